@@ -1,0 +1,60 @@
+"""What hotctx needs of an agent."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.errors import HotctxError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal
+
+    from hotctx.events import Event
+
+    Json = dict[str, Any]
+    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end"]
+
+
+class Call:
+    """One run of a hook, in hotctx's terms. Its events are raw: `hotctx.capture` makes them fit to store."""
+
+    def __init__(self, payload: Json, hook: str, moment: Moment, events: list[Event]) -> None:
+        self.hook = hook  # The agent's own name for it.
+        self.moment = moment
+        self.events = events
+        self.session_id = string(payload, "session_id")
+        self.cwd = self.launch = string(payload, "cwd")
+        self.transcript = string(payload, "transcript_path")
+        self.attended = True
+        if not self.session_id or not os.path.isabs(self.cwd):
+            raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")
+
+
+class Host:
+    def read(self, payload: Json) -> Call | None:
+        """None for a payload that isn't this agent's, or that holds nothing for hotctx."""
+        raise NotImplementedError
+
+    def answer(self, call: Call, context: str, notice: str) -> Json:
+        """The output that gives `context` to the model and `notice` to the user. Either may be empty."""
+        output: Json = {"systemMessage": notice} if notice else {}
+        if context:
+            output["hookSpecificOutput"] = {"hookEventName": call.hook, "additionalContext": context}
+        return output
+
+
+def string(source: Json, key: str) -> str:
+    """Payloads are undocumented and change, so a field of another type counts as absent. Likewise below."""
+    value = source.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def mapping(source: Json, key: str) -> Json:
+    value = source.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(source: Json, key: str) -> list[Json]:
+    value = source.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,67 @@
+"""Claude Code's hook payloads."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.errors import HotctxError
+from hotctx.hosts.base import Call, Host, mapping, string
+from hotctx.hosts.claude_tools import tool_events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.events import Event
+    from hotctx.hosts.base import Json, Moment
+
+# 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
+MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "Stop": "stop",
+    "PreCompact": "compact",
+    "SessionEnd": "end",
+}
+
+
+class Claude(Host):
+    def read(self, payload: Json) -> Call | None:
+        hook = string(payload, "hook_event_name")
+        if not hook:
+            raise HotctxError("the payload has no hook_event_name")
+        if hook not in MOMENTS:
+            return None
+        call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
+        # `cwd` follows the agent's `cd`.
+        call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
+        call.attended = _is_attended()
+        return call
+
+
+def _events(hook: str, payload: Json) -> list[Event]:
+    match MOMENTS[hook]:
+        case "start":
+            return [{"kind": "start", "source": string(payload, "source")}]
+        case "prompt":
+            return [{"kind": "prompt", "text": string(payload, "prompt")}]
+        case "tool":
+            response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
+            return tool_events(string(payload, "tool_name"), mapping(payload, "tool_input"), response)
+        case "stop":
+            return [{"kind": "reply", "text": string(payload, "last_assistant_message")}]
+        case "compact":
+            return [{"kind": "compact"}]
+        case "end":
+            return [{"kind": "end", "source": string(payload, "reason")}]
+
+
+def _is_attended() -> bool:
+    """Both variables are undocumented, and old clients have only the second."""
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    if attended:
+        return attended != "0"
+    return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
+
+
+HOST = Claude()

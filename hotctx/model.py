@@ -1,0 +1,76 @@
+"""The snapshot, from what was extracted to what is stored. Types only: hooks import this under TYPE_CHECKING."""
+
+from typing import Literal, TypedDict
+
+Status = Literal["in-progress", "blocked", "paused", "done"]
+Action = Literal["created", "modified", "reviewed"]
+
+
+class WorkingFile(TypedDict):
+    path: str
+    action: Action
+
+
+class EngramRef(TypedDict):
+    id: str
+    type: str
+
+
+class Cost(TypedDict):
+    total_usd: float | None
+    tokens_used: int
+    cache_hit_ratio: float | None
+
+
+class ActiveTask(TypedDict):
+    description: str
+    sdd_change: str | None
+    sdd_phase: str | None
+    task_id: str | None
+    status: Status
+
+
+class Work(TypedDict):
+    """Where a session's work stands. Every text is one line."""
+
+    active_task: ActiveTask
+    working_files: list[WorkingFile]  # Edited before reviewed, and the most recent first in each.
+    recent_decisions: list[str]  # A cut drops from the front, as it does for blockers and references.
+    blockers: list[str]
+    next: str | None
+    engram_refs: list[EngramRef]
+
+
+class HotCache(Work):
+    """The public schema: `Work`, cut to the budget, with where and when it was done."""
+
+    version: int
+    timestamp: str
+    session_id: str
+    project: str
+    git_branch: str | None
+    session_cost: Cost | None
+
+
+class Origin(TypedDict):
+    """Whose work a snapshot is, and where it was done."""
+
+    session: str  # The journal's key.
+    session_id: str
+    agent: str
+    attended: bool
+    worktree: str
+    launch: str
+    branch: str | None
+    head: str | None
+    at: float  # The last activity.
+
+
+class Snapshot(TypedDict):
+    version: int
+    origin: Origin
+    work: Work  # Uncut, for the session that carries it on.
+    hot_cache: HotCache
+    body: str  # `hot_cache` as the model reads it, without header and warnings.
+    tokens: int  # Of `body` and the line break after it.
+    cuts: list[str]

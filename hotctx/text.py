@@ -1,0 +1,37 @@
+"""Small operations on text, without `re`."""
+
+
+def well_formed(text: str) -> str:
+    """Without lone surrogates: a single one makes the model's API refuse the whole session."""
+    return text if text.isascii() else text.encode("utf-8", "ignore").decode()
+
+
+def one_line(text: str) -> str:
+    """Whitespace folded, and no control character that could steer a terminal or start a line."""
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    # Joiners are invisible too, but emoji and several scripts are spelt with them.
+    return "".join(char for char in text if char.isprintable() or char in "\u200c\u200d")
+
+
+def is_unspaced(char: str) -> bool:
+    """Whether a character is Chinese, Japanese or Korean, where a word may begin without a space before it."""
+    return "\u2e80" <= char <= "\ud7af" or "\uf900" <= char <= "\ufaff" or "\uff66" <= char <= "\uff9f"
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, cut between words where there are any."""
+    if len(text) <= limit:
+        return text
+    start = text[: limit - 1]
+    space = text.rfind(" ", limit // 2, limit)
+    return (start[:space] if space > 0 else start).rstrip(" ,;:") + "…"
+
+
+def age(seconds: float) -> str:
+    """As `5m`, `30h` or `3d`."""
+    minutes = int(max(seconds, 0) // 60)
+    if minutes < 60:
+        return f"{minutes}m"
+    return f"{minutes // 60}h" if minutes < 48 * 60 else f"{minutes // (24 * 60)}d"
