@@ -1,0 +1,89 @@
+"""What installing needs to know of an agent. Each has a module `<agent>_setup` with a `SETUP`; hooks import none."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+SCOPES = ("user", "project", "local")
+# A file that holds this is hotctx's to replace and to remove.
+MARK = "Written by `hotctx install`. Delete this line to keep your own changes."
+
+
+@dataclass(frozen=True)
+class Hook:
+    event: str
+    timeout: int  # In the agent's own unit.
+    matcher: str | None = None
+
+
+@dataclass(frozen=True)
+class SlashCommand:
+    name: str
+    description: str
+    arguments: str  # Of `hotctx`, whose output goes into the prompt.
+    instruction: str
+
+
+SLASH_COMMANDS = (
+    SlashCommand(
+        name="hot",
+        description="Show where the work here was left",
+        arguments="show",
+        instruction="Above is hotctx's record of the work here. Show it to me as it is, and start no work.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    cure: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A small session: one request, one new file and one reply."""
+
+    folder: Path
+    prompt: str
+    created: Path
+    reply: str
+
+
+class Setup:
+    """`root` is always the top of the worktree, or the launch folder outside git."""
+
+    agent: str
+    hooks: tuple[Hook, ...]
+
+    def settings(self, scope: str, root: Path) -> Path:
+        """The JSON file whose `hooks` object holds this scope's entries."""
+        raise NotImplementedError
+
+    def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
+        """Whole files to write, each holding `MARK`. `program` starts hotctx's command line in a shell."""
+        return {}
+
+    def instructions(self) -> Path | None:
+        """The user's Markdown file that every session reads, if it can import another with an `@` line."""
+        return None
+
+    def obstacles(self, root: Path, scopes: list[str], read: Callable[[Path], Json]) -> Iterator[Problem]:
+        """What stops the hooks of these scopes from running. `read` parses a settings file."""
+        return iter(())
+
+    def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
+        """The events that the agent would send during `scene`, and last the start of the next session."""
+        raise NotImplementedError
+
+    def context(self, output: Json) -> str:
+        """What a hook's output gives the model."""
+        return str(output.get("hookSpecificOutput", {}).get("additionalContext", ""))
+
+
+def load(agent: str) -> Setup:
+    setup: Setup = importlib.import_module(f"hotctx.hosts.{agent}_setup").SETUP
+    return setup

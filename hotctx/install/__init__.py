@@ -1,0 +1,1 @@
+"""Edits to the agents' own files, their undoing, and the checks that they work."""

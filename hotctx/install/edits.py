@@ -1,0 +1,54 @@
+"""A change to one file, as a pair of functions on its text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotctx import fsutil
+from hotctx.errors import HotctxError
+from hotctx.hosts.setup import MARK
+
+BOM = "\ufeff"
+
+
+@dataclass
+class Edit:
+    """Neither function sees a byte-order mark, and a missing file is empty text."""
+
+    path: Path
+
+    def add(self, text: str) -> str:
+        """The text with hotctx's part in it, once and up to date."""
+        raise NotImplementedError
+
+    def remove(self, text: str) -> str:
+        raise NotImplementedError
+
+    def is_blank(self, text: str) -> bool:
+        return not text
+
+
+@dataclass
+class OwnFile(Edit):
+    """A file that is hotctx's alone, unless the user has one of that name."""
+
+    content: str
+
+    def add(self, text: str) -> str:
+        return text if self.remove(text) or text.replace("\r\n", "\n") == self.content else self.content
+
+    def remove(self, text: str) -> str:
+        return "" if MARK in text else text
+
+
+def read(path: Path) -> str | None:
+    """A file's text with its line ends and byte-order mark as they are, or None where there is no file."""
+    data = fsutil.read_bytes(str(path))
+    try:
+        return None if data is None else data.decode()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise HotctxError(f"{path}, line {line}: not UTF-8; save it as UTF-8") from None
+
+
+def read_body(path: Path) -> str:
+    return (read(path) or "").removeprefix(BOM)

@@ -1,0 +1,113 @@
+"""hotctx's entries in a settings file: `{"hooks": {EVENT: [{"matcher": ..., "hooks": [ENTRY]}]}}`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hotctx.errors import HotctxError
+from hotctx.hosts.setup import Hook, Json, Setup
+from hotctx.install import jsontext, shell
+from hotctx.install.edits import Edit
+
+
+class Found(NamedTuple):
+    event: str
+    route: jsontext.Route
+    group: Json
+    entry: Json
+
+
+@dataclass
+class HookEntries(Edit):
+    setup: Setup
+    scope: str
+
+    def add(self, text: str) -> str:
+        text = text if text.strip() else "{}\n"
+        events = {hook.event for hook in self.setup.hooks}
+        for found in reversed(self.find(text)):
+            if found.event not in events:
+                text = _remove_entry(text, found.route)
+        for hook in self.setup.hooks:
+            text = self._add(text, hook)
+        return text
+
+    def remove(self, text: str) -> str:
+        for found in reversed(self.find(text)):
+            text = _remove_entry(text, found.route)
+        return text
+
+    def is_blank(self, text: str) -> bool:
+        return not parse(self.path, text)
+
+    def find(self, text: str) -> list[Found]:
+        entries = _entries(parse(self.path, text))
+        return [found for found in entries if shell.is_ours(found.entry.get("command"), self.setup.agent)]
+
+    def _add(self, text: str, hook: Hook) -> str:
+        command = shell.hook_command(self.setup.agent, self.scope)
+        entry = {"type": "command", "command": command, "timeout": hook.timeout}
+        group = {**({"matcher": hook.matcher} if hook.matcher else {}), "hooks": [entry]}
+        present = [found for found in self.find(text) if found.event == hook.event]
+        for repeat in reversed(present[1:]):
+            text = _remove_entry(text, repeat.route)
+        # Entries keep their place where they can: an agent may tie its trust in a hook to the position.
+        for first in [found for found in self.find(text) if found.event == hook.event]:
+            if (first.group.get("matcher") or None) == hook.matcher:
+                return text if first.entry == entry else jsontext.replace(text, first.route, entry)
+            if len(first.group["hooks"]) == 1:
+                return jsontext.replace(text, first.route[:3], group)
+            text = _remove_entry(text, first.route)  # The matcher also rules the user's hooks in this group.
+        settings = json.loads(text)
+        if "hooks" not in settings:
+            return jsontext.append(text, [], {hook.event: [group]}, "hooks")
+        if hook.event not in settings["hooks"]:
+            return jsontext.append(text, ["hooks"], [group], hook.event)
+        return jsontext.append(text, ["hooks", hook.event], group)
+
+
+def parse(path: Path, text: str) -> Json:
+    """Refuses, by file and line, what the agent couldn't read either."""
+    if not text.strip():
+        return {}
+    try:
+        settings: Json = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise HotctxError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
+
+    def expect(value: object, kind: type, *route: str | int) -> None:
+        if not isinstance(value, kind):
+            name = ".".join(map(str, route)) or "the whole file"
+            shape = "an object" if kind is dict else "a list"
+            raise HotctxError(f"{path}, line {jsontext.line_of(text, route)}: {name} should be {shape}")
+
+    expect(settings, dict)
+    expect(settings.get("hooks", {}), dict, "hooks")
+    for event, groups in settings.get("hooks", {}).items():
+        expect(groups, list, "hooks", event)
+    return settings
+
+
+def _entries(settings: Json) -> Iterator[Found]:
+    for event, groups in settings.get("hooks", {}).items():
+        for group_index, group in _objects(groups):
+            for index, entry in _objects(group.get("hooks")):
+                yield Found(event, ["hooks", event, group_index, "hooks", index], group, entry)
+
+
+def _objects(items: object) -> list[tuple[int, Json]]:
+    """Whatever else stands in a list is somebody else's, and stays."""
+    return [pair for pair in enumerate(items) if isinstance(pair[1], dict)] if isinstance(items, list) else []
+
+
+def _remove_entry(text: str, route: jsontext.Route) -> str:
+    """With the entry go its group, its event and `hooks` itself, as far as it was alone in them."""
+    settings: Any = json.loads(text)
+    for depth in (5, 3, 2):
+        if len(reduce(getitem, route[: depth - 1], settings)) > 1:
+            return jsontext.remove(text, route[:depth])
+    return jsontext.remove(text, ["hooks"])

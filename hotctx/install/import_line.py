@@ -1,0 +1,67 @@
+"""The one `@` line by which the user's instruction file imports the facts that hotctx renders."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotctx import paths
+from hotctx.install.edits import Edit
+from hotctx.install.jsontext import newline
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
+_FRONT_MATTER = re.compile(r"---\r?\n.*?^---\r?\n", re.DOTALL | re.MULTILINE)
+
+
+@dataclass
+class ImportLine(Edit):
+    """Imports a file of the same name under HOTCTX_HOME."""
+
+    @property
+    def target(self) -> Path:
+        return Path(paths.state(self.path.name))
+
+    @property
+    def line(self) -> str:
+        path = self.target
+        if path.is_relative_to(Path.home()):
+            path = "~" / path.relative_to(Path.home())
+        return "@" + path.as_posix().replace(" ", "\\ ")  # A bare space would end the path.
+
+    def add(self, text: str) -> str:
+        if self.find(text) == [self.line]:
+            return text
+        text, end = self.remove(text), newline(text)
+        appended = text + (end if text and not text.endswith("\n") else "") + self.line + end
+        if self.find(appended) and not _ends_in_html(text):
+            return appended
+        front_matter = _FRONT_MATTER.match(text)
+        top = front_matter.end() if front_matter else 0
+        return text[:top] + self.line + end + text[top:]
+
+    def remove(self, text: str) -> str:
+        return "".join(line for line, is_ours in self._lines(text) if not is_ours)
+
+    def find(self, text: str) -> list[str]:
+        return [line.rstrip() for line, is_ours in self._lines(text) if is_ours]
+
+    def _lines(self, text: str) -> list[tuple[str, bool]]:
+        """In a code fence, the line is the user's example, and imports nothing."""
+        lines, fence = [], ""
+        wanted, default = self.line, f"/.hotctx/{self.path.name}"
+        for line in _LINE.findall(text):
+            bare = line.rstrip()
+            if found := _FENCE.match(bare):
+                if not fence:
+                    fence = found[1]
+                elif found[1].startswith(fence) and not found[2]:
+                    fence = ""
+            is_ours = bare == wanted or bool(re.fullmatch(rf"@[~/](\\ |\S)*{re.escape(default)}", bare))
+            lines.append((line, is_ours and not fence))
+        return lines
+
+
+def _ends_in_html(text: str) -> bool:
+    """Markdown takes a line for HTML in an open comment, and from a tag up to the next blank line."""
+    last_block = re.split(r"\n\s*\n", text)[-1]
+    return text.rfind("<!--") > text.rfind("-->") or bool(re.search(r"^ {0,3}<", last_block, re.MULTILINE))

@@ -1,0 +1,75 @@
+"""Where hotctx is installed, going by the agents' own files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotctx import hosts, paths
+from hotctx.errors import HotctxError
+from hotctx.hosts import setup
+from hotctx.install import shell
+from hotctx.install.edits import Edit, OwnFile, read_body
+from hotctx.install.hook_entries import Found, HookEntries
+from hotctx.install.import_line import ImportLine
+from hotctx.project import Project
+
+
+@dataclass(frozen=True)
+class Registration:
+    """One agent and one scope, as seen from the top of a worktree."""
+
+    agent: str
+    scope: str
+    root: Path
+
+    @property
+    def entries(self) -> HookEntries:
+        host = setup.load(self.agent)
+        return HookEntries(host.settings(self.scope, self.root), host, self.scope)
+
+    @property
+    def options(self) -> str:
+        """What follows `hotctx install` or `hotctx uninstall` to name this one."""
+        agent = "" if self.agent == hosts.DEFAULT else f" --agent {self.agent}"
+        return agent + ("" if self.scope == "user" else f" --scope {self.scope}")
+
+    def edits(self) -> list[Edit]:
+        """Everything that it needs. Only the first is never shared with another registration."""
+        host = setup.load(self.agent)
+        files = host.files(self.scope, self.root, shell.program(self.scope))
+        # Every scope writes the launcher, so that any project's shared settings work for this user.
+        files[Path(paths.state(shell.LAUNCHER))] = shell.launcher()
+        instructions = host.instructions()
+        return [
+            self.entries,
+            *(OwnFile(path, content) for path, content in files.items()),
+            *([ImportLine(instructions)] if instructions else []),
+        ]
+
+    def found(self) -> list[Found]:
+        return self.entries.find(read_body(self.entries.path))
+
+    def is_installed(self) -> bool:
+        try:
+            return bool(self.found())
+        except (HotctxError, OSError):
+            return False  # The agent can't read that file either.
+
+
+def possible(root: Path) -> list[Registration]:
+    """One for each settings file: in the home folder, the project's is the user's."""
+    by_file: dict[tuple[str, Path], Registration] = {}
+    for agent in hosts.TITLES:
+        for scope in setup.SCOPES:
+            registration = Registration(agent, scope, root)
+            by_file.setdefault((agent, registration.entries.path.resolve()), registration)
+    return list(by_file.values())
+
+
+def installed(root: Path) -> list[Registration]:
+    return [registration for registration in possible(root) if registration.is_installed()]
+
+
+def find(project: Project) -> list[dict[str, str]]:
+    """The hooks that apply to a project. A broken settings file holds none."""
+    here = installed(Path(project.checkout.root))
+    return [{"agent": each.agent, "scope": each.scope, "path": str(each.entries.path)} for each in here]
