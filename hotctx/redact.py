@@ -1,4 +1,4 @@
-"""Masks secrets. Every hook runs this, so it uses string methods alone: importing `re` would triple a hook's cost.
+"""Masks secrets. Every hook runs this, so it uses string methods alone: no hook can afford to import `re`.
 
 A rule looks at a bounded window around its trigger and reads on only through what it masks, so time is linear.
 """
@@ -29,27 +29,13 @@ MASK = "[redacted]"
 _WINDOW = 200
 _QUOTES = {"'": "'", '"': '"', "`": "`", "“": "”", "‘": "’", "「": "」"}
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode", "pwd", "secret")
+_ENDINGS = (*_PASSWORDS, "pass", "key", "token", "credentials", "authorization", "signature")
 _CJK_NAMES = ("密码", "密碼", "密钥", "口令", "パスワード", "비밀번호")
 _KEY_KINDS = ("api", "access", "secret", "private", "account", "auth", "signing", "encryption", "master", "license")
 _NAME_TAILS = ("prod", "production", "staging", "dev", "test", "old", "new", "base", "value", "data")
-_LITERALS = [
-    "true",
-    "false",
-    "null",
-    "none",
-    "nil",
-    "undefined",
-    "str",
-    "string",
-    "bytes",
-    "bool",
-    "boolean",
-    "int",
-    "any",
-    "required",
-    "optional",
-    "yes",
-]
+_LITERALS = ("true", "false", "null", "none", "nil", "undefined", "str", "string", "bytes", "int", "any", "required")
+_AFTER_FLAG = ("flag", "option", "argument", "and", "was", "for", "with", "when", "instead")
+_SOURCE_FILES = (".py", ".js", ".ts", ".go", ".rs", ".md", ".json", ".yaml", ".txt")
 _ALGORITHMS = ("base64", "sha1", "sha2", "sha5", "sha-", "argon2", "pbkdf2", "utf", "aes-", "aes2", "oauth", "md5")
 # The flag that takes a password, for programs that have a short one.
 _FLAGS = {
@@ -66,7 +52,8 @@ def mask(text: str) -> str:
     """The text with each secret replaced, and all else as it was."""
     # Masking one secret can lay bare the next. Only contrived text needs many rounds.
     for _ in range(6):
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end in sorted(_secrets(text)):
             if start > done or not parts:
                 parts += [text[done:start], MASK]
@@ -107,16 +94,15 @@ def _apply(rule: Rule, text: str, searched: str, trigger: str) -> Iterator[Span]
 def _key_block(text: str, at: int, trigger: str) -> Span | None:
     """A private key, to its last line or, without one, as far as its lines look like a key's."""
     label, dashes, _ = text[at + len(trigger) : at + 80].partition("----")
-    if "PRIVATE KEY" not in label or not dashes:
+    if "PRIVATE KEY" not in label or not dashes or not text.startswith("----BEGIN ", at):
         return None
     end = position = skip(text, at + len(trigger) + len(label), "-")
-    following = text.find(text[at : at + len(trigger)], end)
+    following = text.find("----BEGIN ", end)
     limit = following if following >= 0 else len(text)
     start = at - (text[at - 1 : at] == "-")
     if (close := text.find("----END ", end, limit)) >= 0:
         last = text.find("----", close + 8, close + 80)
         return start, skip(text, last, "-") if last >= 0 else close + 8
-    in_header = False
     for line in text[end:limit].replace("\\r", "  ").replace("\\n", " \n").split("\n"):
         in_header = line.lstrip().startswith(("Proc-Type:", "DEK-Info:", "Version:", "Comment:"))
         body = line.strip(" \t\r>\"'+,")
@@ -176,7 +162,8 @@ def _command_password(text: str, at: int, program: str) -> Span | None:
             start, end = (
                 (start, start + len(user)) if not password and is_generated(user) else (start + len(user) + 1, end)
             )
-        if not _is_placeholder(text[start:end]):
+        is_ports = ":" in text[start:end] and not text[start:end].strip(DIGITS + ":.")  # Docker's own -p.
+        if not is_ports and not _is_placeholder(text[start:end]):
             return start, _read_on(text, start, end)
     return None
 
@@ -197,6 +184,8 @@ def _named_value(text: str, at: int, trigger: str) -> Span | None:
         first -= len(before) - len(before.rstrip(WORD))
         last += len(after) - len(after.lstrip(WORD))
     name = text[first:last]
+    if text[at + len(trigger) : last].islower() and name.isalpha() and not name.lower().endswith(_ENDINGS):
+        return None  # Only part of a word, as in "design" or "keyboard".
     link, start = _link(text, last, name)
     if not link:
         return None
@@ -222,7 +211,13 @@ def _named_value(text: str, at: int, trigger: str) -> Span | None:
         return start, _read_on(text, start, end)
     # Alone on its line, as in YAML, rather than at the start of a sentence.
     alone = not lead.rpartition("\n")[2].strip(" \t-") and not text[end : end + 2].partition("\n")[0].strip()
-    literal = quoted or link in ("=", "flag") or (link != "is" and alone and not name.istitle())
+    literal = quoted or link == "=" or (alone and not name.istitle())
+    if link == "flag":
+        literal = quoted or not (lead.lower().endswith(("the ", "a ")) or value in _AFTER_FLAG)
+    elif link == "is":  # A sentence also quotes names, above all in backticks.
+        literal = quoted and kind == "password" and text[start - 1] != "`" and start - last > 2
+        if value.rstrip(DIGITS + ":").endswith(_SOURCE_FILES) or ("/" in value and value.islower()):
+            return None
     return (start, _read_on(text, start, end)) if _is_secret(name, value, kind, literal, quoted) else None
 
 
@@ -253,26 +248,23 @@ def _link(text: str, at: int, name: str) -> tuple[str, int]:
         verb = next(
             (verb for verb in ("is now ", "is set to ", "is:", "is ", "was ", "to ") if rest.startswith(verb)), ""
         )
-        link, value = "is", rest[len(verb) :] if verb else window
+        if verb or name.lower().endswith(("password", "key", "token")):
+            link, value = "is", rest[len(verb) :] if verb else window
     return link, at + len(window) - len(value.lstrip(" \t"))
 
 
 def _kind(name: str, lead: str) -> str:
     """How strongly a name says secret: a `password` can be any word, a `token` is longer, and a `hint` is weak."""
-    spaced = (
-        name
-        if name.isupper()
-        else "".join(" " + char if char.isupper() and name[i - 1].islower() else char for i, char in enumerate(name))
-    )
-    words = spaced.lower().replace("-", " ").replace("_", " ").rstrip(DIGITS + " ").split()
+    if not (name.islower() or name.isupper()):
+        pairs = zip(" " + name, name, strict=False)
+        name = "".join("_" + char if char.isupper() and previous.islower() else char for previous, char in pairs)
+    words = name.lower().replace("-", " ").replace("_", " ").rstrip(DIGITS + " ").split()
     if len(words) > 1 and words[-1] in _NAME_TAILS:
         words.pop()
     last = words[-1]
-    if (
-        last.endswith(_PASSWORDS)
-        or last == "requirepass"
-        or (last == "pass" and name != "PASS" and (name.isupper() or words[0] in ("db", "smtp", "user", "admin")))
-    ):
+    if last == "pass" and len(words) > 1 and (name.isupper() or words[0] in ("db", "smtp", "user", "admin")):
+        return "password"
+    if last.endswith(_PASSWORDS) or last == "requirepass":
         return "password"
     if last in ("authorization", "cookie"):
         return "cookie" if last == "cookie" else "header"
@@ -297,7 +289,7 @@ def _is_secret(name: str, value: str, kind: str, literal: bool, quoted: bool) ->
         return True
     if _is_mixed(value) and len(value) >= (4 if kind == "password" and literal else 6 if kind == "password" else 8):
         return kind == "password" or literal or name.lower() not in ("token", "auth", "credentials")
-    if not literal or (not value.isalpha() and not value.strip(ALNUM + "_") and value.isupper()):
+    if not literal or ("_" in value and value.isupper()):
         return kind == "password" and value.isdigit() and len(value) >= 6
     if not quoted and not name.isupper() and ("_" in value or "." in value or value.lower().endswith(name.lower())):
         return False  # A variable.
@@ -310,12 +302,14 @@ def _value(text: str, at: int, stops: str = "") -> tuple[int, int, bool]:
     escape = "\\" if window.startswith('\\"') else ""
     if close := _QUOTES.get(window[len(escape) : len(escape) + 1]):
         at += len(escape) + 1
+        if text.startswith((" ", ")", ",", "\n"), at):  # This quote closes, as in input("Password: ").
+            return at, at, False
         window = text[at : at + _WINDOW].partition("\n")[0]
         end = (window if escape else window.replace("\\\\", "__").replace("\\" + close, "__")).find(escape + close)
         if end >= 0:
             return at, at + end, True
     value = window.partition(" ")[0]
-    for stop in ("\n", "\r", "\t", '"', "`", "</", "\\n", *stops):
+    for stop in ("\n", "\r", "\t", '"', "`", "</", "](", "\\n", *stops):
         value = value.partition(stop)[0]
     if not value.isascii():
         value = value[: next((i for i, char in enumerate(value) if is_unspaced(char) or char in "，；！？）”—"), None)]

@@ -78,8 +78,9 @@ def vendor_token(text: str, at: int, prefix: str) -> tuple[int, int] | None:
     sample = sample[: len(sample) - len(sample.lstrip(alphabet))]
     if len(sample) < length or (alphabet == _HEX and len(sample) > length):
         return None
-    if LOWER in alphabet and not is_generated(sample):
-        return None
+    pieces = sample.translate(_SPLIT).split()
+    if LOWER in alphabet and b"aA" not in _shape(sample) and all(map(_is_word, pieces)):
+        return None  # A name, as in "sk-learn-upgrade".
     token = text[body : skip(text, body, alphabet)].rstrip(".")
     return (body if prefix.endswith("/") else at), body + len(token)
 
@@ -87,33 +88,25 @@ def vendor_token(text: str, at: int, prefix: str) -> tuple[int, int] | None:
 def is_generated(value: str) -> bool:
     """Whether a machine made this, given some other reason to suspect it. Hashes count; joined words don't."""
     pieces = value.translate(_SPLIT).split()
-    if [len(piece) for piece in pieces] == [8, 4, 4, 4, 12]:
-        return True
-    for piece in pieces:
-        if len(piece) >= 12:
-            shape = _shape(piece)
-            if shape.count(b"0a") + shape.count(b"0A") >= 2 or (len(piece) >= 20 and piece.isalnum()):
-                return _wordiness(piece) < 0.6 or b"A" not in shape or len(piece) >= 30 or shape.count(b"0") > 3
-    return len(value) >= 16 and _is_noise(value)
+    is_uuid = [len(piece) for piece in pieces] == [8, 4, 4, 4, 12]
+    return is_uuid or any(len(piece) >= 12 and not _is_word(piece) for piece in pieces) or _is_noise(value, 16)
 
 
 def random_strings(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The random parts of a long run, without the words of a path or a name around them."""
-    if end - start < _SHORTEST_RANDOM:
-        return []
     run = text[start:end]
-    pieces = run.translate(_SPLIT).split(" ")
-    spans, odd, at = [], [], start
+    pieces = run.translate(_SPLIT).split(" ") if len(run) >= _SHORTEST_RANDOM else []
+    if not pieces or (run.islower() and max(map(len, pieces)) < _SHORTEST_RANDOM):
+        return []
+    spans, odd, at, in_path = [], [], start, "/" in run
     for piece in pieces:
-        if len(piece) >= _SHORTEST_RANDOM and _is_random(piece, in_path="/" in run):
+        if len(piece) >= _SHORTEST_RANDOM and _is_random(piece, in_path):
             spans.append((at, at + len(piece)))
-        if piece and not (
-            len(piece) > 2 and piece.isalpha() and (piece[1:].islower() or (len(piece) > 4 and piece.isupper()))
-        ):
+        if piece and not (len(piece) > 2 and piece.isalpha() and piece[1:].islower()):
             odd += [at, at + len(piece)]
         at += len(piece) + 1
     # Base64 has joiners of its own, so the pieces are also judged together.
-    if odd and odd[-1] - odd[0] >= _SHORTEST_RANDOM and _is_noise(text[odd[0] : odd[-1]]):
+    if odd and _is_noise(text[odd[0] : odd[-1]], _SHORTEST_RANDOM):
         spans.append((odd[0], odd[-1]))
     return [(first, skip(text, last, "=")) for first, last in spans]
 
@@ -123,14 +116,33 @@ def _is_random(piece: str, in_path: bool) -> bool:
         return len(piece) > 66 and not piece.isdigit() and len(set(piece)) > 8  # Too long for a commit hash.
     if piece.islower() or piece.isupper():  # Caches and temporary folders have such names too.
         return not in_path and len(piece) >= 32 and _shape(piece.lower()).count(b"0a") >= 4
-    return _is_noise(piece)
+    return _is_noise(piece, _SHORTEST_RANDOM)
 
 
-def _is_noise(value: str) -> bool:
-    """Both cases, changing often, with few joiners and few stretches that could be words."""
+def _is_noise(value: str, least: int) -> bool:
+    """Long, in both cases, changing often, with few joiners and few stretches that could be words."""
+    if len(value) < least:
+        return False
     shape = _shape(value)
+    numbers, joiners = shape.count(b"0a") + shape.count(b"0A"), shape.count(b" ")
     changes = shape.count(b"aA") + shape.count(b"Aa")
-    return changes >= len(value) / 8 and shape.count(b" ") <= len(value) / 6 and _wordiness(value) < 0.42
+    if not changes or changes + (0 if joiners else numbers) < len(value) / 8 or joiners > len(value) / 6:
+        return False
+    wordy = _wordiness(value) >= (0.6 if numbers > 2 else 0.42)
+    return not wordy and not all(map(_is_word, value.translate(_SPLIT).split()))
+
+
+def _is_word(piece: str) -> bool:
+    """Whether a person could have written this: a number, a word or camelCase, with one number in it at most."""
+    letters = piece.rstrip(DIGITS)
+    shape = _shape(letters)
+    if len(letters) < 5:
+        return len(piece) < 20
+    if shape.count(b"0a") + shape.count(b"0A") > 1:
+        return False
+    if letters.islower() or letters.isupper():
+        return len(piece) < 20
+    return _wordiness(letters) >= 0.5 and shape.count(b"aA") < len(letters) / 4
 
 
 def _shape(value: str) -> bytes:
