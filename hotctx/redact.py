@@ -313,7 +313,10 @@ def _value(text: str, at: int, stops: str = "") -> tuple[int, int, bool]:
         value = value.partition(stop)[0]
     if not value.isascii():
         value = value[: next((i for i, char in enumerate(value) if is_unspaced(char) or char in "，；！？）”—"), None)]
-    return at, at + len(value if value.endswith(MASK) or len(value) == _WINDOW else value.rstrip(".,;:')]}")), False
+    end = len(value if len(value) == _WINDOW else value.rstrip(".,;:')]}"))
+    if (value[end : end + 1] == "]" and "[" in value) or (value[end : end + 1] == "}" and "{" in value):
+        end += 1  # The value's own bracket, as in an earlier mask.
+    return at, at + end, False
 
 
 def _read_on(text: str, start: int, end: int) -> int:

@@ -104,6 +104,7 @@ def test_ordinary_text_survives(text):
         "sshpass -p «letmein» ssh -p 22 host",
         "run --password «letmein» now",
         "run --password=«letmein» now",
+        "use (password=«letmein»), or mysql -p[redacted].",
         "[![x](https://example.com/a.svg?token=«abc123def4»)](https://example.com)",
     ],
 )
@@ -114,7 +115,9 @@ def test_only_the_secret_goes(marked):
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
-@pytest.mark.parametrize("frame", ["{}", "use {} for now", "请用{}登录", "one\n{}\nthen two.", "(`{}`)"])
+@pytest.mark.parametrize(
+    "frame", ["{}", "use {} for now", "use {}, then", "({}).", "请用{}登录", "one\n{}\nthen two.", "(`{}`)"]
+)
 def test_no_kind_survives(kind, frame):
     masked = mask(frame.format(SAMPLES[kind].text))
     before, after = frame.split("{}")
@@ -150,7 +153,8 @@ SOUP = st.lists(
 @settings(max_examples=500)
 @given(SOUP)
 def test_masking_twice_changes_nothing(text):
-    masked = mask(text)
+    masked = mask("☃ " + text)
+    assert masked.startswith("☃ ")  # It settled, and didn't give up on the whole text.
     assert mask(masked) == masked
 
 
