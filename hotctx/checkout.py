@@ -8,6 +8,10 @@ from hotctx import fsutil
 from hotctx.redact import mask
 from hotctx.text import one_line
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.events import Event
+
 HEAD_DIGITS = 12
 
 
@@ -49,6 +53,11 @@ class Checkout:
         else:
             commit = _read(self.common_dir, ref) or _packed(self.common_dir, ref)
         return one_line(mask(ref.removeprefix("refs/heads/"))) or None, _commit(commit)
+
+    def stamp(self) -> Event:
+        """The position, as fields of an event."""
+        branch, head = self.position()
+        return {"branch": branch or "", "head": head or ""}
 
     def remote(self) -> str | None:
         """The URL of `origin`, or else of the first remote."""

@@ -29,8 +29,12 @@ FROM_ENVIRONMENT: tuple[str, ...] = ()  # Each is also read from HOTCTX_<KEY>.
 
 
 def load(project: Project) -> Settings:
+    return load_by_id(project.id)
+
+
+def load_by_id(project_id: str) -> Settings:
     stored = read()
-    settings = {**DEFAULTS, **stored, **stored.get("projects", {}).get(project.id, {})}
+    settings = {**DEFAULTS, **stored, **stored.get("projects", {}).get(project_id, {})}
     for key in FROM_ENVIRONMENT:
         settings[key] = os.environ.get(f"HOTCTX_{key.upper()}") or settings[key]
     for key, default in DEFAULTS.items():
@@ -56,7 +60,7 @@ def store(key: str, value: object, project: Project | None = None) -> None:
         stored = section = {"version": VERSION, **read()}
         if project:
             project.register()
-            section = stored.setdefault("projects", {}).setdefault(project.id, {})  # type: ignore[attr-defined]
+            section = stored.setdefault("projects", {}).setdefault(project.id, {})
         section[key] = value
         if value is None:
             del section[key]

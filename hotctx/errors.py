@@ -4,4 +4,6 @@ class HotctxError(Exception):
 
 class NewerFormatError(HotctxError):
     def __init__(self, path: str, version: object) -> None:
-        super().__init__(f"{path} has format version {version}, from a newer hotctx, and was left alone: upgrade hotctx")
+        super().__init__(
+            f"{path} has format version {version}, from a newer hotctx, and was left alone: upgrade hotctx"
+        )

@@ -85,8 +85,11 @@ def read_bytes(path: str) -> bytes | None:
         return None
 
 
-def write_atomic(path: str, data: bytes) -> None:
-    """Replace a file whole or not at all, through any symlink and keeping its mode. Equal content is left alone."""
+def write_atomic(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace a file whole or not at all, through any symlink and keeping its mode. Equal content is left alone.
+
+    A hook has no time to wait for the disk, and passes `durable=False` for what may be lost in a power cut.
+    """
     path = os.path.realpath(path)
     before = read_bytes(path)
     if before == data:
@@ -96,7 +99,8 @@ def write_atomic(path: str, data: bytes) -> None:
         with open(draft, "wb", opener=open_private) as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         if before is not None:
             os.chmod(draft, os.stat(path).st_mode & 0o7777)
         os.replace(draft, path)
@@ -124,5 +128,5 @@ def read_json(path: str, version: int) -> Any:
     return value
 
 
-def write_json(path: str, value: Mapping[str, object]) -> None:
-    write_atomic(path, fastjson.dumps(value).encode() + b"\n")
+def write_json(path: str, value: Mapping[str, object], *, durable: bool = True) -> None:
+    write_atomic(path, fastjson.dumps(value).encode() + b"\n", durable=durable)

@@ -63,7 +63,9 @@ class Origin(TypedDict):
     launch: str
     branch: str | None
     head: str | None
+    began: float
     at: float  # The last activity.
+    ended: float | None
 
 
 class Snapshot(TypedDict):
@@ -74,3 +76,9 @@ class Snapshot(TypedDict):
     body: str  # `hot_cache` as the model reads it, without header and warnings.
     tokens: int  # Of `body` and the line break after it.
     cuts: list[str]
+
+
+class Recent(Origin):
+    """A line of a project's list of its latest sessions."""
+
+    task: str

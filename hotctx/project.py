@@ -16,6 +16,7 @@ from hotctx.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import TypedDict
 
     class Entry(TypedDict):
@@ -43,6 +44,15 @@ class Project:
         self._moved_from: str | None = None
         self._entry = self._observe()
         self.id = self._entry["id"] = self._known_id() or self._entry["id"]
+
+    @classmethod
+    def all(cls) -> list[Project]:
+        """Every project that has state, even if its folder is gone."""
+        projects = {}
+        for _, entry in _entries():
+            project = projects[entry["id"]] = cls(entry["root"])
+            project.id, project._stored = entry["id"], project._entry
+        return list(projects.values())
 
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
@@ -88,16 +98,21 @@ class Project:
             return stored["id"]
         if now["born"] is None:
             return None
-        for name in fsutil.list_folder(paths.state("roots")):
-            path = paths.state("roots", name)
-            try:
-                other: Entry | None = fsutil.read_json(path, VERSION) if name.endswith(".json") else None
-            except HotctxError:
-                continue  # Another project's trouble.
-            if other and (other["inode"], other["born"]) == (now["inode"], now["born"]):
+        for path, other in _entries():
+            if (other["inode"], other["born"]) == (now["inode"], now["born"]):
                 self._moved_from = path
                 return other["id"]
         return None
+
+
+def _entries() -> Iterator[tuple[str, Entry]]:
+    for name in fsutil.list_folder(paths.state("roots")):
+        path = paths.state("roots", name)
+        try:
+            if name.endswith(".json") and (entry := fsutil.read_json(path, VERSION)):
+                yield path, entry
+        except HotctxError:
+            continue  # Another project's trouble.
 
 
 def _same_occupant(before: Entry, now: Entry) -> bool:

@@ -1,0 +1,44 @@
+"""Setting a field of the current snapshot by hand."""
+
+import os
+import time
+
+from hotctx import capture, persist
+from hotctx.events import Event, Field
+from hotctx.forgotten import Forgotten
+from hotctx.journal import Journal
+from hotctx.model import Snapshot
+from hotctx.persist import session
+from hotctx.project import Project
+from hotctx.snapshot import choose, store
+
+
+def set_field(project: Project, field: Field, text: str) -> None:
+    """It goes into the journal of the current snapshot's session, and so ends with that task."""
+    with persist.locked(project):
+        persist.catch_up(project)
+        current = choose.current(project)
+        journal = Journal(project, current["origin"]["session"] if current else os.urandom(8).hex())
+        events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
+        if current and not os.path.exists(journal.path):  # Pruned, or begun on another machine.
+            events.insert(0, {"kind": "inherit", "work": current["work"], "session": journal.key})
+        if field != "unblock":
+            Forgotten(project).lift(text)
+        journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
+        if snapshot := session.persist(journal, as_current=True):
+            _tell_heirs(project, snapshot)
+
+
+def _tell_heirs(project: Project, snapshot: Snapshot) -> None:
+    """A session that has started from this snapshot, and saved nothing yet, would carry on without the change."""
+    key = snapshot["origin"]["session"]
+    for journal in Journal.all(project):
+        if time.time() - os.path.getmtime(journal.path) > store.DAY:
+            continue
+        own = store.own(project, journal.key)
+        if own and own["origin"]["session"] == journal.key:
+            continue
+        if any(event["kind"] == "inherit" and event["session"] == key for event in journal.last_events()):
+            journal.append([{"kind": "inherit", "work": snapshot["work"], "session": key}])
+            if own:
+                store.keep_as_own(journal, snapshot)

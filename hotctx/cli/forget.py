@@ -1,0 +1,35 @@
+"""forget and clear."""
+
+import click
+
+from hotctx import service
+
+
+@click.command()
+@click.argument("words", metavar="TEXT|ID", nargs=-1, required=True)
+@click.option("--all", "every", is_flag=True, help="Forget every item that matches.")
+def forget(words: tuple[str, ...], every: bool) -> None:
+    """Remove an item from every store and journal, for good.
+
+    TEXT is any part of the item, in any case. Every recorded sentence that holds it goes too. Only hashes stay, so
+    that no rebuild, import or sync brings it back.
+    """
+    items = service.forget(service.here(), " ".join(words), every=every)
+    for item in items:
+        click.echo(f"Forgot {item.kind}: {item.text}")
+    if not items:
+        click.echo("Forgot the recorded sentences that held it.")
+
+
+@click.command()
+@click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+def clear(yes: bool) -> None:
+    """Delete all that hotctx has stored on this machine for this project.
+
+    Its settings stay, and so do other projects.
+    """
+    project = service.here()
+    if not yes:
+        click.confirm(f"Delete all that hotctx has stored for {project.root}?", abort=True, err=True)
+    service.clear(project)
+    click.echo(f"Cleared {project.name}.")

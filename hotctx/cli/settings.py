@@ -1,0 +1,81 @@
+"""config, off and on."""
+
+import json
+import os
+
+import click
+
+from hotctx import config, service
+from hotctx.redact import mask
+
+_KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})
+
+
+@click.command("config")
+@click.option("--project", "for_project", is_flag=True, help="Set it for this project alone.")
+@click.option("--unset", is_flag=True, help="Take KEY's value out again.")
+@click.argument("key", required=False, type=click.Choice(_KEYS), metavar="[KEY]")
+@click.argument("value", required=False)
+def configure(for_project: bool, unset: bool, key: str | None, value: str | None) -> None:
+    """List the settings in force here, print one, or set it.
+
+    Switches take `on` or `off`. `exclude` takes a folder, several with commas between them, or a JSON list; the
+    value replaces the list.
+    """
+    project = service.here()
+    if unset and (key is None or value is not None):
+        raise click.UsageError("--unset takes a KEY and no VALUE")
+    if key and (unset or value is not None):
+        config.store(key, None if value is None else _parse(key, value), project if for_project else None)
+    settings = config.load(project)
+    if key and value is None and not unset:
+        click.echo(_spell(settings[key]))
+    else:
+        for name in [key] if key else _KEYS:
+            click.echo(f"{name} = {_spell(settings[name])}")
+
+
+@click.command()
+def off() -> None:
+    """Stop recording and injecting in this project.
+
+    What is stored stays. HOTCTX_DISABLE=1 does the same for one run of an agent.
+    """
+    project = service.here()
+    config.store("enabled", False, project)
+    click.echo(f"hotctx is off for {project.name}. `hotctx on` turns it on again.")
+
+
+@click.command()
+def on() -> None:
+    """Record and inject in this project again."""
+    project = service.here()
+    config.store("enabled", True, project)
+    service.require_on(project)
+    click.echo(f"hotctx is on for {project.name}.")
+
+
+def _parse(key: str, value: str) -> object:
+    match config.DEFAULTS[key]:
+        case bool():
+            return click.BOOL(value)
+        case int():
+            return click.IntRange(min=1)(value)
+        case list():
+            return [os.path.abspath(os.path.expanduser(folder)) for folder in _folders(value) if folder]
+    return value
+
+
+def _folders(value: str) -> list[str]:
+    if not value.startswith("["):
+        return [value] if os.path.isdir(value) else [folder.strip() for folder in value.split(",")]
+    try:
+        return [str(folder) for folder in json.loads(value)]
+    except ValueError as error:
+        raise click.BadParameter(f"not a JSON list: {error}") from None
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return mask(json.dumps(value, ensure_ascii=False) if isinstance(value, list) else str(value))

@@ -1,0 +1,26 @@
+import json
+
+import click
+
+from hotctx import config, service
+from hotctx.snapshot import save
+
+
+@click.command()
+@click.option("--yaml", "form", flag_value="yaml", help="The snapshot's fields, as YAML.")
+@click.option("--json", "form", flag_value="json", help='{"hot_cache": {...} or null, "context": "..."}')
+def show(form: str | None) -> None:
+    """Show what a session starting here now would get."""
+    project = service.here()
+    resume = service.resume(project)
+    hot_cache = resume.snapshot["hot_cache"] if resume.snapshot else None
+    if form == "json":
+        click.echo(json.dumps({"hot_cache": hot_cache, "context": resume.context}, ensure_ascii=False, indent=2))
+    elif form == "yaml":
+        click.echo(save.as_yaml(hot_cache), nl=False)
+    elif hot_cache:
+        click.echo(resume.context)
+    elif reason := config.why_off(project, config.load(project)):
+        click.echo(f"hotctx is off here: {reason}")
+    else:
+        click.echo("No snapshot here yet. One is saved after each turn of work, or by `hotctx import`.")

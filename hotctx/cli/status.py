@@ -1,0 +1,94 @@
+import json
+import os
+import time
+from typing import Any
+
+import click
+
+from hotctx import __version__, config, hosts, log, paths, service, tokens
+from hotctx.errors import HotctxError
+from hotctx.install import registrations
+from hotctx.project import Project
+from hotctx.snapshot import render, store
+from hotctx.text import age
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="The same, for programs.")
+def status(as_json: bool) -> None:
+    """Show where the hooks are installed, when they last ran, the snapshot, and recent errors."""
+    project = service.here()
+    errors = log.recent_errors()
+    why_off, snapshot = "its state can't be read", None
+    try:
+        if os.path.isfile(paths.state()):
+            raise HotctxError(f"{paths.state()} should be a folder, but is a file: move it away")
+        why_off = config.why_off(project, config.load(project)) or ""
+        snapshot = _snapshot(project)
+    except (HotctxError, OSError) as error:
+        errors.append({"time": log.timestamp(time.time()), "where": "status", "message": str(error)})
+    runs = log.last_runs()
+    latest = {hook: at for at, hook in sorted((at, hook) for hooks in runs.values() for hook, at in hooks.items())}
+    report = {
+        "version": __version__,
+        "project": {"name": project.name, "root": project.root, "id": project.id},
+        "enabled": not why_off,
+        "installed": registrations.find(project),
+        "last_run": {hook: log.timestamp(at) for hook, at in latest.items()},
+        "snapshot": snapshot,
+        "errors": errors,
+    }
+    click.echo(json.dumps(report, ensure_ascii=False, indent=2) if as_json else _as_text(report, why_off, runs))
+
+
+def _snapshot(project: Project) -> dict[str, Any] | None:
+    resume = service.resume(project)
+    snapshot = resume.snapshot or service.current(project)
+    if snapshot is None:
+        return None
+    origin = snapshot["origin"]
+    seconds = time.time() - origin["at"]
+    return {
+        "task": snapshot["hot_cache"]["active_task"]["description"],
+        "branch": origin["branch"],
+        "agent": origin["agent"],
+        "timestamp": snapshot["hot_cache"]["timestamp"],
+        "age_seconds": max(round(seconds), 0),
+        "stale": seconds > store.DAY,
+        "tokens": tokens.count(resume.context or snapshot["body"]),
+        "cuts": snapshot["cuts"],
+    }
+
+
+def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, float]]) -> str:
+    snapshot = report["snapshot"]
+    sections = {
+        "Project": [f"{report['project']['root']} ({f'off: {why_off}' if why_off else 'on'})"],
+        "Installed": [f"{_title(place['agent'])}, {place['scope']}: {place['path']}" for place in report["installed"]]
+        or ["nowhere: run `hotctx install`"],
+        "Last run": [
+            f"{age(time.time() - at):>3} ago  {hook}" + (f" ({_title(agent)})" if len(runs) > 1 else "")
+            for agent, hooks in runs.items()
+            for hook, at in sorted(hooks.items(), key=lambda run: -run[1])
+        ]
+        or ["no hook has run yet"],
+        "Snapshot": _snapshot_lines(snapshot) if snapshot else ["none yet"],
+        "Errors": [f"{error['time']} {error['where']}: {error['message']}" for error in report["errors"]] or ["none"],
+    }
+    rows = [
+        f"{'' if index else title:<11}{line}" for title, lines in sections.items() for index, line in enumerate(lines)
+    ]
+    return "\n".join([f"hotctx {report['version']}", *rows])
+
+
+def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
+    stale = " (stale)" if snapshot["stale"] else ""
+    return [
+        snapshot["task"],
+        f"{age(snapshot['age_seconds'])} old{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
+        f"cut to fit: {', '.join(snapshot['cuts'])}" if snapshot["cuts"] else "nothing cut",
+    ]
+
+
+def _title(agent: str) -> str:
+    return hosts.TITLES.get(agent, agent)

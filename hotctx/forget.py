@@ -1,0 +1,107 @@
+"""Removing a statement from every journal and snapshot of a project, for good."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hotctx import forgotten, fsutil, persist
+from hotctx.events import Event
+from hotctx.forgotten import Forgotten
+from hotctx.journal import Journal
+from hotctx.model import Snapshot, Work
+from hotctx.persist import session
+from hotctx.persist.checkpoint import Checkpoint
+from hotctx.project import Project
+from hotctx.snapshot import build, save, store
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    kind: str
+    text: str
+
+
+def snapshot_items(project: Project) -> list[Item]:
+    """What any snapshot of the project holds, cut or not."""
+    items = {text: kind for _, snapshot in _snapshots(project) for kind, text in _texts(snapshot["work"]) if text}
+    return [Item(fsutil.digest(text, 4), kind, text) for text, kind in items.items()]
+
+
+def erase(project: Project, statements: Sequence[str], phrase: str = "") -> bool:
+    """Remove whole statements, and every sentence that holds `phrase`. False if no journal had any of it."""
+    wanted = [text.removesuffix("…") for text in (*statements, phrase) if text.removesuffix("…").strip()]
+    pattern = re.compile("|".join(r"\s+".join(map(re.escape, text.split())) for text in wanted), re.IGNORECASE)
+
+    def find(text: str) -> list[tuple[int, int]]:
+        return [match.span() for match in pattern.finditer(text)]
+
+    with persist.locked(project):
+        # The hashes first: from then on no hook writes these sentences again.
+        gone = Forgotten(project)
+        sentences = {
+            text[slice(*forgotten.sentence_around(text, *span))]
+            for journal in Journal.all(project)
+            for event, _ in journal.read()
+            for text in forgotten.texts_of(event)
+            for span in find(text)
+        }
+        gone.add([*statements, *sentences])
+
+        def scrub(events: list[Event]) -> Iterator[Event]:
+            for event in events:
+                if (kept := forgotten.scrub(event, find)) and (kept := gone.scrub(kept)):
+                    yield kept
+
+        changed = [journal for journal in Journal.all(project) if journal.rewrite(scrub)]
+        for journal in changed:
+            _rebuild(journal)
+        _scrub_snapshots(project, lambda text: bool(find(text)) or gone.covers(text))
+    return bool(changed)
+
+
+def clear(project: Project) -> None:
+    """Delete a project's journals and snapshots. What was forgotten stays so."""
+    with persist.locked(project):
+        for name in fsutil.list_folder(project.path()):
+            if name in ("journals", "sessions", "snapshots", "pending"):
+                shutil.rmtree(project.path(name))
+            elif name != "forgotten.json" and not name.endswith(".lock"):
+                fsutil.remove(project.path(name))
+
+
+def _rebuild(journal: Journal) -> None:
+    before = store.own(journal.project, journal.key)
+    if before and before["origin"]["session"] == journal.key:
+        snapshot = session.rebuild(Checkpoint.load(journal), before["origin"]["worktree"])
+        if snapshot:
+            save.save(journal.project, snapshot)
+        else:
+            save.discard(journal.project, journal.key)
+
+
+def _scrub_snapshots(project: Project, is_gone: Callable[[str], bool]) -> None:
+    """For those that no journal can make again: pruned sessions', and ones from before a change of branch."""
+    slots = store.slot_paths(project)
+    for path, snapshot in _snapshots(project):
+        work = forgotten.scrub_work(snapshot["work"], is_gone)
+        if work != snapshot["work"]:
+            scrubbed = build.from_work(work, snapshot["origin"], project.name, snapshot["hot_cache"]["session_cost"])
+            (save.write_slot if path in slots else fsutil.write_json)(path, scrubbed)
+    save.write_recent(project, [entry for entry in store.recent(project) if not is_gone(entry["task"])])
+
+
+def _snapshots(project: Project) -> list[tuple[str, Snapshot]]:
+    names = fsutil.list_folder(project.path("sessions"))
+    owns = [project.path("sessions", name) for name in names if name.count(".") == 1]
+    return [(path, snapshot) for path in (*store.slot_paths(project), *owns) if (snapshot := store.read(path))]
+
+
+def _texts(work: Work) -> Iterator[tuple[str, str | None]]:
+    yield "task", work["active_task"]["description"]
+    yield from (("file", file["path"]) for file in work["working_files"])
+    yield from (("decision", text) for text in work["recent_decisions"])
+    yield from (("blocker", text) for text in work["blockers"])
+    yield "next", work["next"]
+    yield from (("reference", ref["type"]) for ref in work["engram_refs"])

@@ -1,0 +1,95 @@
+"""Payload in, answer out. The one place that catches everything: a hook exits 0, whatever happens."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
+import os
+import sys
+
+from hotctx import fastjson, fsutil, hosts, log, session
+from hotctx.errors import HotctxError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from hotctx.hosts.base import Json
+
+MAX_PAYLOAD_MB = 64
+STDIN_SILENCE_SECONDS = 1
+DEADLINE_SECONDS = 6
+
+
+class _OverdueError(BaseException):
+    """Not an Exception, so that nothing on the way up can swallow it."""
+
+
+def main(arguments: list[str]) -> NoReturn:
+    agent, registration, *_ = [*arguments, "", ""]
+    where = "hook"
+    try:
+        payload, fingerprint = _read_payload()
+        _set_deadline(DEADLINE_SECONDS, f"gave up after {DEADLINE_SECONDS} s")
+        host = hosts.load(agent or hosts.DEFAULT)
+        call = host.read(payload)
+        if call:
+            where = call.hook
+            context, notice = session.handle(call, agent or hosts.DEFAULT, f"{fingerprint}:{registration}")
+            if context or notice:
+                sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
+                sys.stdout.flush()
+    except BaseException as error:
+        _set_deadline(1, "")
+        log.error(where, str(error) if isinstance(error, _OverdueError) else error)
+    finally:
+        os._exit(0)  # Also saves the interpreter's clean-up, a tenth of the run.
+
+
+def _read_payload() -> tuple[Json, str]:
+    """Read until the object is whole, since a client may leave the pipe open after it."""
+    data = bytearray()
+    while True:
+        _set_deadline(STDIN_SILENCE_SECONDS, "stdin stayed open without a whole JSON object")
+        chunk = os.read(0, 1 << 20)
+        data += chunk
+        if len(data) > MAX_PAYLOAD_MB << 20:
+            _drain()
+            raise HotctxError(f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
+        if not chunk or (chunk.rstrip().endswith(b"}") and not _more_is_coming(len(data))):
+            _set_deadline(DEADLINE_SECONDS, "the payload took too long to parse")
+            try:
+                payload = fastjson.loads(data.decode(errors="replace").removeprefix("\ufeff"))
+            except RecursionError:
+                raise HotctxError("the payload is nested too deeply, and was not recorded") from None
+            except ValueError as error:
+                if chunk:
+                    continue
+                raise HotctxError(f"the payload is not JSON: {error}") from None
+            if not isinstance(payload, dict):
+                raise HotctxError("the payload is not a JSON object")
+            return payload, fsutil.digest(bytes(data[:65_536] + data[-65_536:]), 6)
+
+
+def _more_is_coming(size: int) -> bool:
+    """Trying to parse a huge payload at every closing brace would take quadratic time."""
+    if size < 1 << 20 or sys.platform == "win32":
+        return False
+    import select
+
+    return bool(select.select([0], [], [], 0.2)[0])
+
+
+def _drain() -> None:
+    """A client reports a broken pipe as a failed hook."""
+    _set_deadline(2, f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
+    while os.read(0, 1 << 20):
+        pass
+
+
+def _set_deadline(seconds: int, message: str) -> None:
+    def overdue(*_: object) -> None:
+        raise _OverdueError(message)
+
+    if sys.platform != "win32":
+        _signal.signal(_signal.SIGALRM, overdue)
+        _signal.alarm(seconds)

@@ -1,0 +1,26 @@
+"""Persisting one session. The caller holds persist's lock."""
+
+from hotctx.forgotten import Forgotten
+from hotctx.journal import Journal
+from hotctx.model import Snapshot
+from hotctx.persist import shell_edits
+from hotctx.persist.checkpoint import Checkpoint
+from hotctx.snapshot import build, save, store
+
+
+def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
+    """Add to the journal what its hooks couldn't see, and save its snapshot."""
+    checkpoint = Checkpoint.load(journal)
+    shell_edits.collect(checkpoint)
+    checkpoint.save()
+    snapshot = rebuild(checkpoint, journal.project.checkout.key)
+    if snapshot:
+        save.save(journal.project, snapshot, as_current=as_current)
+    return snapshot
+
+
+def rebuild(checkpoint: Checkpoint, worktree: str) -> Snapshot | None:
+    """The snapshot, from the journal alone."""
+    project, key = checkpoint.journal.project, checkpoint.journal.key
+    is_forgotten = Forgotten(project).covers
+    return build.from_events(checkpoint.events, key, worktree, project.name, is_forgotten, store.own(project, key))

@@ -1,0 +1,69 @@
+"""What a session is told of the work before it."""
+
+from __future__ import annotations
+
+import time
+
+from hotctx import log, pending
+from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.snapshot import choose, drift, render, store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.config import Settings
+    from hotctx.journal import Journal
+    from hotctx.model import Snapshot
+    from hotctx.project import Project
+
+
+def at_start(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[str, str]:
+    """The texts for the model and for the user."""
+    project, now = journal.project, time.time()
+    invitation = render.INVITATION if settings["markers"] else ""
+    if source == "clear" and not settings["resume_on_clear"]:
+        return invitation, ""
+    try:
+        _catch_up(project)
+        cleared = store.cleared(project) if source == "clear" else None
+        own = store.own(project, journal.key) if source != "startup" else None
+        snapshot = own or cleared or choose.current(project)
+        others = None if own or cleared else choose.other_work(project, snapshot, now)
+    except NewerFormatError as error:
+        log.error("resume", error)
+        return "", f"hotctx: {error}"
+    if snapshot is None:
+        return invitation, render.elsewhere(others, now) if others else ""
+    if not own:
+        _hand_over(snapshot, journal, as_own=bool(cleared))
+    changes = drift.since(snapshot, project.checkout)
+    context = render.for_model(snapshot, changes, now, invite=settings["markers"])
+    # A compaction interrupts nobody, so it needs no question.
+    return context, render.for_user(snapshot, changes, now, agent, others, ask=source != "compact")
+
+
+def on_request(journal: Journal) -> str:
+    """The answer to "What was I working on?"."""
+    project = journal.project
+    _catch_up(project)
+    snapshot = store.own(project, journal.key) or choose.current(project)
+    if snapshot is None:
+        return ""
+    return render.for_model(snapshot, drift.since(snapshot, project.checkout), time.time(), invite=False)
+
+
+def _catch_up(project: Project) -> None:
+    try:
+        pending.catch_up(project)
+    except OSError as error:
+        log.error("resume", error)
+
+
+def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
+    """Write what the session is given into its journal, which then stands alone."""
+    try:
+        if snapshot["origin"]["session"] != journal.key:
+            journal.append([{"kind": "inherit", "work": snapshot["work"], "session": snapshot["origin"]["session"]}])
+        if as_own:
+            store.keep_as_own(journal, snapshot)
+    except (OSError, HotctxError) as error:
+        log.error("resume", error)

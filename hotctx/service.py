@@ -1,0 +1,99 @@
+"""What the CLI and the MCP server both call."""
+
+import os
+import time
+from dataclasses import dataclass
+
+from hotctx import by_hand, capture, config, pending, persist
+from hotctx import forget as forgetting
+from hotctx.errors import HotctxError
+from hotctx.events import Field
+from hotctx.forget import Item
+from hotctx.model import Snapshot
+from hotctx.project import Project
+from hotctx.snapshot import choose, drift, render
+from hotctx.text import well_formed
+
+
+@dataclass(frozen=True)
+class Resume:
+    snapshot: Snapshot | None
+    context: str
+
+
+def here() -> Project:
+    return Project(os.getcwd())
+
+
+def require_on(project: Project) -> None:
+    if reason := config.why_off(project, config.load(project)):
+        raise HotctxError(f"hotctx is off here: {reason}")
+
+
+def current(project: Project) -> Snapshot | None:
+    """The snapshot that a session starting here would get, with any unsaved work in it."""
+    if pending.has_work(project):
+        with persist.locked(project):
+            persist.catch_up(project)
+    return choose.current(project)
+
+
+def resume(project: Project) -> Resume:
+    """What a session starting here now would be told of the last one."""
+    settings = config.load(project)
+    if config.why_off(project, settings):
+        return Resume(None, "")
+    snapshot = current(project)
+    if snapshot is None:
+        return Resume(None, render.INVITATION if settings["markers"] else "")
+    changes = drift.since(snapshot, project.checkout)
+    return Resume(snapshot, render.for_model(snapshot, changes, time.time(), invite=settings["markers"]))
+
+
+def set_field(project: Project, field: Field, text: str) -> str:
+    """Returns the text as it was stored."""
+    require_on(project)
+    if len(text) > capture.MAX_LINE:
+        raise HotctxError(f"that is {len(text)} characters, and a {field} can have {capture.MAX_LINE}: shorten it")
+    line = capture.line(text)
+    if not line:
+        raise HotctxError(f"the {field} is empty")
+    by_hand.set_field(project, field, line)
+    return line
+
+
+def unblock(project: Project, text: str) -> list[str]:
+    """Close the blockers that hold `text`, or all of them if it is empty. Returns them."""
+    require_on(project)
+    snapshot = current(project)
+    blockers = snapshot["work"]["blockers"] if snapshot else []
+    wanted = capture.line(text).removesuffix("…").casefold()
+    matching = [blocker for blocker in blockers if wanted in blocker.casefold()]
+    if not matching:
+        open_ones = "".join(f"\n  {blocker}" for blocker in blockers)
+        raise HotctxError(f"no blocker matches. These are open:{open_ones}" if blockers else "there is no blocker")
+    for blocker in matching:
+        by_hand.set_field(project, "unblock", blocker)
+    return matching
+
+
+def forget(project: Project, wanted: str, *, every: bool = False) -> list[Item]:
+    """Forget the item with this id, or that holds this text. Returns what went."""
+    wanted = " ".join(well_formed(wanted).split())
+    if not wanted:
+        raise HotctxError("say what to forget: some of its text, or its id")
+    current(project)
+    items = forgetting.snapshot_items(project)
+    by_id = [item for item in items if item.id == wanted]
+    matching = by_id or [item for item in items if wanted.casefold() in item.text.casefold()]
+    if len(matching) > 1 and not every:
+        listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching)
+        raise HotctxError(f"{len(matching)} different items match. Give one's id, or --all:{listed}")
+    in_journals = forgetting.erase(project, [item.text for item in matching], "" if by_id else wanted)
+    if not matching and not in_journals:
+        raise HotctxError("nothing stored for this project matches that")
+    return matching
+
+
+def clear(project: Project) -> None:
+    forgetting.clear(project)

@@ -1,0 +1,83 @@
+"""What happens at each moment of a session, whichever agent runs it."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx import capture, config, log, pending
+from hotctx.journal import Journal
+from hotctx.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.config import Settings
+    from hotctx.events import Event
+    from hotctx.hosts.base import Call
+
+_WORK = ("prompt", "tool", "stop")
+
+
+def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
+    """Record a call, and return the texts for the model and for the user."""
+    project = Project(call.launch)
+    settings = config.load(project)
+    if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
+        return "", ""
+    journal = Journal.of_session(project, call.session_id)
+    try:
+        if not _record(call, agent, delivery, journal, settings):
+            return "", ""
+    except OSError as error:
+        if call.moment != "start":
+            raise
+        log.error(call.hook, error)  # On a full or read-only disk, what was saved before can still be handed over.
+
+    if call.moment == "start":
+        from hotctx import resume
+
+        return resume.at_start(journal, settings, agent, call.events[0]["source"])
+    if call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"]):
+        from hotctx import resume
+
+        return resume.on_request(journal), ""
+    if call.moment == "end" and call.events[0]["source"] == "clear":
+        from hotctx.snapshot import store
+
+        store.note_cleared(journal)
+    if call.moment in ("stop", "compact", "end"):
+        pending.start_persist(project)
+    return "", ""
+
+
+def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> bool:
+    """False when there was nothing to record, or another registration of this hook has done it."""
+    project = journal.project
+    project.register()
+    log.note_run(agent, call.hook)
+    root = project.checkout.root
+    events = [
+        event
+        for event in capture.prepare(call.events, root, call.cwd)
+        if "path" not in event or not config.is_excluded(os.path.join(root, event["path"]), settings)
+    ]
+    if not events:
+        return False
+    if call.moment in _WORK:
+        events[0].update(project.checkout.stamp())
+    if not journal.append(events, lambda: _header(call, agent, project), delivery):
+        return False
+    if call.moment != "start":
+        asks_only = call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"])
+        pending.mark(journal, is_work=call.moment in _WORK and not asks_only)
+    return True
+
+
+def _header(call: Call, agent: str, project: Project) -> Event:
+    return {
+        "session_id": capture.line(call.session_id),
+        "agent": agent,
+        "launch": project.subfolder,
+        "attended": call.attended,
+        "transcript": call.transcript[: capture.MAX_PATH],
+        "offset": os.path.getsize(call.transcript) if os.path.isfile(call.transcript) else 0,
+    }

@@ -1,0 +1,1 @@
+"""The snapshot: cut to its budget, stored, chosen and put into words."""

@@ -1,0 +1,81 @@
+"""From a session's events to its snapshot."""
+
+from collections.abc import Callable, Sequence
+
+from hotctx import extract, hosts, log
+from hotctx.events import Event
+from hotctx.model import Cost, Origin, Snapshot, Work
+from hotctx.snapshot import budget, store
+
+SCHEMA_VERSION = 1
+_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "compact", "end")
+
+
+def from_events(
+    events: Sequence[Event],
+    session: str,
+    worktree: str,
+    project_name: str,
+    is_forgotten: Callable[[str], bool],
+    previous: Snapshot | None = None,
+) -> Snapshot | None:
+    """None when the session has nothing worth saving. `events` are sorted by time."""
+    work = extract.work(events, is_forgotten)
+    if work is None:
+        return None
+    return from_work(work, _origin(events, session, worktree), project_name, None, previous)
+
+
+def from_work(
+    work: Work, origin: Origin, project_name: str, cost: Cost | None, previous: Snapshot | None = None
+) -> Snapshot:
+    if previous and (previous["work"], previous["origin"]["branch"]) == (work, origin["branch"]):
+        # Loading the tokenizer is most of persist's time.
+        fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
+        count = previous["tokens"]
+    else:
+        fitted = budget.fit(work, origin["branch"])
+        count = fitted.tokens
+    return {
+        "version": store.VERSION,
+        "origin": origin,
+        "work": work,
+        "hot_cache": {
+            "version": SCHEMA_VERSION,
+            "timestamp": log.timestamp(origin["at"]),
+            "session_id": origin["session_id"],
+            "project": project_name,
+            "active_task": fitted.work["active_task"],
+            "working_files": fitted.work["working_files"],
+            "recent_decisions": fitted.work["recent_decisions"],
+            "blockers": fitted.work["blockers"],
+            "next": fitted.work["next"],
+            "git_branch": fitted.branch,
+            "engram_refs": fitted.work["engram_refs"],
+            "session_cost": cost,
+        },
+        "body": fitted.body,
+        "tokens": count,
+        "cuts": budget.describe_cuts(work, fitted.work),
+    }
+
+
+def _origin(events: Sequence[Event], session: str, worktree: str) -> Origin:
+    nothing: Event = {}
+    header = next((event for event in events if event["kind"] == "session"), nothing)
+    activity = [event for event in events if event["kind"] not in _NO_ACTIVITY] or events
+    stamped = next((event for event in reversed(activity) if "branch" in event), nothing)
+    last = next((event for event in reversed(events) if event["kind"] in ("start", "prompt", "end")), header)
+    return {
+        "session": session,
+        "session_id": header.get("session_id", session),
+        "agent": header.get("agent", hosts.DEFAULT),
+        "attended": header.get("attended", True) or any(event["kind"] == "set" for event in events),
+        "worktree": worktree,
+        "launch": header.get("launch", ""),
+        "branch": stamped.get("branch") or None,
+        "head": stamped.get("head"),
+        "began": events[0]["at"],
+        "at": activity[-1]["at"],
+        "ended": last["at"] if last.get("kind") == "end" else None,
+    }
