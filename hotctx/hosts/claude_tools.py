@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hotctx import fastjson
 from hotctx.hosts.base import mapping, mappings, string
 
 TYPE_CHECKING = False
@@ -9,8 +10,13 @@ if TYPE_CHECKING:
     from hotctx.events import Event
     from hotctx.hosts.base import Json
 
-# The tools that `tool_events` reads. No hook runs for any other.
-MATCHER = "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|AskUserQuestion"
+# The tools that `tool_events` reads. No hook runs for any other. Plain names only: the client matches those exactly.
+MATCHER = (
+    "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|AskUserQuestion|ExitPlanMode|Skill"
+    "|TodoWrite|TaskCreate|TaskUpdate|mcp__engram__mem_save|mcp__engram__mem_update"
+    "|mcp__plugin_engram_engram__mem_save|mcp__plugin_engram_engram__mem_update"
+)
+MAX_TODOS = 30
 
 
 def tool_events(tool: str, arguments: Json, response: object) -> list[Event]:
@@ -31,7 +37,48 @@ def tool_events(tool: str, arguments: Json, response: object) -> list[Event]:
             return [{"kind": "file", "path": path, "action": "modified"}]
         case "AskUserQuestion":
             return _answers(mappings(result, "questions") or mappings(arguments, "questions"), result)
+        case "ExitPlanMode":
+            # The response has the plan as approved, with the user's edits.
+            return [{"kind": "plan", "text": string(result, "plan") or string(arguments, "plan"), "status": "approved"}]
+        case "Skill":
+            name = string(arguments, "skill") or string(arguments, "command")
+            return [{"kind": "skill", "name": name, "text": string(arguments, "args")}]
+        case "TodoWrite":
+            return [
+                {"kind": "todo", "text": string(todo, "content"), "status": string(todo, "status")}
+                for todo in mappings(arguments, "todos")[:MAX_TODOS]
+            ]
+        case "TaskCreate":
+            task_id = string(mapping(result, "task"), "id")
+            return [{"kind": "todo", "id": task_id, "text": string(arguments, "subject"), "status": "pending"}]
+        case "TaskUpdate" if status := string(arguments, "status"):
+            task_id = string(arguments, "taskId")
+            return [{"kind": "todo", "id": task_id, "text": string(arguments, "subject"), "status": status}]
+        case _ if tool.endswith(("engram__mem_save", "engram__mem_update")):
+            return [_observation(arguments, text_of(result.get("content", response)))]
     return []
+
+
+def text_of(content: object) -> str:
+    """The text of a message or of a tool's result, which is either a string or a list of blocks."""
+    if isinstance(content, list):
+        return "\n".join(string(block, "text") for block in content if isinstance(block, dict) and "text" in block)
+    return content if isinstance(content, str) else ""
+
+
+def _observation(arguments: Json, reply: str) -> Event:
+    """Early Engram servers answer in plain text, and tell no id on saving. Later ones wrap that text in JSON."""
+    try:
+        wrapped = fastjson.loads(reply) if reply.startswith("{") else {}
+    except ValueError:
+        wrapped = {}
+    number = wrapped.get("id") or arguments.get("id")
+    title = (string(wrapped, "result") or reply).partition("\n")[0].partition('"')[2].rpartition('"')[0]
+    return {
+        "kind": "engram",
+        "id": str(number) if isinstance(number, int | str) else "",
+        "topic": string(arguments, "topic_key") or string(arguments, "title") or title,
+    }
 
 
 def _answers(questions: list[Json], result: Json) -> list[Event]:
