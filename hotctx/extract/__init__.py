@@ -3,59 +3,52 @@
 from collections.abc import Callable, Sequence
 
 from hotctx.events import Event
+from hotctx.extract import status, task, turns
 from hotctx.extract.files import working_files
-from hotctx.model import Status, Work
-from hotctx.text import one_line, shorten
+from hotctx.extract.ledger import Ledger, Rank
+from hotctx.extract.prompts import is_request
+from hotctx.extract.working_set import condense
+from hotctx.model import Work
 
-
-def is_request(text: str) -> bool:
-    """Whether a prompt asks for something of substance."""
-    text = text.strip().lower()
-    return len(text.split()) > 2 and not text.startswith(("commit", "what was i working on", "/hot", "/remember", "<"))
+__all__ = ["condense", "is_request", "stated_decisions", "work"]
 
 
 def work(events: Sequence[Event], is_forgotten: Callable[[str], bool]) -> Work | None:
     """The uncut state of one session, or None when it holds nothing worth saving."""
-    old = next((event["work"] for event in reversed(events) if event["kind"] == "inherit"), None)
-    requests = [
-        shorten(one_line(event["text"]), 160)
-        for event in events
-        if (event["kind"] == "prompt" and is_request(event["text"])) or event.get("field") == "task"
-    ]
-    requests = [text for text in requests if not is_forgotten(text)]
-    edited = any(event["kind"] == "file" and event["action"] != "reviewed" for event in events)
-    if not (requests or edited or any(event["kind"] in ("set", "marker") for event in events)):
+    events = condense(events)
+    inherited = _inherited(events)
+    history = turns.split(events, inherited)
+    ledger = Ledger(history, inherited)
+    if not (ledger.has_news or any(turn.is_request or turn.edits for turn in history)):
         return None
-    old = None if requests else old
-
-    def stated(field: str, inherited: list[str]) -> list[str]:
-        texts = [*inherited, *(event["text"] for event in events if event.get("field") == field)]
-        return [text for text in dict.fromkeys(texts) if not is_forgotten(text)]
-
-    blockers = [text for text in stated("blocker", old["blockers"] if old else []) if text not in stated("unblock", [])]
-    status: Status = "blocked" if blockers else "in-progress"
-    description = requests[-1] if requests else old["active_task"]["description"] if old else "No task was stated"
+    carried = None if any(turn.opens for turn in history) else inherited
+    before = carried["active_task"] if carried else None
+    blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
+    step = ledger.next.text if ledger.next and not is_forgotten(ledger.next.text) else None
+    progress = status.judge(turns.current(history), before["status"] if before else "in-progress")
     return {
         "active_task": {
-            "description": description,
-            "sdd_change": None,
-            "sdd_phase": None,
-            "task_id": None,
-            "status": status,
+            "description": task.describe(history, before["description"] if before else "", is_forgotten),
+            "sdd_change": before["sdd_change"] if before else None,
+            "sdd_phase": before["sdd_phase"] if before else None,
+            "task_id": before["task_id"] if before else None,
+            "status": "blocked" if blockers else "in-progress" if step and progress == "done" else progress,
         },
-        "working_files": working_files(events, old["working_files"] if old else [], is_forgotten),
-        "recent_decisions": stated("decision", old["recent_decisions"] if old else []),
+        "working_files": working_files(events, carried["working_files"] if carried else [], is_forgotten),
+        "recent_decisions": [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)],
         "blockers": blockers,
-        "next": next(reversed(stated("next", [])), None),
-        "engram_refs": [],
+        "next": step,
+        "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
     }
 
 
 def stated_decisions(events: Sequence[Event], is_forgotten: Callable[[str], bool]) -> list[str]:
     """This session's standing decisions that somebody stated, never guessed or inherited ones."""
-    return [event["text"] for event in events if event.get("field") == "decision" and not is_forgotten(event["text"])]
+    events = condense(events)
+    inherited = _inherited(events)
+    standing = Ledger(turns.split(events, inherited), inherited).standing_decisions()
+    return [item.text for item in standing if item.rank > Rank.INHERITED and not is_forgotten(item.text)]
 
 
-def condense(events: Sequence[Event]) -> list[Event]:
-    """A bounded working set that gives the same `work`."""
-    return list(events)
+def _inherited(events: Sequence[Event]) -> Work | None:
+    return next((event["work"] for event in reversed(events) if event["kind"] == "inherit"), None)

@@ -1,0 +1,251 @@
+"""The decisions, blockers and next step that still stand, from replaying a session's turns in order."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from hotctx.events import Event
+from hotctx.extract import blockers, decisions, options, prompts
+from hotctx.extract.sentences import is_question, pattern, sentences
+from hotctx.extract.turns import Turn, is_edit
+from hotctx.extract.vocabulary import likeness, share, terms
+from hotctx.model import Work
+
+MAX_GUESSES = 5
+MAX_ITEMS = 30
+
+_NOTHING = pattern(
+    r"\W{0,3}(?:(?:none|nothing|n/?a|no(?: (?:\w{1,12} )?(?:blockers?|decisions?|steps?))?|resolved|cleared|unblocked|なし|无|없음)"
+    r"(?: (?:yet|now|so far|for now|left|remaining|any ?more|currently|at (?:the moment|this time|present)|needed))?"
+    r"(?:\W{0,3}$|[.,;] | ?[-–—(] )|$)",
+    r"none \(",
+)
+_REJECTING = pattern(
+    r"(?:\b(?:instead of|rather than|in place of|(?:switch\w{0,3}|mov\w{1,3}|away) from|replac\w{1,3}|drop|no longer us\w{1,3})"
+    r"|, not|\b(?:don'?t|do not) use|而不是) ?((?:(?!(?:for|with|to|in|because|so|and)\b)[^\s,;]{1,40} ?){1,4})",
+    r"([^\s、。はを]{1,20}) ?(?:ではなく|の代わりに|대신|말고)",
+)
+_RETHINKING = pattern(r"\b(?:actually|after all|on second thoughts?|instead(?! of))\b|やっぱり|やはり")
+_RESOLVING = pattern(
+    r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?|pass\w{0,2}|set|there) now)\b",
+    r"\b(?:here (?:is|are)|here's|I(?:'ve| have)? (?:added|set|got|granted)|arrived|granted|approved)\b|解決|解决|해결",
+)
+_DENYING = pattern(r"\b(?:not|still|until|once|when|if|unless)\b|n't\b")
+_OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
+
+
+class Rank(IntEnum):
+    GUESSED = 0
+    INHERITED = 1
+    ANSWERED = 2
+    MARKED = 3
+    BY_HAND = 4
+
+
+@dataclass
+class Item:
+    text: str
+    rank: Rank
+    weight: float = 0
+    question: str = ""
+
+
+class Ledger:
+    def __init__(self, turns: list[Turn], inherited: Work | None) -> None:
+        self.decisions: list[Item] = []
+        self.blockers: list[Item] = []
+        self.next: Item | None = None
+        self.has_news = False  # Whether anybody stated something that the session wasn't handed.
+        self._handed: list[str] = []
+        self._unblocked: list[str] = []
+        if inherited:
+            self._take(inherited, Rank.INHERITED)
+            self._handed = [item.text for item in (*self.decisions, *self.blockers, self.next) if item]
+        for turn in turns:
+            self._replay(turn)
+
+    def standing_decisions(self) -> list[Item]:
+        """The least certain first, as a cut drops from the front."""
+        ordered = sorted(self.decisions, key=lambda item: (item.rank, item.weight))
+        guessed = [item for item in ordered if item.rank == Rank.GUESSED][-MAX_GUESSES:]
+        inherited = [item for item in ordered if item.rank == Rank.INHERITED]
+        stated = [item for item in ordered if item.rank > Rank.INHERITED]
+        # What was surest in the last session stands at the end of its list, and outranks a guess. The rest doesn't.
+        return [*inherited[:-3], *guessed, *inherited[-3:], *stated][-MAX_ITEMS:]
+
+    def standing_blockers(self) -> list[Item]:
+        return sorted(self.blockers, key=lambda item: item.rank)[-MAX_ITEMS:]
+
+    def _take(self, work: Work, rank: Rank) -> None:
+        for text in work["recent_decisions"]:
+            if rank == Rank.INHERITED or all(likeness(text, item.text) < 0.7 for item in self.decisions):
+                self.decisions.append(Item(text, rank, 4))
+        for text in work["blockers"]:
+            self._block(Item(text, rank))
+        if work["next"] and not self.next:
+            self.next = Item(work["next"], rank)
+
+    def _replay(self, turn: Turn) -> None:
+        if turn.opens:
+            self.decisions = [item for item in self.decisions if item.rank not in (Rank.INHERITED, Rank.BY_HAND)]
+            self.blockers, self.next = [], None
+        elif turn.prompt:
+            self._hear(turn)
+        for guess in decisions.guesses(turn):
+            if not self._is_handed(guess.text):
+                self._decide(Item(guess.text, Rank.GUESSED, guess.weight), turn.prompt)
+        overtaken = None  # The next step, once an edit has followed it.
+        for event in turn.events:
+            if is_edit(event):
+                overtaken = self.next
+            elif event["kind"] == "reply":
+                if (
+                    self.next
+                    and self.next is overtaken
+                    and self.next.rank < Rank.BY_HAND
+                    and self.next.text not in turn.prompt
+                ):
+                    self.next = None
+                self._read_reply(event.get("text", ""))
+            else:
+                self._note(event)
+
+    def _hear(self, turn: Turn) -> None:
+        """A guessed blocker lasts until the user says anything. A stated one lasts until it is dealt with."""
+        self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
+        if self.next and self.next.rank == Rank.GUESSED:
+            self.next = None
+        self._answer(options.picked(turn.prompt, turn.follows))
+        for sentence in sentences(turn.prompt):
+            self._resolve(sentence)
+            if (
+                not is_question(sentence)
+                and (decisions.settles(sentence) or len(terms(sentence)) < 3)
+                and not prompts.continues(sentence)
+            ):
+                self._answer(sentence)
+
+    def _read_reply(self, reply: str) -> None:
+        self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
+        for sentence in sentences(reply):
+            self._resolve(sentence)
+        for text in blockers.guesses(reply):
+            if not self._is_handed(text):
+                self._block(Item(text, Rank.GUESSED))
+
+    def _note(self, event: Event) -> None:
+        match event["kind"]:
+            case "answer":
+                self._answer(f"{event.get('question', '')} {event.get('text', '')}", 2)
+                if text := options.answered(event):
+                    self._decide(Item(text, Rank.ANSWERED, question=event.get("question", "")))
+            case "marker":
+                if text := self._unrepeated(event["text"]):
+                    self._state(event["field"], Item(text, Rank.MARKED))
+            case "set":
+                self.has_news = True
+                self._state(event["field"], Item(event["text"], Rank.BY_HAND))
+            case "distilled":
+                self.decisions = [item for item in self.decisions if item.rank > Rank.GUESSED]
+                self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
+                self.next = self.next if self.next and self.next.rank > Rank.GUESSED else None
+                self._take(event["work"], Rank.GUESSED)
+
+    def _state(self, field: str, item: Item) -> None:
+        if item.rank == Rank.MARKED and _NOTHING.match(item.text):
+            before = (self.blockers, self.next)
+            if field == "blocker":
+                self.blockers = [each for each in self.blockers if each.rank == Rank.BY_HAND]
+            elif field == "next" and self.next and self.next.rank < Rank.BY_HAND:
+                self.next = None
+            self.has_news = self.has_news or before != (self.blockers, self.next)
+            return
+        self.has_news = True
+        if field == "decision":
+            self._answer(item.text, 2)
+            self._decide(item)
+        elif field == "blocker":
+            self._block(item)
+        elif field == "unblock":
+            self._unblocked.append(_key(item.text))
+            self.blockers = [each for each in self.blockers if _key(each.text) != _key(item.text)]
+        elif field == "next" and not (self.next and self.next.rank > item.rank):
+            self.next = item
+
+    def _decide(self, new: Item, occasion: str = "") -> None:
+        kept = []
+        for old in self.decisions:
+            if _reverses(new, old, occasion) and (old.rank < Rank.BY_HAND or new.rank == Rank.BY_HAND):
+                continue
+            if not _is_same(new, old):
+                kept.append(old)
+            elif (old.rank, old.weight) > (new.rank, new.weight):
+                return
+        self.decisions = [*kept, new]
+
+    def _block(self, new: Item) -> None:
+        if new.rank < Rank.BY_HAND and _key(new.text) in self._unblocked:
+            return
+        if all(old.rank <= new.rank for old in self.blockers if _is_same(new, old)):
+            self.blockers = [*(old for old in self.blockers if not _is_same(new, old)), new]
+
+    def _answer(self, text: str, shared: int = 1) -> None:
+        """Closes the open questions that `text` speaks to."""
+        self.blockers = [
+            item
+            for item in self.blockers
+            if item.rank == Rank.BY_HAND
+            or not (
+                _OPEN_QUESTION.search(item.text)
+                and len(terms(text) & terms(item.text)) >= shared
+                and likeness(text, item.text) >= 0.5
+            )
+        ]
+
+    def _resolve(self, sentence: str) -> None:
+        if self.blockers and _RESOLVING.search(sentence) and not (_DENYING.search(sentence) or is_question(sentence)):
+            self.blockers = [
+                item for item in self.blockers if item.rank == Rank.BY_HAND or likeness(sentence, item.text) <= 0.5
+            ]
+
+    def _is_handed(self, text: str) -> bool:
+        return any(_repeats(text, handed) for handed in self._handed)
+
+    def _unrepeated(self, text: str) -> str:
+        """A marker's text, less what the session was handed, whole, shortened or joined to other items."""
+        if self._is_handed(text):
+            return ""
+        own = [item.text for item in (*self.decisions, *self.blockers) if item.rank > Rank.INHERITED]
+        known = [part for each in (*self._handed, *own) for part in each.split("; ")]
+        parts = text.split("; ")
+        if len(parts) == 1 and not text.endswith(("…", "...")):
+            return text
+        return "; ".join(part for part in parts if not any(_repeats(part, each) for each in known))
+
+
+def _key(text: str) -> str:
+    return "".join(char for char in text.casefold() if char.isalnum())
+
+
+def _repeats(text: str, known: str) -> bool:
+    return _key(known).startswith(_key(text)) if text.endswith(("…", "...")) else _key(text) == _key(known)
+
+
+def _is_same(one: Item, other: Item) -> bool:
+    """What somebody stated is only ever the same word for word."""
+    if Rank.GUESSED in (one.rank, other.rank) and likeness(one.text, other.text) >= 0.6:
+        return True
+    return _key(one.text) == _key(other.text)
+
+
+def _rejected(text: str) -> frozenset[str]:
+    return terms(" ".join(match[1] or match[2] for match in _REJECTING.finditer(text)))
+
+
+def _reverses(new: Item, old: Item, occasion: str) -> bool:
+    if new.question and new.question == old.question:
+        return True
+    upheld = terms(old.text) - _rejected(old.text)
+    rejected, chosen = _rejected(new.text), terms(new.text) - _rejected(new.text)
+    if share(rejected, upheld) > 0.6 and (upheld & chosen or len(upheld - rejected) < 2 or len(chosen) < 3):
+        return not chosen or not chosen <= upheld or bool(_rejected(old.text) & chosen)
+    return bool(_RETHINKING.search(f"{occasion} {new.text}")) and share(upheld, chosen) >= 0.5 and not chosen <= upheld

@@ -1,0 +1,176 @@
+"""What kind of thing a user said, and the gist of it."""
+
+import re
+from functools import lru_cache
+
+from hotctx.extract.sentences import capitalised, clip, is_question, pattern, sentences, size
+from hotctx.extract.vocabulary import terms
+
+VERBS = (
+    "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"
+    "|compare|configure|consolidate|convert|copy|create|debug|default|defer|define|delete|deploy|design|disable|document"
+    "|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix|generate"
+    "|handle|hide|ignore|implement|improve|include|inline|install|integrate|introduce|investigate|keep|leave|limit|log"
+    "|look|make|merge|migrate|move|optimi[sz]e|pin|plan|port|prepare|prevent|print|propose|publish|put|refactor|release"
+    "|remove|rename|replace|report|require|research|resolve|restore|return|reuse|revert|review|rework|rewrite|rotate"
+    "|separate|set|show|simplify|skip|split|store|support|switch|test|translate|treat|turn|update|upgrade|use|validate"
+    "|verify|wire|wrap|write"
+)
+IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) ")
+_INTERJECTION = pattern(
+    r"(?:(?:ok(?:ay)?|yes|yeah|yep|yup|nah|nope|sure|oh|ah+|hm+|and|but|so|also|now|then|actually|alright|please|maybe"
+    r"|perhaps|thanks|thank you|sorry|btw|hey(?: claude)?)(?:[,.!:]{1,3} | [-–—] | )"
+    r"|(?:no|right|well|good|great|cool|nice|perfect|hi|wait|next|first|finally)(?:[,.!]{1,3}| [-–—]) ){1,6}"
+)
+_ASKING = pattern(
+    r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|(?:I|we)(?: want| need| would like|'d like)(?: to ask)?"
+    r"(?: you)? to|I(?: would|'d) like your help (?:with|to)|help me(?: to)?|(?:I think )?(?:we|you) (?:should|have to)"
+    r"|I think we need to|go ahead and) (?!not\b)(?:(?:please|also|just|now|maybe) ){0,3}"
+)
+_ASKING_WITHIN = pattern(
+    r"\b(?:please|(?:can|could) (?:you|we)|let'?s|I(?: want|'d like| would like)|we (?:need|should))\b",
+    r"(?:て|で)(?:ください|下さい|ほしい|欲しい|[。！]?$)|たい(?:です)?[。！]?$|ましょう|しよう|お願い",
+    r"请|請|帮我|^把|添加|修复|实现|改成|줘|주세요|하자",
+)
+_COMMAND = re.compile(r"/([\w:.-]{1,80})(?:\s|$)")
+# Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
+_HOUSEKEEPING = pattern(
+    r"(?:hot|remember|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
+    r"|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
+)
+_MACHINE = pattern(
+    r"<[a-z]{1,30}[-_][\w-]{1,40}[ >]|\[request interrupted|caveat: the messages|stop hook feedback",
+    r"operation stopped by hook|this session is being continued|base directory for this skill",
+)
+_RECALL = pattern(
+    r"(?:(?:show|load|give|get|print|what's|what is|in|me|the|my) ){0,4}(?:hot (?:context|cache)|session cache)\W{0,3}(?:please)?$",
+    r"(?:remind me )?(?:what|where) (?:was I|were we|I was|we were|did (?:I|we))(?: (?:work(?:ing)? on|doing|leave off)\b|\W{0,3}$)",
+)
+_ROUTINE = pattern(
+    r"(?:(?:don'?t|do not|never) )?(?:git )?(?:commit|amend|stage|squash|rebase)(?:$|[,.!]| (?:it|th[a-z]{1,3}|all|and|with|only|every\w{0,5}|on|onto|to|as|please|change)s?\b)",
+    r"(?:create|open|make|raise|draft|write|update|cut|start) (?:(?:a|an|the|new|draft|empty) ){0,3}(?:PR|pull request|branch|commit)\b",
+    r"(?:push|merge)(?: it| this| that)? (?:to|into) \S{1,80}(?: branch)?$",
+    r"(?:re-?)?run (?:the |all |the full )?(?:\w{1,20} )?(?:tests?|suite|lint\w{0,3}|build|checks)(?: again)?\W{0,3}$",
+    r"(?:thanks|thank you)\b.{0,40}$|(?:good|great|nice|excellent) (?:work|job)\b",
+)
+_THEN = re.compile(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
+_CHORE = pattern(
+    r"(?:fix|add|write|update|review) (?:the |some |more |a )?(?:tests?|ci|lint|build|changes|PR|code|bug)\b"
+)
+_PICK = pattern(r"(?:(?:go with|do|use|take|option|approach) ){0,2}(?:\d{1,2}|[a-h])\W{0,2}(?:please)?$")
+_PLAN = pattern(r"\bfollowing plan:?$")
+_PLAN_LABEL = pattern(r"^(?:implementation )?plan ?[:：–—-] ?")
+PUTTING_OFF = pattern(
+    r"\b(?:leave (?:it|this|that)(?: alone| there| here| for)|(?:stop|pause) (?:here|there|for (?:now|today))|call it a (?:day|night))",
+    r"\b(?:(?:enough|all|it|done) for (?:today|tonight)|(?:park|shelve|abandon|forget(?: about)?) (?:it|this|that)\b|hold off)",
+    r"\b(?:(?:continue|finish|pick|get back|come back|look at|do) .{0,20}(?:later|tomorrow|next week)|never ?mind)\W{0,3}$",
+    r"今日はここまで|また明日|一旦(?:中断|保留)|やめ(?:て|ましょう)。?$|先到这|明天再|算了|오늘은 여기까지|나중에 하",
+)
+_REFERRING = pattern(
+    r"^(?:and|but|also|yes|yeah|no|nope|nah|actually|wait|same|still|why|what about|how about)\b",
+    r"^(?:\S{1,30} ){0,4}(?:it|its|them|those|these|(?:this|that)(?! (?:repo|project|codebase|app)))\b",
+    r"\b(?:also|too|as well|instead|again|still|(?:for|to|of|in|with|on) (?:it|them|that|this)\W{0,3}$)\b",
+    r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
+)
+_CONTINUING = pattern(
+    r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
+)
+_CODE_LIKE = re.compile(r"[{}=;|$\\]|::|\w\(|:\d")
+
+
+def bare(sentence: str) -> str:
+    """Without the interjections that it begins with."""
+    return sentence[lead.end() :] if (lead := _INTERJECTION.match(sentence)) else sentence
+
+
+def direct(sentence: str) -> str:
+    """`Ok, can you please add X?` as `Add X`."""
+    rest = bare(sentence)
+    if asking := _ASKING.match(rest):
+        rest = rest[asking.end() :].rstrip("?")
+    rest = rest.removesuffix(" please").rstrip(",")
+    return sentence if rest == sentence or not rest else capitalised(rest)
+
+
+def is_ask(sentence: str) -> bool:
+    sentence = bare(sentence)
+    return bool(IMPERATIVE.match(sentence) or _ASKING.match(sentence) or _ASKING_WITHIN.search(sentence))
+
+
+def is_routine(sentence: str) -> bool:
+    """Whether it only moves the work along: to commit, push, run the tests, go on or stop."""
+    first, *rest = _THEN.split(direct(sentence))
+    if PUTTING_OFF.search(sentence) or _RECALL.match(bare(sentence)) or _PICK.match(direct(sentence)):
+        return True
+    if _ROUTINE.match(first):
+        return not any(IMPERATIVE.match(part) and terms(part) and not _ROUTINE.match(part) for part in rest)
+    return not (terms(sentence) or _CHORE.match(first))
+
+
+@lru_cache(maxsize=1024)
+def substance(text: str) -> tuple[str, ...]:
+    """The sentences of a prompt that say something about the work."""
+    if _MACHINE.match(text):
+        return ()
+    if command := _COMMAND.match(text):
+        if _HOUSEKEEPING.match(command[1].rpartition(":")[2]):
+            return ()
+        text = text[command.end() :]
+    return tuple(sentence for sentence in sentences(text) if not is_routine(sentence))
+
+
+def is_request(text: str) -> bool:
+    """Whether a prompt is one of substance: not "ok", "commit it", a call for the snapshot, or a machine's text."""
+    text = text.strip()
+    if command := _COMMAND.match(text):
+        return not _HOUSEKEEPING.match(command[1].rpartition(":")[2])
+    return any(size(sentence) >= 2 for sentence in substance(text))
+
+
+def is_command(text: str) -> bool:
+    return bool(_COMMAND.match(text))
+
+
+def asks(text: str) -> bool:
+    """Whether a prompt asks for something to be done, rather than asking about it or remarking on it."""
+    return is_command(text) or any(map(is_ask, substance(text)))
+
+
+def refers_back(text: str) -> bool:
+    """Whether a prompt can't be understood without what came before it."""
+    first = next(iter(substance(text)), "")
+    return bool(_REFERRING.search(first) or _REFERRING.search(direct(first)) or continues(text))
+
+
+def continues(text: str) -> bool:
+    return bool(_CONTINUING.match(direct(text[:200])))
+
+
+def title(plan: str) -> str:
+    """A plan's heading, if it says what the plan is for."""
+    heading = _PLAN_LABEL.sub("", next(iter(sentences(plan)), ""))
+    return heading if plan.lstrip().startswith("#") and len(terms(heading)) > 1 else ""
+
+
+def gist(text: str, limit: float) -> str:
+    """The sentence that asks, with its neighbours as far as they fit in `limit` words."""
+    first, _, rest = text.partition("\n")
+    if _PLAN.search(first.strip()) and title(rest):
+        return clip(title(rest), limit)
+    said = substance(text)
+    if (command := _COMMAND.match(text)) and sum(map(size, said)) < limit / 2:
+        return clip(" ".join([command[0].strip(), *sentences(text[command.end() :])]), limit)
+    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3) or said
+    if not said:
+        return ""
+    telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)
+    start = next(telling, 0)
+    if start and (start > 2 or _REFERRING.search(direct(said[start]))):
+        start = 0 if start > 2 and len(terms(said[0])) > 2 else start - 1
+    summary = direct(said[start])
+    for sentence in said[start + 1 : start + 3]:
+        longer = f"{summary}{'' if summary[-1] in '.!?:。！？' else '.'} {direct(sentence)}"
+        if size(longer) > limit:
+            return clip(longer if len(terms(summary)) < 3 and not is_question(summary) else summary, limit)
+        summary = longer
+    return clip(summary, limit)

@@ -1,0 +1,61 @@
+"""Whether the task is finished, put off or still going."""
+
+from hotctx.extract import prompts
+from hotctx.extract.sentences import is_question, pattern, sentences
+from hotctx.extract.turns import Turn, is_edit
+from hotctx.model import Status
+
+_FINISHED = pattern(
+    r"\b(?:done|completed?|finished|implemented|fixed|added|updated|removed|created|renamed|committed|pushed|merged)\b",
+    r"\b(?:tests? pass(?:es|ed)?|all green|resolved|successfully|released|deployed|published|now (?:works|uses|shows))\b",
+    r"完了|しました|済み|完成|已经?|완료|했습니다",
+)
+_UNFINISHED = pattern(
+    r"\b(?:not (?:yet|done|finished|complete)|still (?:need|to do|missing|fail\w{0,3})|remaining (?:work|steps|tasks)|so far)\b",
+    r"\b(?:next,? I(?:'ll| will)|I(?:'ll| will) (?:now|next|continue|wait|report)|in progress|half(?:way)? done|left to do)\b",
+    r"\b(?:ready to (?:implement|start|begin|proceed)|(?:proceed|continue|start|implement|go ahead)\b[^.?]{0,80}\?)",
+    r"まだ|進めますか|実装しますか|还没|尚未|아직",
+)
+_HELD = pattern(r"\b(?:holding off|on hold|paus(?:ed|ing) here|stopping here)\b")
+
+
+def judge(turns: list[Turn], before: Status) -> Status:
+    """From the turns of the task, of which a later one overrules an earlier. Blockers aren't weighed here."""
+    status = before
+    for turn in turns:
+        status = _after(turn, status)
+        for event in turn.events:
+            if event["kind"] == "distilled":
+                status = event["work"]["active_task"]["status"]
+            elif event["kind"] == "set" and event["field"] == "task":
+                status = "in-progress"
+    todos = {
+        event.get("id") or event["text"]: event for turn in turns for event in turn.events if event["kind"] == "todo"
+    }
+    if status == "blocked" or (
+        status == "done"
+        and any(t.get("status") == "in_progress" for t in todos.values())
+        and not turns[-1].texts("commit")
+    ):
+        return "in-progress"
+    return status
+
+
+def _after(turn: Turn, before: Status) -> Status:
+    if prompts.PUTTING_OFF.search(turn.prompt) and not turn.is_request:
+        return "done" if before == "done" and turn.reply is None else "paused"
+    if not (turn.is_request or turn.edits or turn.texts("commit") or prompts.continues(turn.prompt)):
+        return before
+    if turn.reply is None:
+        return "in-progress"
+    said = sentences(turn.reply)
+    if _HELD.search(turn.reply):
+        return "paused"
+    if any(_UNFINISHED.search(sentence) for sentence in said[-4:]):
+        return "in-progress"
+    deeds = [event["kind"] for event in turn.events if event["kind"] == "commit" or is_edit(event)]
+    if deeds[-1:] == ["commit"]:
+        return "done"
+    if any(_FINISHED.search(sentence) and not is_question(sentence) for sentence in (*said[:3], *said[-2:])):
+        return "done"
+    return "in-progress" if deeds or turn.opens or prompts.asks(turn.prompt) else before

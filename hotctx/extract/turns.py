@@ -1,0 +1,98 @@
+"""A session as turns, and where among them the subject changes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hotctx.events import Event, Kind
+from hotctx.extract import prompts
+from hotctx.extract.vocabulary import share, terms
+from hotctx.model import Work
+
+
+@dataclass
+class Turn:
+    prompt: str = ""
+    follows: str = ""  # The reply that the prompt responds to.
+    steers: bool = False  # The user broke into the agent's work to say this.
+    events: list[Event] = field(default_factory=list)
+    reply: str | None = None  # None until the turn has ended.
+    opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
+
+    def texts(self, kind: Kind) -> list[str]:
+        return [event.get("text", "") for event in self.events if event["kind"] == kind]
+
+    @property
+    def is_request(self) -> bool:
+        return prompts.is_request(self.prompt)
+
+    @property
+    def edits(self) -> bool:
+        return any(map(is_edit, self.events))
+
+
+def is_edit(event: Event) -> bool:
+    return event["kind"] == "file" and event["action"] != "reviewed"
+
+
+def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
+    """The first turn holds what came before any prompt. When only a machine speaks, the turn before goes on."""
+    turns = [Turn()]
+    for event in events:
+        last = turns[-1]
+        if event["kind"] == "prompt" and event.get("text"):
+            cut_short = last.reply is None and bool(last.prompt and last.events) and not last.texts("start")
+            turns.append(Turn(event["text"], last.reply or "", cut_short or event.get("source") == "queued"))
+            continue
+        last.events.append(event)
+        if event["kind"] in ("prompt", "reply"):
+            last.reply = event.get("text", "") if event["kind"] == "reply" else None
+    _mark_subjects(turns, inherited)
+    return turns
+
+
+def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
+    subject = _matter(inherited) if inherited else set()
+    begun = False  # Within a session a subject lasts until it plainly changes. Across sessions it must plainly last.
+    for turn in turns:
+        if turn.is_request:
+            asked = terms(prompts.gist(turn.prompt, 40))
+            if begun:
+                turn.opens = _is_new(turn, asked, subject)
+            else:
+                turn.opens = not (inherited and _carries_on(turn.prompt, asked, subject))
+            subject = (set() if turn.opens else subject) | asked
+            begun = True
+        for event in turn.events:
+            if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
+                subject |= terms(event.get("text") or _name(event.get("path", "")))
+                begun = begun or event["kind"] == "set"
+
+
+def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:
+    if turn.steers or prompts.refers_back(turn.prompt) or len(asked) < 2:
+        return False
+    if not prompts.asks(turn.prompt) and (len(asked) < 3 or "?" in turn.follows[-300:] or "Blocker" in turn.follows):
+        return False
+    return share(asked, subject) < 0.2 and share(asked, terms(turn.follows)) < 0.5
+
+
+def _carries_on(prompt: str, asked: frozenset[str], subject: set[str]) -> bool:
+    shared = len(asked & subject)
+    if len(asked) < 2 or prompts.continues(prompt):
+        return bool(shared) or (len(asked) < 2 and prompts.refers_back(prompt)) or not asked
+    return share(asked, subject) >= (0.25 if shared > 1 else 0.33)
+
+
+def _matter(work: Work) -> set[str]:
+    names = (_name(file["path"]) for file in work["working_files"] if file["action"] != "reviewed")
+    texts = (work["active_task"]["description"], *work["recent_decisions"], *work["blockers"], work["next"] or "")
+    return {term for text in (*texts, *names) for term in terms(text)}
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def current(turns: list[Turn]) -> list[Turn]:
+    """The turns of the last subject."""
+    return turns[max((index for index, turn in enumerate(turns) if turn.opens), default=0) :]
