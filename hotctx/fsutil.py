@@ -49,7 +49,7 @@ def touch(path: str) -> None:
 def remove(path: str) -> None:
     try:
         os.unlink(path)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         pass
 
 

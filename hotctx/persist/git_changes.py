@@ -1,5 +1,6 @@
 """Asking git what has changed, without taking its locks or starting any program that a repository names."""
 
+import math
 import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -38,7 +39,7 @@ def changes(checkout: Checkout) -> list[Change]:
 
     try:
         client = _client(git.Git(checkout.root))
-        return [*_uncommitted(client, checkout), *(_committed(client) if checkout.position()[1] else ())]
+        return [*_uncommitted(client, checkout), *(_committed(client, checkout) if checkout.position()[1] else ())]
     except git.CommandError as error:
         raise HotctxError(
             f"git failed, so edits made through the shell may be missing: {error.stderr.strip()}"
@@ -67,19 +68,22 @@ def _uncommitted(client: "git.Git", checkout: Checkout) -> list[Change]:
     ]
 
 
-def _committed(client: "git.Git") -> list[Change]:
+def _committed(client: "git.Git", checkout: Checkout) -> list[Change]:
     """The reflog tells a commit made here from one that a pull or a rebase brought."""
     fields = iter(
         _ask(
             client,
-            *("log", "--walk-reflogs", "--grep-reflog=^commit", f"-{_MAX_COMMITS}", "--date=unix", "--format=%gd"),
+            *("log", "--walk-reflogs", "--grep-reflog=^commit", f"-{_MAX_COMMITS}", "--date=unix", "--format=%gd%H"),
             *("--name-status", "--no-renames", "--root", "-z", "HEAD", "--"),
         )
     )
     found, committed_at = [], 0.0
     for field in fields:
         if field.startswith("HEAD@{"):
-            committed_at = float(field.removeprefix("HEAD@{").removesuffix("}"))
+            seconds, _, commit = field.removeprefix("HEAD@{").partition("}")
+            # The reflog has whole seconds only. A commit that isn't packed yet tells its time exactly.
+            loose = os.path.join(checkout.common_dir or "", "objects", commit[:2], commit[2:])
+            committed_at = min(int(seconds) + 1, os.path.getmtime(loose) if os.path.exists(loose) else math.inf)
         elif field.strip():
             found.append(Change(next(fields), is_new=field.strip() == "A", committed_at=committed_at))
     return found

@@ -29,7 +29,7 @@ class Turn:
         if not self.start - _FILE_CLOCK_LAG <= changed_at <= self.end:
             return False
         if change.committed_at is not None:
-            return change.committed_at >= int(self.start)
+            return change.committed_at >= self.start
         return not any(start < changed_at <= end for start, end in self.tree_moves)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 250
 # The header, every warning in its fixed words, and the invitation. A test holds them to this.
-FRAME_TOKENS = 66
+FRAME_TOKENS = 64
 INVITATION = "When there is one, write a line that starts Decision:, Blocker: or Next:"
 QUESTION = "Want to continue where you left off, or start something new?"
 _ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}

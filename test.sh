@@ -1,0 +1,20 @@
+#!/bin/sh
+# Sets up what the tests need inside this folder, then runs them. Arguments go to pytest.
+set -eu
+cd "$(dirname "$0")"
+
+if ! cmp -s pyproject.toml .venv/pyproject.toml; then
+    "${PYTHON:-python3}" -m venv .venv
+    .venv/bin/python -m pip install --quiet --editable '.[dev]'
+    cp pyproject.toml .venv/
+fi
+
+# The real clients. Without npm their tests are skipped, or fail in CI.
+if command -v npm >/dev/null && ! cmp -s tests/clients/package.json .cache/clients/installed.json; then
+    mkdir -p .cache/clients
+    cp tests/clients/package.json .cache/clients/
+    npm install --prefix .cache/clients --ignore-scripts --no-audit --no-fund --no-package-lock --loglevel error
+    cp tests/clients/package.json .cache/clients/installed.json
+fi
+
+exec .venv/bin/python -m pytest --numprocesses auto "$@"
