@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -18,6 +20,7 @@ MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "dar
 
 class ClaudeSetup(Setup):
     agent = "claude"
+    print_mode = "claude -p"
     hooks = tuple(
         Hook(event, START_TIMEOUT if moment == "start" else TIMEOUT, MATCHER if moment == "tool" else None)
         for event, moment in MOMENTS.items()
@@ -31,12 +34,14 @@ class ClaudeSetup(Setup):
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
         # A project has no folder for commands that stay out of git, so the local scope uses the user's.
         folder = (root / ".claude" if scope == "project" else _user_folder()) / "commands"
+        # A permission rule can't name a path with brackets or quotes, and the project's files name no path at all.
+        program = shlex.quote(program) if scope != "project" and re.fullmatch(r"[\w@+./ -]+", program) else "hotctx"
         return {folder / f"{command.name}.md": _command_file(command, program) for command in SLASH_COMMANDS}
 
     def instructions(self) -> Path:
         return _user_folder() / "CLAUDE.md"
 
-    def obstacles(self, root: Path, scopes: list[str], read: Callable[[Path], Json]) -> Iterator[Problem]:
+    def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
         policies = [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
         own = [self.settings(scope, root) for scope in SCOPES]
         for key, files in (("disableAllHooks", own + policies), ("allowManagedHooksOnly", policies)):
@@ -60,6 +65,9 @@ class ClaudeSetup(Setup):
         ]
         common = {"session_id": "first", "cwd": str(scene.folder)}
         return [(event, {**common, "hook_event_name": event, **fields}) for event, fields in steps]
+
+    def environment(self, scene: Scene) -> dict[str, str]:
+        return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}
 
 
 def _user_folder() -> Path:

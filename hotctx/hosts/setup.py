@@ -58,26 +58,32 @@ class Setup:
 
     agent: str
     hooks: tuple[Hook, ...]
+    print_mode: str  # The command that answers one prompt, as its users know it.
+    after_install = "Start a new session for it to take effect."
 
     def settings(self, scope: str, root: Path) -> Path:
         """The JSON file whose `hooks` object holds this scope's entries."""
         raise NotImplementedError
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
-        """Whole files to write, each holding `MARK`. `program` starts hotctx's command line in a shell."""
+        """Whole files to write, each holding `MARK`. `program` is the path of the `hotctx` command."""
         return {}
 
     def instructions(self) -> Path | None:
         """The user's Markdown file that every session reads, if it can import another with an `@` line."""
         return None
 
-    def obstacles(self, root: Path, scopes: list[str], read: Callable[[Path], Json]) -> Iterator[Problem]:
-        """What stops the hooks of these scopes from running. `read` parses a settings file."""
+    def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
+        """What stops installed hooks from running. `read` parses a settings file."""
         return iter(())
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         """The events that the agent would send during `scene`, and last the start of the next session."""
         raise NotImplementedError
+
+    def environment(self, scene: Scene) -> dict[str, str]:
+        """The variables that the agent would set for its hooks."""
+        return {}
 
     def context(self, output: Json) -> str:
         """What a hook's output gives the model."""

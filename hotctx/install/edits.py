@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from hotctx import fsutil
 from hotctx.errors import HotctxError
@@ -14,6 +15,7 @@ BOM = "\ufeff"
 class Edit:
     """Neither function sees a byte-order mark, and a missing file is empty text."""
 
+    what: ClassVar[str]
     path: Path
 
     def add(self, text: str) -> str:
@@ -31,6 +33,7 @@ class Edit:
 class OwnFile(Edit):
     """A file that is hotctx's alone, unless the user has one of that name."""
 
+    what = "file"
     content: str
 
     def add(self, text: str) -> str:

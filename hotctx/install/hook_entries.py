@@ -23,6 +23,7 @@ class Found(NamedTuple):
 
 @dataclass
 class HookEntries(Edit):
+    what = "hooks"
     setup: Setup
     scope: str
 

@@ -17,6 +17,8 @@ _FRONT_MATTER = re.compile(r"---\r?\n.*?^---\r?\n", re.DOTALL | re.MULTILINE)
 class ImportLine(Edit):
     """Imports a file of the same name under HOTCTX_HOME."""
 
+    what = "import line"
+
     @property
     def target(self) -> Path:
         return Path(paths.state(self.path.name))
@@ -48,7 +50,8 @@ class ImportLine(Edit):
     def _lines(self, text: str) -> list[tuple[str, bool]]:
         """In a code fence, the line is the user's example, and imports nothing."""
         lines, fence = [], ""
-        wanted, default = self.line, f"/.hotctx/{self.path.name}"
+        spellings = (self.line, self.line.replace("\\ ", " "))
+        default = re.compile(rf"@[~/](\\ |\S)*(?<=/)\.hotctx/{re.escape(self.path.name)}")
         for line in _LINE.findall(text):
             bare = line.rstrip()
             if found := _FENCE.match(bare):
@@ -56,7 +59,7 @@ class ImportLine(Edit):
                     fence = found[1]
                 elif found[1].startswith(fence) and not found[2]:
                     fence = ""
-            is_ours = bare == wanted or bool(re.fullmatch(rf"@[~/](\\ |\S)*{re.escape(default)}", bare))
+            is_ours = bare in spellings or bool(default.fullmatch(bare))
             lines.append((line, is_ours and not fence))
         return lines
 

@@ -1,5 +1,6 @@
 """Installing and uninstalling. Every change is worked out before any is made, so a refusal changes nothing."""
 
+import compileall
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,8 +26,8 @@ class Change:
 
 class Install:
     def __init__(self, registration: Registration) -> None:
-        if registration not in registrations.possible(registration.root):
-            raise HotctxError(f"{registration.entries.path} belongs to another scope: run this in a project")
+        _check_scope(registration)
+        self._registration = registration
         self.receipt = receipt.Receipt()
         self.receipt.drop(registration)
         self.receipt.registrations.append(registration)
@@ -44,22 +45,30 @@ class Install:
         _check_writable(self.changes)
 
     def apply(self) -> None:
-        fsutil.make_folder(paths.state())
+        self.receipt.make_folder(Path(paths.state()), private=True)
         for change in self.changes:
             _back_up(change)
             self.receipt.make_folder(change.edit.path.resolve().parent)
         self.receipt.save()
         for change in self.changes:
+            if change.before is None and self._is_shared(change.edit.path):
+                change.edit.path.touch()  # With the mode of the project's other files, not a private one.
             _write(change)
+        # Some installers don't compile, which would leave that to the user's first hooks.
+        compileall.compile_dir(os.path.join(paths.IMPORT_ROOT, "hotctx"), quiet=2)
+
+    def _is_shared(self, path: Path) -> bool:
+        return self._registration.scope == "project" and path.is_relative_to(self._registration.entries.path.parent)
 
 
 class Uninstall:
     def __init__(self, registration: Registration) -> None:
+        _check_scope(registration)
         self.receipt = receipt.Receipt()
         self.receipt.drop(registration)
         for_user = [each for each in registrations.installed(registration.root) if each.scope == "user"]
-        others = [each for each in self.receipt.registrations + for_user if each != registration]
-        shared = {edit.path for other in others for edit in other.edits()}
+        self.others = [each for each in self.receipt.registrations + for_user if each != registration]
+        shared = {edit.path for other in self.others for edit in other.edits()}
         self._edits = [edit for edit in registration.edits() if edit.path not in shared]
         self.changes = [change for change in map(_undo, self._edits) if change.after != change.before]
         _check_writable(self.changes)
@@ -69,11 +78,10 @@ class Uninstall:
             _write(change)
         for edit in self._edits:
             fsutil.remove(str(receipt.backup_path(edit.path)))
-        self.receipt.remove_empty_folders()
+        with suppress(OSError):
+            os.rmdir(paths.state("backups"))
         self.receipt.save()
-        for folder in (paths.state("backups"), paths.state()):
-            with suppress(OSError):
-                os.rmdir(folder)
+        self.receipt.remove_empty_folders()
 
 
 def _edited(text: str | None, function: Callable[[str], str]) -> str:
@@ -101,6 +109,11 @@ def _back_up(change: Change) -> None:
         fsutil.remove(backup)
     else:
         fsutil.write_atomic(backup, original.encode())
+
+
+def _check_scope(registration: Registration) -> None:
+    if registration not in registrations.possible(registration.root):
+        raise HotctxError(f"{registration.entries.path} belongs to another scope: run this in a project")
 
 
 def _check_writable(changes: list[Change]) -> None:

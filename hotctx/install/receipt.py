@@ -28,15 +28,16 @@ class Receipt:
         path = registration.entries.path
         self.registrations = [each for each in self.registrations if each.entries.path != path and each.is_installed()]
 
-    def make_folder(self, folder: Path) -> None:
+    def make_folder(self, folder: Path, private: bool = False) -> None:
         self._folders.update(str(each) for each in (folder, *folder.parents) if not each.exists())
+        if private:
+            fsutil.make_folder(str(folder))
         folder.mkdir(parents=True, exist_ok=True)
 
     def remove_empty_folders(self) -> None:
         for folder in sorted(self._folders, reverse=True):
             with suppress(OSError):
                 os.rmdir(folder)
-        self._folders = set(filter(os.path.isdir, self._folders))
 
     def save(self) -> None:
         if not self.registrations:

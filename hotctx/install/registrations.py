@@ -1,9 +1,11 @@
 """Where hotctx is installed, going by the agents' own files."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx import hosts, paths
+from hotctx.checkout import Checkout
 from hotctx.errors import HotctxError
 from hotctx.hosts import setup
 from hotctx.install import shell
@@ -27,6 +29,10 @@ class Registration:
         return HookEntries(host.settings(self.scope, self.root), host, self.scope)
 
     @property
+    def title(self) -> str:
+        return f"{hosts.TITLES[self.agent]}, {self.scope} scope"
+
+    @property
     def options(self) -> str:
         """What follows `hotctx install` or `hotctx uninstall` to name this one."""
         agent = "" if self.agent == hosts.DEFAULT else f" --agent {self.agent}"
@@ -35,7 +41,7 @@ class Registration:
     def edits(self) -> list[Edit]:
         """Everything that it needs. Only the first is never shared with another registration."""
         host = setup.load(self.agent)
-        files = host.files(self.scope, self.root, shell.program(self.scope))
+        files = host.files(self.scope, self.root, shell.program())
         # Every scope writes the launcher, so that any project's shared settings work for this user.
         files[Path(paths.state(shell.LAUNCHER))] = shell.launcher()
         instructions = host.instructions()
@@ -53,6 +59,10 @@ class Registration:
             return bool(self.found())
         except (HotctxError, OSError):
             return False  # The agent can't read that file either.
+
+
+def current_root() -> Path:
+    return Path(Checkout.containing(os.path.realpath(os.getcwd())).root)
 
 
 def possible(root: Path) -> list[Registration]:

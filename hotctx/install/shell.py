@@ -26,10 +26,10 @@ def launcher() -> str:
     return f'# {MARK}\nexec {_start_script()} "$@"\n'
 
 
-def program(scope: str) -> str:
+def program() -> str:
     """The `hotctx` command, which an agent's PATH may lack."""
     path = os.path.join(sysconfig.get_path("scripts"), "hotctx")
-    return shlex.quote(path) if scope != "project" and os.path.exists(path) else "hotctx"
+    return path if os.path.exists(path) else "hotctx"
 
 
 def is_ours(command: object, agent: str) -> bool:
