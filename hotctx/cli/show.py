@@ -3,12 +3,16 @@ import json
 import click
 
 from hotctx import config, service
+from hotctx.errors import HotctxError
+from hotctx.journal import Journal
+from hotctx.persist import distill
 from hotctx.snapshot import save
 
 
 @click.command()
 @click.option("--yaml", "form", flag_value="yaml", help="The snapshot's fields, as YAML.")
 @click.option("--json", "form", flag_value="json", help='{"hot_cache": {...} or null, "context": "..."}')
+@click.option("--digest", "form", flag_value="digest", help="What distillation would send of that session to a model.")
 def show(form: str | None) -> None:
     """Show what a session starting here now would get."""
     project = service.here()
@@ -18,6 +22,11 @@ def show(form: str | None) -> None:
         click.echo(json.dumps({"hot_cache": hot_cache, "context": resume.context}, ensure_ascii=False, indent=2))
     elif form == "yaml":
         click.echo(save.as_yaml(hot_cache), nl=False)
+    elif form == "digest" and resume.snapshot:
+        digest = distill.digest_of(Journal(project, resume.snapshot["origin"]["session"]))
+        if digest is None:
+            raise HotctxError("that session's journal is gone, so there is nothing to send")
+        click.echo(digest)
     elif hot_cache:
         click.echo(resume.context)
     elif reason := config.why_off(project, config.load(project)):

@@ -8,9 +8,11 @@ from hotctx.errors import HotctxError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Literal
+    from pathlib import Path
+    from typing import Any, BinaryIO, Literal
 
-    from hotctx.events import Event
+    from hotctx.events import Cursor, Event
+    from hotctx.hosts.transcript import Transcript
 
     Json = dict[str, Any]
     Moment = Literal["start", "prompt", "tool", "stop", "compact", "end"]
@@ -42,6 +44,18 @@ class Host:
         if context:
             output["hookSpecificOutput"] = {"hookEventName": call.hook, "additionalContext": context}
         return output
+
+    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript | None:
+        """None where hotctx can't read this agent's transcripts."""
+        return None
+
+    def transcript_files(self, folder: str) -> list[Path]:
+        """Those that may be of sessions in or below `folder`."""
+        return []
+
+    def ask(self, instructions: str, text: str, model: str) -> str:
+        """A model's answer, through the user's own client and with no session around it."""
+        raise NotImplementedError
 
 
 def string(source: Json, key: str) -> str:

@@ -10,8 +10,12 @@ from hotctx.hosts.claude_tools import tool_events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.events import Event
+    from pathlib import Path
+    from typing import BinaryIO
+
+    from hotctx.events import Cursor, Event
     from hotctx.hosts.base import Json, Moment
+    from hotctx.hosts.transcript import Transcript
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
 MOMENTS: dict[str, Moment] = {
@@ -37,6 +41,21 @@ class Claude(Host):
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.attended = _is_attended()
         return call
+
+    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript:
+        from hotctx.hosts import claude_transcript
+
+        return claude_transcript.ClaudeTranscript(file, cursor)
+
+    def transcript_files(self, folder: str) -> list[Path]:
+        from hotctx.hosts import claude_transcript
+
+        return claude_transcript.files(folder)
+
+    def ask(self, instructions: str, text: str, model: str) -> str:
+        from hotctx.hosts import claude_distill
+
+        return claude_distill.ask(instructions, text, model)
 
 
 def _events(hook: str, payload: Json) -> list[Event]:

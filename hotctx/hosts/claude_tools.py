@@ -74,11 +74,13 @@ def _observation(arguments: Json, reply: str) -> Event:
         wrapped = {}
     number = wrapped.get("id") or arguments.get("id")
     title = (string(wrapped, "result") or reply).partition("\n")[0].partition('"')[2].rpartition('"')[0]
-    return {
-        "kind": "engram",
-        "id": str(number) if isinstance(number, int | str) else "",
-        "topic": string(arguments, "topic_key") or string(arguments, "title") or title,
-    }
+    topic = string(arguments, "topic_key") or string(arguments, "title") or title
+    event: Event = {"kind": "engram", "id": str(number) if isinstance(number, int | str) else "", "topic": topic}
+    if topic.endswith("/tasks") and (tasks := string(arguments, "content")[:65_536]):
+        from hotctx import checklist
+
+        event.update({"name": checklist.open_task(tasks) or "", "status": "begun" if checklist.is_begun(tasks) else ""})
+    return event
 
 
 def _answers(questions: list[Json], result: Json) -> list[Event]:

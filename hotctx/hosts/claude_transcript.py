@@ -7,19 +7,21 @@ request blobs, compact summaries and `isMeta` messages, and none of those gives 
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from hotctx.events import Event
+from hotctx.events import Cursor, Event
 from hotctx.hosts.base import mapping, mappings, string
 from hotctx.hosts.claude_tools import text_of, tool_events
-from hotctx.hosts.transcript import Cursor, Transcript
+from hotctx.hosts.transcript import Transcript
 
 Json = dict[str, Any]
 
 _MAX_OPEN = 64  # Tool calls without a result, and messages in the queue.
 _MAX_MESSAGES = 10_000
+_LAST_MESSAGES = 3  # Those whose records may still be coming when the reading stops.
 _LOCAL = ("<local-command-", "<bash-input", "<bash-stdout", "<bash-stderr", "Caveat: The messages below")
 _MACHINE = (
     *("<task-notification", "<teammate-message", '{"task_id"', "Tool loaded."),
@@ -74,20 +76,22 @@ class ClaudeTranscript(Transcript):
         yield from self._end_speech("reply")
         self.cursor["counted"] = self.records.offset
         tokens, sent, cached = self.cursor["usage"]
-        if tokens:
-            usage: Event = {**self._stamp, "kind": "usage", "tokens": tokens, "input": sent, "cached": cached}
-            yield usage if self.cursor["usd"] is None else {**usage, "usd": self.cursor["usd"]}
+        self.cursor["messages"] = dict(list(self.cursor["messages"].items())[-_LAST_MESSAGES:])
+        usage: Event = {"kind": "usage", "tokens": tokens, "input": sent, "cached": cached, "cursor": self.cursor}
+        yield usage if self.cursor["usd"] is None else {**usage, "usd": self.cursor["usd"]}
 
     def _note_place(self, record: Json) -> None:
-        try:
-            self._stamp["at"] = datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00")).timestamp()
-        except (ValueError, OverflowError):
-            pass  # The time of the record before stands.
+        if record.get("type") in ("user", "assistant", "system", "queue-operation"):
+            with suppress(ValueError, OverflowError):  # The time of the record before stands.
+                time = datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00"))
+                self._stamp["at"] = time.timestamp()
         if record.get("type") not in ("user", "assistant") or record.get("isSidechain"):
             return
         # A resumed session's file can begin with the records of the one before, so the last id stands.
         self.session_id = string(record, "sessionId") or self.session_id
         self.cwd = _posix(string(record, "cwd")) or self.cwd
+        self.launch = self.launch or self.cwd
+        self.has_messages = self.has_messages or "content" in mapping(record, "message")
         self.attended = not string(record, "entrypoint").startswith("sdk-")
         if (branch := string(record, "gitBranch")) == "HEAD":
             self._stamp.pop("branch", None)
@@ -175,10 +179,10 @@ class ClaudeTranscript(Transcript):
         )
         share = [fresh + written + cached + output, fresh + written + cached, cached]
         messages = self.cursor["messages"]
-        before = messages.get(message_id, [0, 0, 0])
+        before = messages.get(message_id[:64], [0, 0, 0])
         self.cursor["usage"] = [a - b + c for a, b, c in zip(self.cursor["usage"], before, share, strict=True)]
         if message_id:
-            messages[message_id] = share
+            messages[message_id[:64]] = share
         if len(messages) > 2 * _MAX_MESSAGES:
             self.cursor["messages"] = dict(list(messages.items())[-_MAX_MESSAGES:])
 
@@ -244,7 +248,7 @@ def _tagged(text: str, tag: str) -> str:
 
 def _needed(arguments: Json) -> Json:
     """Without file contents, which would pile up while calls wait for their results."""
-    return {key: value for key, value in arguments.items() if key not in ("content", "old_string", "new_string")}
+    return {key: arguments[key] for key in ("file_path", "notebook_path") if key in arguments} or arguments
 
 
 def _posix(path: str) -> str:

@@ -1,20 +1,10 @@
 """What hotctx needs of an agent's transcript."""
 
 from collections.abc import Iterator
-from typing import BinaryIO, TypedDict
+from typing import BinaryIO
 
-from hotctx.events import Event
+from hotctx.events import Cursor, Event
 from hotctx.jsonlines import Records
-
-
-class Cursor(TypedDict):
-    """How far a transcript has been read. It holds nothing that anybody said."""
-
-    offset: int  # Where to go on. What was still open, such as a tool call without its result, is read again.
-    counted: int  # Usage is counted up to here.
-    usage: list[int]  # All tokens, those of input, and those of input that came from the cache.
-    messages: dict[str, list[int]]  # The latest messages' shares of that, since one message can span many records.
-    usd: float | None
 
 
 def cursor_at(offset: int) -> Cursor:
@@ -30,7 +20,8 @@ class Transcript:
         self.cursor = cursor
         # These follow the reading.
         self.session_id = ""
-        self.cwd = ""
+        self.launch = self.cwd = ""
+        self.has_messages = False
         self.attended = True
 
     def __iter__(self) -> Iterator[Event]:

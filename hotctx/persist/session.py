@@ -3,7 +3,7 @@
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
 from hotctx.model import Snapshot
-from hotctx.persist import shell_edits
+from hotctx.persist import details, shell_edits, tail
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.snapshot import build, save, store
 
@@ -11,6 +11,7 @@ from hotctx.snapshot import build, save, store
 def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     """Add to the journal what its hooks couldn't see, and save its snapshot."""
     checkpoint = Checkpoint.load(journal)
+    tail.collect(checkpoint)
     shell_edits.collect(checkpoint)
     checkpoint.save()
     snapshot = rebuild(checkpoint, journal.project.checkout.key)
@@ -20,7 +21,9 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
 
 
 def rebuild(checkpoint: Checkpoint, worktree: str) -> Snapshot | None:
-    """The snapshot, from the journal alone."""
+    """The snapshot, from the journal and the project's own notes and task lists."""
     project, key = checkpoint.journal.project, checkpoint.journal.key
     is_forgotten = Forgotten(project).covers
-    return build.from_events(checkpoint.events, key, worktree, project.name, is_forgotten, store.own(project, key))
+    snapshot = build.from_events(checkpoint.events, key, worktree, project.name, is_forgotten, store.own(project, key))
+    root = project.checkout.root if worktree == project.checkout.key else None
+    return snapshot and details.add(snapshot, checkpoint.events, root, is_forgotten)

@@ -1,0 +1,22 @@
+"""References to the observations that the agent saved in Engram."""
+
+from collections.abc import Sequence
+
+from hotctx.events import Event
+from hotctx.model import EngramRef
+
+MAX_REFS = 30
+
+
+def references(events: Sequence[Event], inherited: list[EngramRef]) -> list[EngramRef]:
+    """One for each observation, the last saved at the end. The id is empty where Engram didn't tell it."""
+    refs = inherited
+    for event in events:
+        if event["kind"] == "engram":
+            number, topic = event["id"], event["topic"]
+            same = [ref for ref in refs if (number and ref["id"] == number) or (topic and ref["type"] == topic)]
+            if same:
+                # An update may give only a title, and a topic key is the better way back.
+                number, topic = number or same[-1]["id"], topic if "/" in topic else same[-1]["type"] or topic
+            refs = [*(ref for ref in refs if ref not in same), {"id": number, "type": topic}]
+    return [ref for ref in refs if (ref["id"] or ref["type"]) and not ref["type"].startswith("hot-cache/")][-MAX_REFS:]

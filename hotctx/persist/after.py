@@ -1,0 +1,51 @@
+"""The slow end of a run of persist. No lock is held while it waits, so no hook and no command waits with it."""
+
+import os
+import time
+
+from hotctx import config, log
+from hotctx.errors import HotctxError
+from hotctx.forgotten import Forgotten
+from hotctx.journal import Journal
+from hotctx.persist import distill, locks, session, tail
+from hotctx.persist.checkpoint import Checkpoint
+
+_POLL_SECONDS = 0.1
+
+
+def follow_up(journal: Journal) -> None:
+    if not os.path.exists(journal.path):
+        return
+    events = Checkpoint.load(journal).events
+    deadline = time.monotonic() + tail.patience(events)
+    while time.monotonic() < deadline and tail.patience(events):
+        time.sleep(_POLL_SECONDS)
+        with locks.locked(journal.project):
+            if not os.path.exists(journal.path):
+                return
+            checkpoint = Checkpoint.load(journal)
+            tail.collect(checkpoint)
+            if checkpoint.events != events:
+                session.persist(journal)
+            events = checkpoint.events
+    settings = config.load(journal.project)
+    if settings["distill"] and (closed := distill.closed_at(events)) and not config.why_off(journal.project, settings):
+        with locks.locked(journal.project):
+            is_due = distill.is_first_attempt(journal, closed)
+        if is_due:
+            distil(journal)
+
+
+def distil(journal: Journal, *, as_current: bool = False) -> str | None:
+    """Returns why it failed, which is also logged."""
+    project = journal.project
+    try:
+        event = distill.ask(Checkpoint.load(journal).events, config.load(project)["distill_model"], Forgotten(project))
+    except HotctxError as error:
+        log.error("distill", error)
+        return str(error)
+    if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
+        with locks.locked(project):
+            journal.append([event])
+            session.persist(journal, as_current=as_current)
+    return None

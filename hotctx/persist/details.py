@@ -1,0 +1,46 @@
+"""The parts of a snapshot that few sessions have: a spec-driven change, Engram references, notes and cost."""
+
+from collections.abc import Callable, Sequence
+
+from hotctx.events import Event
+from hotctx.extract import cost, engram, sdd
+from hotctx.model import ActiveTask, Snapshot, Work
+from hotctx.persist.project_files import ProjectFiles
+from hotctx.snapshot import build
+
+
+def add(snapshot: Snapshot, events: Sequence[Event], root: str | None, is_forgotten: Callable[[str], bool]) -> Snapshot:
+    """`root` is the session's worktree, if it is at hand."""
+    files = ProjectFiles(root, snapshot["origin"]["launch"]) if root else None
+    plain = snapshot["work"]
+    notes = [note for note in files.decisions(events) if not is_forgotten(note)] if files else []
+    work: Work = {
+        **plain,
+        "active_task": _task(plain["active_task"], events, files, is_forgotten),
+        "recent_decisions": _decisions(plain["recent_decisions"], notes, events),
+        "engram_refs": engram.references(events, plain["engram_refs"]),
+    }
+    name = snapshot["hot_cache"]["project"]
+    return build.from_work(work, snapshot["origin"], name, cost.session_cost(events), snapshot)
+
+
+def _task(
+    task: ActiveTask, events: Sequence[Event], files: ProjectFiles | None, is_forgotten: Callable[[str], bool]
+) -> ActiveTask:
+    focus = sdd.focus(events, task)
+    if focus and files:
+        focus = files.complete(focus)
+    if not focus or not focus.change or is_forgotten(focus.change):
+        focus = sdd.Focus()
+    task_id = focus.task_id if focus.phase in ("tasks", "apply", "verify") else None
+    return {**task, "sdd_change": focus.change, "sdd_phase": focus.phase, "task_id": task_id}
+
+
+def _decisions(decisions: list[str], notes: list[str], events: Sequence[Event]) -> list[str]:
+    """A cut drops from the front, so notes stand behind all that was extracted, and before what was set by hand."""
+    if not notes:
+        return decisions
+    by_hand = {event["text"] for event in events if event["kind"] == "set"}
+    noted = {note.casefold().rstrip(".") for note in notes}
+    extracted = [text for text in decisions if text not in by_hand and text.casefold().rstrip(".") not in noted]
+    return list(dict.fromkeys([*extracted, *notes, *(text for text in decisions if text in by_hand)]))
