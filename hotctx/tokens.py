@@ -1,29 +1,81 @@
-"""Token counts, by OpenAI's cl100k_base. Claude's own tokenizer isn't public, and counts somewhat more."""
+"""Token counts, by OpenAI's cl100k_base. Claude's own tokenizer isn't public, and counts somewhat more.
 
+Loading all 100,000 tokens would be most of persist's time. A text's count depends only on the tokens that occur in
+it, so tiktoken is given just those, until there is so much text that the whole vocabulary is cheaper.
+"""
+
+import binascii
 import functools
 import os
+import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hotctx.text import shorten
+from hotctx.text import shorten, well_formed
 
 if TYPE_CHECKING:
     import tiktoken
 
+_PIECES = (
+    r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+"
+    r"|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+)
+_SPACED_WORDS = re.compile(r"(\s*\S+|\s+)(?=(\s*))")  # No piece reaches past a word and the space around it.
+# In look-ups: what the whole vocabulary takes to load, and what any encoding takes to build.
+_MAX_EFFORT = 300_000
+_EFFORT_PER_BUILD = 8000
+
 
 def count(text: str) -> int:
-    return len(_encoding().encode_ordinary(text))
+    text = well_formed(text)
+    return len(_vocabulary().encoding_for(text).encode_ordinary(text)) if text else 0
 
 
 def clip(text: str, limit: int) -> str:
-    """The longest start of a text, ending in an ellipsis if cut, that has at most `limit` tokens."""
+    """A start of the text that has at most `limit` tokens, with an ellipsis if it was cut."""
     length = len(text)
     while (excess := count(shorten(text, length)) - limit) > 0 and length > 1:
         length = max(length - max(excess // 3, 1), 1)
     return shorten(text, length)
 
 
+class _Vocabulary:
+    def __init__(self) -> None:
+        import tiktoken_ext  # type: ignore[import-untyped]
+
+        files = (Path(folder, "data", "cl100k_base.tiktoken") for folder in tiktoken_ext.__path__)
+        fields = next(file for file in files if file.exists()).read_bytes().split()
+        self._ranks_by_base64 = dict(zip(fields[::2], fields[1::2], strict=True))
+        self._ranks: dict[bytes, int] = {}
+        self._words: set[bytes] = set()
+        self._effort = 0
+        self._encoding: tiktoken.Encoding | None = None
+
+    def encoding_for(self, text: str) -> "tiktoken.Encoding":
+        import tiktoken
+
+        if self._effort > _MAX_EFFORT:
+            return whole_encoding()
+        words = {"".join(parts).encode() for parts in _SPACED_WORDS.findall(text)} - self._words
+        self._effort += sum(len(word) ** 2 // 2 for word in words)
+        if self._effort > _MAX_EFFORT:
+            return whole_encoding()
+        self._words |= words
+        parts = {word[start:end] for word in words for end in range(len(word) + 1) for start in range(end)}
+        ranks = ((part, self._ranks_by_base64.get(binascii.b2a_base64(part, newline=False))) for part in parts)
+        new = {part: int(rank) for part, rank in ranks if rank and part not in self._ranks}
+        if new or self._encoding is None:
+            self._ranks |= new
+            self._effort += _EFFORT_PER_BUILD
+            self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=self._ranks, special_tokens={})
+        return self._encoding
+
+
+_vocabulary = functools.cache(_Vocabulary)
+
+
 @functools.cache
-def _encoding() -> "tiktoken.Encoding":
+def whole_encoding() -> "tiktoken.Encoding":
     os.environ["TIKTOKEN_CACHE_DIR"] = ""  # Or it leaves a copy of the vocabulary in the temporary folder.
     import tiktoken
 

@@ -1,0 +1,37 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hotctx import tokens
+from tests.support.sandbox import ROOT
+
+PARTS = [
+    "it's",
+    " ",
+    "  ",
+    "\n",
+    "\r\n",
+    "\t",
+    "\u00a0",
+    "Files",
+    ").",
+    "…",
+    "12345",
+    "認証",
+    "🧑‍🚀",
+    "<|endoftext|>",
+    "a/b",
+]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.lists(st.sampled_from(PARTS) | st.text(max_size=5)).map("".join), min_size=1, max_size=6))
+def test_part_of_the_vocabulary_counts_like_the_whole(texts):
+    tokens._vocabulary.cache_clear()
+    for text in texts:
+        assert tokens.count(text) == len(tokens.whole_encoding().encode_ordinary(text))
+
+
+def test_so_it_does_on_prose_and_past_the_switch_to_the_whole():
+    tokens._vocabulary.cache_clear()
+    for text in [*(ROOT / "LICENSE").read_text().split("\n\n"), "鬱" * 2000, "and after it"]:
+        assert tokens.count(text) == len(tokens.whole_encoding().encode_ordinary(text))
