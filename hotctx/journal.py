@@ -121,6 +121,8 @@ def _encode(events: list[Event]) -> bytes:
 
 
 def _decode(line: bytes) -> Event | None:
+    if not line.startswith(b"{"):
+        return None  # An error would import `json`, and every new journal has an empty first line.
     try:
         event: Event = fastjson.loads(line.decode())
     except ValueError:

@@ -123,7 +123,8 @@ def test_a_session_leaves_no_litter(user):
 
 @pytest.mark.parametrize("hook", MOMENTS)
 def test_hooks_import_nothing_slow(user, hook):
-    session = user.session().turn(TASK, "sender.py")
+    user.session().turn(TASK, "sender.py")
+    session = user.session()
     fields = {"prompt": TASK, "source": "startup", "last_assistant_message": "Decision: Retry three times"}
     fields |= {"tool_name": "Bash", "tool_input": {"command": "git commit -m 'Add retries'"}}
     command = user.command(hook).replace(" -I ", " -X importtime -I ").replace("2>/dev/null", "")

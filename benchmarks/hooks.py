@@ -1,0 +1,141 @@
+"""Each hook's time, as a ratio to `python -I -c "import json"`, and its peak memory.
+
+    .venv/bin/python -m benchmarks.hooks [--runs N]
+
+Exits 1 if a target is missed.
+"""
+
+import argparse
+import json
+import random
+import shutil
+import statistics
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks import measure
+from tests.support.sandbox import Sandbox
+
+HOOK_MEGABYTES, PERSIST_MEGABYTES = 30, 150
+PROMPT = (
+    "The upload endpoint times out on large files. Add rate limiting with a token bucket, and keep the API as it is."
+)
+REPLY = "I added the limiter and wired it into the upload route.\n\n" + "It refills the bucket on each request. " * 30
+TARGETS = {
+    "PostToolUse (edit)": 1.1,
+    "PostToolUse (commit)": 1.1,
+    "UserPromptSubmit": 1.25,
+    "Stop": 1.25,
+    "SessionStart": 1.25,
+    "SessionStart (clear)": 1.25,
+    "SessionStart (rebuild)": 12,
+}
+RECALL_TARGET = 1.75
+
+
+def one_round(session, number):
+    """(row, session, hook, fields) for a turn, a start after a kill, an ordinary start, and /clear."""
+    path = str(session.cwd / "README.md")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": path}, "tool_response": {"originalFile": "x = 1\n" * 1500}}
+    commit = {"tool_name": "Bash", "tool_input": {"command": f"git add -A && git commit -m 'Limit uploads {number}'"}}
+    new = session.sandbox.session
+    return [
+        ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": f"{PROMPT} Allow {number} a second."}),
+        ("PostToolUse (edit)", session, "PostToolUse", edit),
+        ("PostToolUse (commit)", session, "PostToolUse", commit),
+        ("SessionStart (rebuild)", new(), "SessionStart", {"source": "startup"}),
+        ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
+        ("SessionStart", new(), "SessionStart", {"source": "startup"}),
+        (None, session, "SessionEnd", {"reason": "clear"}),
+        ("SessionStart (clear)", new(), "SessionStart", {"source": "clear"}),
+    ]
+
+
+def grow_journals(user, events=20_000, journals=1000):
+    [journal] = user.state.glob("projects/*/journals/*.jsonl")
+    _, *lines = journal.read_text().splitlines(keepends=True)
+    for number in range(journals):
+        shutil.copy(journal, journal.with_name(f"{number:016x}.jsonl"))
+    with journal.open("a") as file:
+        file.writelines(lines * (events // len(lines)))
+
+
+def add_facts(user, hotctx, count=10_000):
+    """Made-up facts with word frequencies as in real text, the prompt's own words among them."""
+    chance = random.Random(1)
+    words = PROMPT.lower().replace(".", "").replace(",", "").split()
+    words += ["".join(chance.choices("bcdfghlmnprstaeiou", k=7)) for _ in range(5000)]
+    tail = words[4:]
+    chance.shuffle(tail)
+    words[4:] = tail
+    weights = [1 / rank for rank in range(1, len(words) + 1)]
+    lines = ["- The " + " ".join(chance.choices(words, weights, k=12)) for _ in range(count)]
+    facts = user.folder / "facts.md"
+    facts.write_text("\n".join([*lines, "- The upload endpoint's rate limiting uses a token bucket"]))
+    subprocess.run([hotctx, "ingest", facts], env=user.env, cwd=user.repo, check=True, capture_output=True)
+
+
+def run_state(folder, python, runs, *, is_large, has_facts):
+    """Prints a table, and returns whether every target was met."""
+    user, hotctx = Sandbox(folder), python.with_name("hotctx")
+    subprocess.run([hotctx, "install"], env=user.env, cwd=user.repo, check=True, capture_output=True, input=b"")
+    session = user.session().turn(PROMPT, "limiter.py")
+    if is_large:
+        grow_journals(user)
+        session.stop()
+    if has_facts:
+        add_facts(user, hotctx)
+
+    seconds, megabytes, persist = defaultdict(list), {}, 0
+    for number in range(runs + 1):
+        for row, sender, hook, fields in one_round(session, number):
+            call = user.command(hook), json.dumps(sender.payload(hook, **fields)).encode(), user.env | sender.env
+            if number == 0:
+                megabytes[row], detached = measure.peak_megabytes(*call, user.repo)
+                persist = max(persist, detached)
+                continue
+            took, output = measure.timed(*call, user.repo)
+            assert hook != "SessionStart" or b"Task: " in output, output
+            seconds[row].append(took)
+            if row:  # After /clear, the start follows the end at once.
+                measure.wait_for_orphans()
+                seconds["base"].append(measure.timed([python, "-I", "-c", "import json"], b"", user.env, user.repo)[0])
+    assert not user.errors(), user.errors()
+
+    base = statistics.median(seconds["base"])
+    print(f"{'':24}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':24}{base * 1000:7.1f}")
+    met = persist < PERSIST_MEGABYTES
+    for row, target in (TARGETS | ({"UserPromptSubmit": RECALL_TARGET} if has_facts else {})).items():
+        took = statistics.median(seconds[row])
+        is_met = took / base <= target and megabytes[row] < HOOK_MEGABYTES
+        met = met and is_met
+        print(
+            f"{row:24}{took * 1000:7.1f}{took / base:7.2f}{target:8}{megabytes[row]:6.0f}{'' if is_met else '  miss'}"
+        )
+    print(f"{'persist':46}{persist:6.0f}")
+    return met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--runs", type=int, default=21)
+    runs = parser.parse_args().runs
+    measure.adopt_orphans()
+    states = {
+        "Usual state": (False, False),
+        "20,000 events and 1,000 journals": (True, False),
+        "The same, and 10,000 facts": (True, True),
+    }
+    met = True
+    with tempfile.TemporaryDirectory() as scratch:
+        python = measure.install_package(Path(scratch, "venv"))
+        for number, (title, (is_large, has_facts)) in enumerate(states.items()):
+            print(f"\n{title}", flush=True)
+            met &= run_state(Path(scratch, str(number)), python, runs, is_large=is_large, has_facts=has_facts)
+    raise SystemExit(not met)
+
+
+if __name__ == "__main__":
+    main()
