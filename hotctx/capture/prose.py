@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx.redact import mask
-from hotctx.text import well_formed
+from hotctx.text import shorten, well_formed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ MAX_MARKERS = 20
 GAP = "\n[…]\n"
 # How much of each end of a huge text is read at all.
 _WINDOW = 65_536
+_OPTIONS_ROOM = 400
 _MARKERS: dict[str, Field] = {"decision": "decision", "blocker": "blocker", "next": "next"}
 _SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "agent"}
 
@@ -67,13 +68,16 @@ def _without_code(text: str) -> str:
 
 def _without_wrappers(text: str) -> str:
     """Clients and editors wrap what they add to a prompt in tags with compound names, such as <ide_selection>."""
-    kept, position = [], 0
+    kept: list[str] = []
+    position = 0
     while (start := text.find("<", position)) >= 0:
         before = text[position:start]
         name = (text[start + 1 : start + 64].partition(">")[0].split() or [""])[0]
         begins_line = not before.rpartition("\n")[2].strip() and (not kept or kept[-1] != "<" or "\n" in before)
         if begins_line and name.replace("-", "_").isidentifier() and ("-" in name or "_" in name):
             end = text.find(f"</{name}>", start)
+            if end < 0 and text.startswith(f"<{name}> ", start):
+                break  # A sentence about a custom element.
             kept.append(before)
             position = len(text) if end < 0 else end + len(name) + 3
         else:
@@ -83,6 +87,9 @@ def _without_wrappers(text: str) -> str:
 
 
 def _markers(text: str) -> Iterator[tuple[Field, str]]:
+    for label in _MARKERS:  # A marker may also begin a sentence within a line.
+        for stop in ".!?":
+            text = text.replace(f"{stop} {label.title()}: ", f"{stop}\n{label}: ")
     for line in text.split("\n"):
         label, colon, statement = line.replace("：", ":", 1).partition(":")
         field = _MARKERS.get(label.lstrip(" -*•#_0123456789.)").rstrip("*_ ").lower()) if colon else None
@@ -93,17 +100,30 @@ def _markers(text: str) -> Iterator[tuple[Field, str]]:
 
 
 def _cut(text: str) -> str:
-    """A request tends to stand at the start and a question at the end, so the middle goes."""
+    """A request tends to stand at the start and a question at the end, so tables and the middle go."""
+    if len(text) > MAX_CHARS:
+        text = "\n".join(line for line in text.split("\n") if line.strip() and not line.startswith("|")) or text
     if len(text) <= MAX_CHARS:
         return text
-    half = (MAX_CHARS - len(GAP)) // 2
+    # "Option B" means nothing later unless the line that named it is kept.
+    middle = text[MAX_CHARS // 2 - _OPTIONS_ROOM // 2 : _OPTIONS_ROOM // 2 - MAX_CHARS // 2].split("\n")[1:-1]
+    options = [shorten(line, _OPTIONS_ROOM // 4) for line in middle if _names_option(line)][-4:]
+    gap = GAP.join(["", "\n".join(options), ""]) if options else GAP
+    half = (MAX_CHARS - len(gap)) // 2
     head, tail = text[:half], text[-half:]
-    for boundary in ("\n", ". ", " "):
+    for boundary in ("\n", ". ", "。", " "):
         if (end := head.rfind(boundary, half // 2)) > 0:
             head = head[: end + 1].rstrip()
             break
-    for boundary in ("\n", ". ", " "):
+    for boundary in ("\n", ". ", "。", " "):
         if (start := tail.find(boundary, 0, half // 2)) >= 0:
             tail = tail[start + len(boundary) :]
             break
-    return head + GAP + tail
+    return head + gap + tail
+
+
+def _names_option(line: str) -> bool:
+    label = line.lstrip("#*- ")
+    return label.startswith(("Option ", "Approach ", "案", "方案")) or (
+        label[:1] in "ABCD" and label[1:2] in (")", ":", ".")
+    )

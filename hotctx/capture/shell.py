@@ -25,7 +25,7 @@ def events(command: str, cwd: str) -> Iterator[Event]:
         if words[0] == "git":
             words = _after_git_options(words)
             moves_tree = moves_tree or words[0] in _TREE_MOVERS
-            if words[0] == "commit" and (subject := _subject(words, document)):
+            if words[0] == "commit" and "--dry-run" not in words and (subject := _subject(words, document)):
                 found.append({"kind": "commit", "text": subject})
         operands = [os.path.join(cwd, word) for word in words[1:MAX_FILES] if not word.startswith("-")]
         if words[0] == "cd" and operands:
@@ -54,7 +54,10 @@ def _subject(words: list[str], document: str) -> str:
             message = word.partition("=")[2]
             break
         if word == "--message" or (word.startswith("-") and word[1:].isalpha() and word.endswith("m")):
-            message = document if following.startswith("$(") else following
+            message = document if following.startswith("$") else following
+            break
+        if word.startswith("-m"):
+            message = word[2:]
             break
     return message.strip().partition("\n")[0]
 
@@ -67,22 +70,36 @@ def _commands(script: str) -> Iterator[tuple[list[str], str]]:
     for char in script + "\n":
         if escaped:
             word, escaped = word + char.strip("\n"), False
+        elif quote == "#" and char != "\n":
+            continue
+        elif char == "#" and not (word or quote):
+            quote = char
         elif char == "\\" and quote != "'":
             escaped = True
-        elif quote:
+        elif quote in ("'", '"'):
             word, quote = (word, "") if char == quote else (word + char, quote)
         elif char in "'\"":
             quote = char
         elif char in " \t\n;&|()":
             if word:
                 words.append(word)
-            word = ""
+            word = quote = ""
             if char not in " \t" and words:
                 document = documents.pop(0) if documents and any("<<" in each for each in words) else ""
-                yield [each for each in words if each[0] not in "<>" and each[1:2] != ">"] or [""], document
+                yield _arguments(words), document
                 words = []
         else:
             word += char
+
+
+def _arguments(words: list[str]) -> list[str]:
+    """Without redirections, and without the variables that are set before the command."""
+    kept: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        redirects = word.lstrip("12")[:1] in ("<", ">") or before.lstrip("12") in ("<", ">", ">>", "<<")
+        if not redirects and (kept or "=" not in word):
+            kept.append(word)
+    return kept or [""]
 
 
 def _split_documents(script: str) -> tuple[str, list[str]]:

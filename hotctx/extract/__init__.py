@@ -26,13 +26,16 @@ def work(events: Sequence[Event], is_forgotten: Callable[[str], bool]) -> Work |
     blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
     step = ledger.next.text if ledger.next and not is_forgotten(ledger.next.text) else None
     progress = status.judge(turns.current(history), before["status"] if before else "in-progress")
+    if ledger.next and progress == "done":
+        # A stated next step means that work remains. A guessed one after finished work is a suggestion.
+        step, progress = (None, progress) if ledger.next.rank == Rank.GUESSED else (step, "in-progress")
     return {
         "active_task": {
             "description": task.describe(history, before["description"] if before else "", is_forgotten),
             "sdd_change": before["sdd_change"] if before else None,
             "sdd_phase": before["sdd_phase"] if before else None,
             "task_id": before["task_id"] if before else None,
-            "status": "blocked" if blockers else "in-progress" if step and progress == "done" else progress,
+            "status": "blocked" if blockers else progress,
         },
         "working_files": working_files(events, carried["working_files"] if carried else [], is_forgotten),
         "recent_decisions": [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)],

@@ -1,50 +1,83 @@
 """Decisions that nobody labelled, guessed from how people word them. Each guess has a weight, for how sure it is."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from hotctx.extract import options, prompts
+from hotctx.extract import blockers, options, prompts
 from hotctx.extract.sentences import brief, capitalised, is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import terms
 
 MAX_WORDS = 16
 SURE_ENOUGH = 2.0
+_PASTED = 8  # Of a prompt with more sentences, only the ends are taken to be the user's own.
 
-_CONTRAST = pattern(
-    r"\b(?:instead|rather than|in favou?r of|as opposed to)\b|, not (?!sure|yet|just|only)|\breplac\w{1,3} .{1,60} with\b",
-    r"\bswitch(?:ed|ing)? (?:\S{1,40} ){0,4}to\b|ではなく|じゃなく|代わりに|而不是|改用|改为|换成|대신|말고",
-)
+# One thing is taken and another is not.
 _CHOOSING = pattern(
-    r"\b(?:decided|chose|opted|settled on|(?:go|going|went|stick|sticking) with|(?:I|we)(?:'d| would)? (?:prefer|rather))\b",
-    r"にしま(?:す|しょう|した)|にして|でいき|で行き|方針|採用|决定|采用|选择|就用|(?:기|으)로 (?:하|했|결정|가)",
+    r"\b(?:instead|rather than|in favou?r of|as opposed to|decided|chose|opted|settled on|deliberately"
+    r"|intentionally)\b",
+    r"\b(?:replac\w{1,3} .{1,60} with|switch(?:ed|ing)? (?:\S{1,40} ){0,4}to|(?:go|going|went|stick|sticking) with)\b",
+    r"\b(?:I|we)(?:'d| would)? (?:prefer|rather)\b",
+    r"ではなく|じゃなく|代わりに|にしま(?:す|しょう)|でいき|で行き|採用|ないように|意図的|あえて",
+    r"而不是|改用|改为|换成|决定|采用|就用|대신|말고|(?:기|으)로 (?:하|했|결정|가)",
 )
+# The work is bounded, or something is ruled out.
 _LIMITING = pattern(
-    r"^(?:don'?t|do not|never|no need|keep|leave|skip|ignore|drop|avoid|only|use|defer|stay)\b",
-    r"\b(?:(?:don'?t|do not) (?:need|want|think we)|no need|not needed|should(?: not|n'?t| only| always| never| stay)|out of scope)\b",
-    r"\b(?:by default|for now|as[- ]is|(?:separate|follow-up|later|own) (?:task|feature|PR|issue|change|step))\b",
-    r"\b(?:let'?s|we should|we can|like to|want to) (?:just |only )?(?:use|keep|not|skip|drop|leave|remove|go|stay|ignore)\b",
-    r"不要|しないで|のまま|だけ[でに]|使って|不用|保持|只用|지 ?마|유지|필요 ?없",
+    r"^(?:don'?t|do not|never|no need|keep|leave|skip|ignore|drop|avoid|only|use|defer|stay|treat|prefer)\b",
+    r"(?:,| but| and) (?:keep|leave|skip|ignore|drop|avoid|defer|without)\b",
+    r"\b(?:(?:don'?t|do not) (?:need|want|think we)|no need|not needed|out of scope|get rid of)\b",
+    r"\bshould(?: not|n'?t| only| always| never| stay| default)\b|, not (?!sure|yet|just|only)",
+    r"\b(?:by default|for now|as[- ]is|a (?:separate|follow-up|later) \w|(?:is|are) (?:fine|enough|acceptable))",
+    r"\b(?:let'?s|we should|we can|like to|want to) (?:just |only )?(?:use|keep|not|skip|drop|leave|remove|ignore)\b",
+    r"不要|しないで|のまま|だけ[でに]|使って|にして|やめて|不用|保持|只用|지 ?마|유지|필요 ?없",
 )
-_PROPOSING = pattern(r"\b(?:should|let'?s|I think we|we want|I want|(?:you|we) can|must)\b|べき|ましょう|应该|하자")
+# Only a ruling where one is called for: as an answer or a correction.
+_PROPOSING = pattern(
+    r"\b(?:should|I think we|we want|(?:you|we) can|must|let'?s (?!go\b|see|try|start|check|look|review|think))",
+    r"^(?:put|move|hide|remove|delete|make|rename|revert|split|separate|merge|disable|enable|store|call|change)\b",
+    r"べき|ましょう|应该|하자",
+)
+_RULING = pattern(_CHOOSING.pattern, _LIMITING.pattern)
+_NOT_DECIDING = pattern(
+    r"^(?:why|how|what|where|when|which|who|is|are|was|were|do (?:we|you|I)|does|did|(?:should|would|can) \w|if)",
+    r"\b(?:I (?:don'?t|do not) (?:see|know|understand|remember|get)|I wonder|not sure|don'?t (?:forget|worry))\b",
+    r"^(?:check|look|read|review|explain|investigate|verify|find|show|tell|see|try|think)\b",
+)
 _ACKNOWLEDGING = pattern(
     r"(?:got it|understood|makes sense|agreed|okay|ok|right|fair(?: enough| point)?|noted|will do|sounds good"
-    r"|(?:good|great) (?:call|point|idea|choice)|that'?s a good (?:idea|point|call)|you'?re (?:absolutely )?right"
+    r"|(?:that'?s a )?(?:good|great) (?:call|point|idea|choice)|you'?re (?:absolutely )?right|option \w it is"
     r"|了解(?:です|しました)?|承知しました|わかりました|好的|明白了?|알겠습니다)(?:[.!,:。，！]| ?[-–—]{1,2}) ?"
 )
+# The agent accounts for a choice of its own.
+_ACCOUNTING = pattern(
+    _CHOOSING.pattern,
+    r"^(?:I |we )?(?:kept|left|skipped|dropped|omitted|avoided)\b|\b(?:I|we) (?:deferred|picked|assumed|defaulted)\b",
+    r"\b(?:as a follow-up|out of scope|by design)\b",
+)
+_POLICY = pattern(
+    r"(?:\S{1,40}: )?(?:use|treat|keep|drop|default|require|allow|disable|enable|move|pin|stop|prefer|only)\b"
+)
 _NARRATION = pattern(
-    r"^(?:now,? )?(?:let me|I(?:'ll| will| can| need to)|I'm going to) (?:\w{1,9} )?(?:check|look|read|see|try|verify|run|find|search|start)\b",
-    r"^(?:I (?:can )?see|looking|if|when|would|could|want|do you|the (?:issue|problem|bug|error)|it (?:looks|seems))\b|:$",
-    r"\b(?:could|might|would|was|were)\b",
+    r"^(?:now,? )?(?:let me|I(?:'ll| will| can| need to| should)) (?:\w{1,9} )?"
+    r"(?:check|look|read|see|try|verify|run|find|search|start)\b",
+    r"^(?:I (?:can )?see|looking|if|when|want|do you|the (?:issue|problem|bug|error)|it (?:looks|seems))\b",
+    r"\b(?:could|might|would|was|were|if you)\b",
+    # A mended fault was nobody's choice.
+    r"^(?:fix(?:ed|es)?|corrected)\b|\b(?:proper(?:ly)?|correctly|incorrectly)\b",
 )
-_AGENT_LEAD = pattern(r"^(?:so |now,? )?(?:let me|I(?:'ll| will|'ve| have)|we(?:'ll| will)|you want to) ")
-_USER_LEAD = pattern(r"^(?:I (?:think|guess|feel like|believe)(?: that)?) ")
-_NOT_DECIDING = pattern(
-    r"^(?:why|how|what|where|when|which|who|is|are|was|were|do (?:we|you|I)|does|did|should (?:we|I)|if)\b",
-    r"\b(?:I (?:don'?t|do not) (?:see|know|understand|remember|get)|I wonder|not sure|don'?t (?:forget|worry))\b",
-    r"^(?:check|look|read|review|explain|investigate|verify|find|show|tell|see|try)\b",
+_OBSERVING = pattern(r"(?:the|that|this|it|there|I|my|your?)\b")
+_POINTING = pattern(r"(?:this|that|it)(?:'s| is| was| would| should| seems)\b|ここ|これ|それ")
+_REPORTING = pattern(
+    r"(?:\S{1,40}: )?(?:I |I've |we |\w{2,12}ed (?!\W)|(?:kept|left|chose|went|made|put|built) )|.{0,80}\bnow\b"
+    r"|.{0,200}(?:ました|しています|了|습니다)"
 )
-_DECIDING_HEADING = pattern(r"\b(?:decisions?|out of scope|non-goals)\b|決定|方針|决定|결정")
+_LEAD = pattern(
+    r"^(?:so |now,? )?(?:let me|I(?:'ll| will|'ve| have)|we(?:'ll| will)|you want to|I (?:think|guess|feel like"
+    r"|believe)(?: that)?) "
+)
+_NEW_CLAUSE = re.compile(r" [-–—]{1,2} |; |, (?:so|but|and) |、")
 
 
 class Guess(NamedTuple):
@@ -53,67 +86,106 @@ class Guess(NamedTuple):
 
 
 def guesses(turn: Turn) -> list[Guess]:
-    found = [*_by_user(turn), *_by_agent(turn)]
-    return [guess for guess in found if guess.weight >= SURE_ENOUGH and _is_telling(guess.text)]
+    found = (*_by_user(turn), *_restated(turn), *_by_agent(turn))
+    return [Guess(capitalised(text), weight) for text, weight in found if weight >= SURE_ENOUGH and _is_telling(text)]
+
+
+def settles(sentence: str) -> bool:
+    """Whether a user's sentence is worded as a ruling."""
+    sentence = prompts.direct(sentence)
+    return bool(_RULING.search(sentence) or _PROPOSING.search(sentence))
 
 
 def _is_telling(text: str) -> bool:
-    return size(text) >= 2 and bool(terms(text)) and not prompts.is_routine(text)
+    shouted = text.isupper() and text.isascii()
+    return size(text) >= 2 and bool(terms(_RULING.sub(" ", text))) and not (shouted or _POINTING.match(text))
 
 
-def _cue_weight(text: str) -> float:
-    return max(2.5 * bool(_CONTRAST.search(text) or _CHOOSING.search(text)), 2 * bool(_LIMITING.search(text)))
+def _weight(text: str) -> float:
+    return 2.5 if _CHOOSING.search(text) else 2 if _LIMITING.search(text) else 0
+
+
+def _statement(sentence: str, cue: re.Pattern[str]) -> str:
+    """The first short, whole statement in a sentence that holds the cue."""
+    for start in (0, *islice((clause.end() for clause in _NEW_CLAUSE.finditer(sentence)), 4)):
+        clause = _LEAD.sub("", prompts.bare(sentence[start:]))
+        if statement := brief(prompts.direct(clause), MAX_WORDS, cue) or prompts.direct(brief(clause, MAX_WORDS, cue)):
+            return statement
+    return ""
 
 
 def _by_user(turn: Turn) -> Iterator[Guess]:
-    if choice := options.picked(turn.prompt, turn.follows):
-        yield Guess(choice, 3)
-    answers = "?" in turn.follows[-400:] or "？" in turn.follows[-400:] or bool(options.offered(turn.follows))
-    yield from _in_words(turn.prompt, 1 if turn.steers or (answers and not turn.opens) else 0)
+    answers = not turn.opens and blockers.awaits_choice(turn.follows)
+    if (choice := options.picked(turn.prompt, turn.follows)) and not _asks_anew(turn.prompt):
+        yield Guess(choice, 2.5)
+    elif advice := options.accepted(turn.prompt, turn.follows):
+        yield from (Guess(text, 2.25) for text in advice)
+    elif turn.edits and _is_curt(turn.prompt) and (answers or blockers.open_question(turn.follows, acted=False)):
+        yield Guess(_outcome(turn), 2)
+    task = prompts.gist(turn.prompt, MAX_WORDS).lower() if turn.opens else ""
+    said = _in_words(turn.prompt, 1 if turn.steers or answers else 0)
+    yield from (guess for guess in said if guess.text.lower() != task)
     for feedback in turn.texts("feedback"):
         yield from _in_words(feedback, 2)
+
+
+def _asks_anew(prompt: str) -> bool:
+    """After its pick, the prompt says what is wanted better than the option did."""
+    return prompts.asks(prompt) and len(terms(prompt)) > 5
+
+
+def _is_curt(prompt: str) -> bool:
+    return len(terms(prompt)) < 3 and not is_question(prompt)
+
+
+def _outcome(turn: Turn) -> str:
+    """A curt answer names nothing, but the account of what was then done does."""
+    reported = (each for reply in turn.texts("reply") for each in sentences(reply)[:4] if _REPORTING.match(each))
+    accounts = (*map(prompts.without_label, turn.texts("commit")), *filter(_is_plain, reported))
+    return next((brief(each, MAX_WORDS) for each in accounts if size(each) > 5 and not each.endswith(":")), "")
 
 
 def _in_words(text: str, standing: float) -> Iterator[Guess]:
     """`standing` is what the occasion adds: a correction or an answer settles something more often than a request."""
     said = prompts.substance(text)
-    if len(said) > 8:  # Pasted text, of which only the ends can be the user's own.
-        said = (said[0], said[-1])
-    for sentence in said:
-        statement = brief(prompts.direct(_USER_LEAD.sub("", prompts.bare(sentence))), MAX_WORDS)
-        if _NOT_DECIDING.search(statement):
+    for sentence in map(options.without_pick, said if len(said) <= _PASTED else (said[0], said[-1])):
+        if statement := _statement(sentence, _RULING):
+            weight = max(_weight(statement), 2)
+        elif statement := _statement(sentence, _PROPOSING):
+            weight = 1
+        else:
+            statement, weight = brief(prompts.direct(sentence), MAX_WORDS), 0
+        if _NOT_DECIDING.search(prompts.direct(sentence)) or _NOT_DECIDING.search(statement):
             continue
-        weight = _cue_weight(statement) or float(bool(_PROPOSING.search(sentence) or prompts.is_ask(sentence)))
-        if not is_question(statement):
-            yield Guess(capitalised(statement), weight + standing)
+        if not is_question(statement) or (standing and weight > 1):
+            yield Guess(statement.rstrip("?"), weight + standing)
+
+
+def _restated(turn: Turn) -> Iterator[Guess]:
+    """An agent that is told something tends to say it back, and more clearly: "Got it - a task, not a hook"."""
+    said = next(filter(None, (*turn.texts("remark"), *turn.texts("reply"))), "")
+    first, *rest = sentences(said) or ("",)
+    if not (lead := _ACKNOWLEDGING.match(first)):
+        return
+    for index, sentence in enumerate(list(filter(None, (first[lead.end() :], *rest)))[:2]):
+        statement = brief(_LEAD.sub("", sentence), MAX_WORDS)
+        weight = _weight(statement)
+        if _is_plain(sentence) and (weight or not (index or _OBSERVING.match(statement) or sentence.endswith(":"))):
+            yield Guess(statement, 2.5 + weight / 4)
 
 
 def _by_agent(turn: Turn) -> Iterator[Guess]:
-    said = [text for text in (*turn.texts("remark"), *turn.texts("reply")) if text]
-    if said and (restated := _restated(said[0])):
-        yield Guess(restated, 2 + _cue_weight(restated) / 2)
+    """Only from accounts of what was done or agreed: advice is not a decision."""
+    commits = [prompts.without_label(commit) for commit in turn.texts("commit")]
+    yield from (Guess(brief(commit, MAX_WORDS), 2) for commit in commits if _POLICY.match(commit))
     plans = [event["text"] for event in turn.events if event["kind"] == "plan" and event.get("status") == "approved"]
-    done = [*plans, *turn.texts("commit"), *(turn.texts("reply") if turn.edits else ())]
-    for text in done:
-        for sentence in sentences(text):
-            statement = brief(_AGENT_LEAD.sub("", sentence), MAX_WORDS)
-            if (_CONTRAST.search(statement) or _CHOOSING.search(statement)) and _is_plain(sentence):
-                yield Guess(capitalised(statement), 2)
-
-
-def _restated(text: str) -> str:
-    """An agent that is told something tends to say it back, and more clearly: "Got it - a task, not a hook"."""
-    opening = " ".join(sentences(text)[:2])
-    if not (lead := _ACKNOWLEDGING.match(opening)):
-        return ""
-    sentence = next(iter(sentences(opening[lead.end() :])), "")
-    return capitalised(brief(_AGENT_LEAD.sub("", sentence), MAX_WORDS)) if _is_plain(sentence) else ""
+    accounts = [sentences(text) for text in (*plans, *commits)]
+    if turn.edits or commits:
+        accounts += [tuple(filter(_REPORTING.match, sentences(reply))) for reply in turn.texts("reply")]
+    for account in accounts:
+        statements = (_statement(sentence, _ACCOUNTING) for sentence in account if _is_plain(sentence))
+        yield from (Guess(each, 2) for each in islice((each for each in statements if size(each) > 3), 2))
 
 
 def _is_plain(sentence: str) -> bool:
     return not (is_question(sentence) or _NARRATION.search(sentence))
-
-
-def settles(sentence: str) -> bool:
-    """Whether a user's sentence is worded as a ruling."""
-    return bool(_cue_weight(prompts.direct(sentence)) or prompts.IMPERATIVE.match(prompts.direct(sentence)))

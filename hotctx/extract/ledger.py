@@ -4,29 +4,27 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.extract import blockers, decisions, options, prompts
-from hotctx.extract.sentences import is_question, pattern, sentences
+from hotctx.extract import blockers, decisions, options
+from hotctx.extract.sentences import is_question, pattern, sentences, size
+from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.extract.vocabulary import likeness, share, terms
+from hotctx.extract.vocabulary import likeness, terms
 from hotctx.model import Work
 
 MAX_GUESSES = 5
 MAX_ITEMS = 30
+_CURT_WORDS = 3
 
 _NOTHING = pattern(
-    r"\W{0,3}(?:(?:none|nothing|n/?a|no(?: (?:\w{1,12} )?(?:blockers?|decisions?|steps?))?|resolved|cleared|unblocked|なし|无|없음)"
+    r"\W{0,3}(?:(?:none|nothing|n/?a|no(?: (?:\w{1,12} )?(?:blockers?|decisions?|steps?))?|resolved|cleared|unblocked"
+    r"|なし|无|없음)"
     r"(?: (?:yet|now|so far|for now|left|remaining|any ?more|currently|at (?:the moment|this time|present)|needed))?"
     r"(?:\W{0,3}$|[.,;] | ?[-–—(] )|$)",
     r"none \(",
 )
-_REJECTING = pattern(
-    r"(?:\b(?:instead of|rather than|in place of|(?:switch\w{0,3}|mov\w{1,3}|away) from|replac\w{1,3}|drop|no longer us\w{1,3})"
-    r"|, not|\b(?:don'?t|do not) use|而不是) ?((?:(?!(?:for|with|to|in|because|so|and)\b)[^\s,;]{1,40} ?){1,4})",
-    r"([^\s、。はを]{1,20}) ?(?:ではなく|の代わりに|대신|말고)",
-)
-_RETHINKING = pattern(r"\b(?:actually|after all|on second thoughts?|instead(?! of))\b|やっぱり|やはり")
 _RESOLVING = pattern(
-    r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?|pass\w{0,2}|set|there) now)\b",
+    r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?"
+    r"|pass\w{0,2}|set|there) now)\b",
     r"\b(?:here (?:is|are)|here's|I(?:'ve| have)? (?:added|set|got|granted)|arrived|granted|approved)\b|解決|解决|해결",
 )
 _DENYING = pattern(r"\b(?:not|still|until|once|when|if|unless)\b|n't\b")
@@ -93,43 +91,40 @@ class Ledger:
         for guess in decisions.guesses(turn):
             if not self._is_handed(guess.text):
                 self._decide(Item(guess.text, Rank.GUESSED, guess.weight), turn.prompt)
-        overtaken = None  # The next step, once an edit has followed it.
+        followed = None  # A next step that work has followed is taken as done when the turn ends.
         for event in turn.events:
             if is_edit(event):
-                overtaken = self.next
+                followed = self.next
             elif event["kind"] == "reply":
-                if (
-                    self.next
-                    and self.next is overtaken
-                    and self.next.rank < Rank.BY_HAND
-                    and self.next.text not in turn.prompt
-                ):
-                    self.next = None
-                self._read_reply(event.get("text", ""))
+                if followed and followed is self.next and followed.rank < Rank.BY_HAND:
+                    # One that the user gave with this very prompt is meant for afterwards.
+                    self.next = followed if followed.text in turn.prompt else None
+                self._read_reply(event.get("text", ""), acted=turn.edits or bool(turn.texts("commit")))
             else:
                 self._note(event)
 
     def _hear(self, turn: Turn) -> None:
-        """A guessed blocker lasts until the user says anything. A stated one lasts until it is dealt with."""
-        self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
+        """Closes what the prompt answers or says is resolved."""
+        self.blockers = [
+            item for item in self.blockers if item.rank > Rank.GUESSED or blockers.outlasts(item.text, turn.prompt)
+        ]
         if self.next and self.next.rank == Rank.GUESSED:
             self.next = None
         self._answer(options.picked(turn.prompt, turn.follows))
         for sentence in sentences(turn.prompt):
             self._resolve(sentence)
-            if (
-                not is_question(sentence)
-                and (decisions.settles(sentence) or len(terms(sentence)) < 3)
-                and not prompts.continues(sentence)
-            ):
+            if not is_question(sentence) and (decisions.settles(sentence) or size(sentence) <= _CURT_WORDS):
                 self._answer(sentence)
 
-    def _read_reply(self, reply: str) -> None:
-        self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
+    def _read_reply(self, reply: str, *, acted: bool) -> None:
+        if acted:  # Work that went on, and whose account speaks of the matter, has dealt with it.
+            self.blockers = [
+                item for item in self.blockers if item.rank > Rank.GUESSED or likeness(item.text, reply) < 0.5
+            ]
         for sentence in sentences(reply):
             self._resolve(sentence)
-        for text in blockers.guesses(reply):
-            if not self._is_handed(text):
+        for text in (*blockers.obstacles(reply, acted=acted), blockers.open_question(reply, acted=acted)):
+            if text and not self._is_handed(text):
                 self._block(Item(text, Rank.GUESSED))
 
     def _note(self, event: Event) -> None:
@@ -144,6 +139,12 @@ class Ledger:
             case "set":
                 self.has_news = True
                 self._state(event["field"], Item(event["text"], Rank.BY_HAND))
+            case "summary":
+                question, step = blockers.in_recap(event["text"])
+                if question and not self.blockers:
+                    self._block(Item(question, Rank.GUESSED))
+                if step and not self.next:
+                    self.next = Item(step, Rank.GUESSED)
             case "distilled":
                 self.decisions = [item for item in self.decisions if item.rank > Rank.GUESSED]
                 self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
@@ -166,15 +167,15 @@ class Ledger:
         elif field == "blocker":
             self._block(item)
         elif field == "unblock":
-            self._unblocked.append(_key(item.text))
-            self.blockers = [each for each in self.blockers if _key(each.text) != _key(item.text)]
+            self._unblocked.append(key(item.text))
+            self.blockers = [each for each in self.blockers if key(each.text) != key(item.text)]
         elif field == "next" and not (self.next and self.next.rank > item.rank):
             self.next = item
 
     def _decide(self, new: Item, occasion: str = "") -> None:
         kept = []
         for old in self.decisions:
-            if _reverses(new, old, occasion) and (old.rank < Rank.BY_HAND or new.rank == Rank.BY_HAND):
+            if _replaces(new, old, occasion):
                 continue
             if not _is_same(new, old):
                 kept.append(old)
@@ -183,7 +184,7 @@ class Ledger:
         self.decisions = [*kept, new]
 
     def _block(self, new: Item) -> None:
-        if new.rank < Rank.BY_HAND and _key(new.text) in self._unblocked:
+        if new.rank < Rank.BY_HAND and key(new.text) in self._unblocked:
             return
         if all(old.rank <= new.rank for old in self.blockers if _is_same(new, old)):
             self.blockers = [*(old for old in self.blockers if not _is_same(new, old)), new]
@@ -208,7 +209,7 @@ class Ledger:
             ]
 
     def _is_handed(self, text: str) -> bool:
-        return any(_repeats(text, handed) for handed in self._handed)
+        return any(repeats(text, handed) for handed in self._handed)
 
     def _unrepeated(self, text: str) -> str:
         """A marker's text, less what the session was handed, whole, shortened or joined to other items."""
@@ -217,35 +218,19 @@ class Ledger:
         own = [item.text for item in (*self.decisions, *self.blockers) if item.rank > Rank.INHERITED]
         known = [part for each in (*self._handed, *own) for part in each.split("; ")]
         parts = text.split("; ")
-        if len(parts) == 1 and not text.endswith(("…", "...")):
+        if len(parts) == 1 and not is_shortened(text):
             return text
-        return "; ".join(part for part in parts if not any(_repeats(part, each) for each in known))
-
-
-def _key(text: str) -> str:
-    return "".join(char for char in text.casefold() if char.isalnum())
-
-
-def _repeats(text: str, known: str) -> bool:
-    return _key(known).startswith(_key(text)) if text.endswith(("…", "...")) else _key(text) == _key(known)
+        return "; ".join(part for part in parts if not any(repeats(part, each) for each in known))
 
 
 def _is_same(one: Item, other: Item) -> bool:
     """What somebody stated is only ever the same word for word."""
-    if Rank.GUESSED in (one.rank, other.rank) and likeness(one.text, other.text) >= 0.6:
+    if Rank.GUESSED in (one.rank, other.rank) and likeness(one.text, other.text) > 0.5:
         return True
-    return _key(one.text) == _key(other.text)
+    return key(one.text) == key(other.text)
 
 
-def _rejected(text: str) -> frozenset[str]:
-    return terms(" ".join(match[1] or match[2] for match in _REJECTING.finditer(text)))
-
-
-def _reverses(new: Item, old: Item, occasion: str) -> bool:
-    if new.question and new.question == old.question:
-        return True
-    upheld = terms(old.text) - _rejected(old.text)
-    rejected, chosen = _rejected(new.text), terms(new.text) - _rejected(new.text)
-    if share(rejected, upheld) > 0.6 and (upheld & chosen or len(upheld - rejected) < 2 or len(chosen) < 3):
-        return not chosen or not chosen <= upheld or bool(_rejected(old.text) & chosen)
-    return bool(_RETHINKING.search(f"{occasion} {new.text}")) and share(upheld, chosen) >= 0.5 and not chosen <= upheld
+def _replaces(new: Item, old: Item, occasion: str) -> bool:
+    if old.rank == Rank.BY_HAND and new.rank < Rank.BY_HAND:
+        return False
+    return bool(new.question and new.question == old.question) or reverses(new.text, old.text, occasion)

@@ -9,20 +9,28 @@ from hotctx.extract.vocabulary import share, terms
 
 MAX_WORDS = 16
 _OPTION = pattern(
-    r"(?:[-*#]{1,4} )?(?:(?:option|approach|alternative|方案|案|옵션) ?(\d|[a-h])\b ?[-–—:：.)]?|[(\[]?(\d|[a-h])[.):\]]) ?(?=\D)"
+    r"(?:[-*#]{1,4} )?(?:(?:option|approach|alternative|方案|案|옵션) ?(\d|[a-h])\b ?[-–—:：.)]?|[(\[]?(\d"
+    r"|[a-h])[.):\]]) ?(?=\D)"
 )
 _PICK = pattern(
-    r"(?:(?:go|going) (?:with|for) |do |use |take |try |pick |prefer |I(?:'d)? (?:prefer|like|choose|pick) |[选用])?(?:the )?"
+    r"(?:(?:go|going) (?:with|for) |do |use |take |try |pick |prefer |I(?:'d)? (?:prefer|like|choose|pick) |[选用])?"
+    r"(?:the )?"
     r"(?:(?:option|approach|number|#|方案|案|옵션) ?(\d|[a-h])(?![a-z\d])"
     r"|(\d|[a-h])(?=$|[,):]|\.(?!\d)| [-–—]| (?:please|but|and|is|seems|sounds|looks|does|with|for now)\b|[でに案番번])"
     r"|(first|second|third|fourth) (?:one|option|approach))"
 )
 _ORDINALS = ("first", "second", "third", "fourth")
 _PROVISO = pattern(r"\W{1,3}((?:but|with|without|except) .{3,200})")
-_LABEL = pattern(r"^(?:option )?[a-h1-9][:.)] | ?[(（](?:recommended|推奨|推荐|권장)[)）]")
-_YES = pattern(r"(?:yes|yeah|yep|sure|ok(?:ay)?|はい|是|네|예)\b\W{0,3}")
+_LABEL = pattern(r"^(?:option )?[a-h1-9](?:[:.)]| [-–—]) | ?[(（](?:recommended|推奨|推荐|권장)[)）]")
+_ADVISING = pattern(
+    r"\bI(?:'d| would)? (?:recommend|suggest|propose|go with) (?:that )?(?:we |you )?",
+    r"^(?:my )?(?:recommendation|suggestion|proposal|take)(?::| is(?: to)?) ",
+)
+_NO_CHOICE = pattern(r"(?:you (?:decide|choose|pick)|up to you|no preference|not sure|hm+|it depends|other\W{0,2}$)")
+_OFFER = pattern(r"\b(?:would you like|want) me to\b")
 _PROCESS = pattern(
-    r"\b(?:what(?:'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else|to discuss)\b",
+    r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
+    r"|to discuss)\b",
     r"\b(?:more questions|move on|look (?:right|good|correct)|proceed\?|continue\?)",
 )
 
@@ -33,7 +41,9 @@ def offered(reply: str) -> dict[str, str]:
     for line in map(plain, reply.split("\n")):
         if option := _OPTION.match(line):
             key = (option[1] or option[2]).lower()
-            options = {**({} if key in "1a" else options), key: line[option.end() :]}
+            if key in "1a":  # Numbered reasons often follow lettered options, so each sort ends only its own.
+                options = {old: text for old, text in options.items() if old.isdigit() != key.isdigit()}
+            options[key] = re.sub(" [-–—] ", ": ", line[option.end() :], count=1)
     return options if len(options) > 1 else {}
 
 
@@ -44,12 +54,28 @@ def picked(prompt: str, reply: str) -> str:
     if not pick or offered(prompt):  # A numbered prompt answers several questions, each by its number.
         return ""
     options = offered(reply)
-    key = (pick[1] or pick[2] or "").lower() or "".join(list(options)[_ORDINALS.index(pick[3].lower()) :][:1])
-    option = re.sub(r" [-–—] ", ": ", _LABEL.sub("", next(iter(sentences(options.get(key, ""))), "")), count=1)
+    key = (pick[1] or pick[2] or pick[3]).lower()
+    if key in _ORDINALS:
+        key = ("abcd" if "a" in options else "1234")[_ORDINALS.index(key)]
+    option = _LABEL.sub("", next(iter(sentences(options.get(key, ""))), ""))
     proviso = _PROVISO.match(said, pick.end())
     tail = brief(proviso[1], MAX_WORDS / 2) if proviso and not is_question(said) else ""
-    choice = brief(option.rstrip("?"), MAX_WORDS - size(tail))
+    choice = "" if _PROCESS.search(reply[-500:]) else brief(option.rstrip("?"), MAX_WORDS - size(tail))
     return f"{choice}, {tail}" if choice and tail else choice
+
+
+def accepted(prompt: str, reply: str) -> list[str]:
+    """What the agent recommended, when the user simply agrees."""
+    if not prompts.agrees(prompt) or len(terms(prompt)) > 1:
+        return []
+    advised = (sentence[lead.end() :] for sentence in sentences(reply) if (lead := _ADVISING.search(sentence)))
+    return [brief(_LABEL.sub("", advice), MAX_WORDS) for advice in advised][-2:]
+
+
+def without_pick(sentence: str) -> str:
+    """`2, but keep the log` as `keep the log`."""
+    pick = _PICK.match(sentence)
+    return sentence[pick.end() :].lstrip(" ,.):-–—").removeprefix("but ") if pick else sentence
 
 
 def answered(event: Event) -> str:
@@ -57,12 +83,16 @@ def answered(event: Event) -> str:
     question = next((each for each in reversed(sentences(event.get("question", ""))) if is_question(each)), "")
     answer = _LABEL.sub("", plain(event.get("text", "")))
     topic = plain(event.get("topic", ""))
-    if not answer or is_question(answer) or _PROCESS.search(f"{topic} {question}"):
+    if not answer or is_question(answer) or _NO_CHOICE.match(answer) or _PROCESS.search(f"{topic} {question}"):
         return ""
-    answer = clip(answer, MAX_WORDS)
+    if prompts.agrees(answer) and _OFFER.search(question):
+        return ""
+    answer = brief(prompts.bare(answer) if size(answer) > MAX_WORDS else answer, MAX_WORDS)
+    if not answer:
+        return ""
     if question and size(question) + size(answer) <= MAX_WORDS:
-        return f"{question} {answer}"
-    if len(terms(answer)) < 2 and _YES.match(answer):
+        return f"{question} {capitalised(answer)}"
+    if len(terms(answer)) < 2 and prompts.agrees(answer):
         return f"{clip(question or topic, MAX_WORDS).rstrip('?')}? {answer}"
     if topic and share(terms(topic), terms(answer)) < 1:
         return f"{topic.rstrip('?')}: {answer}"

@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
-from hotctx.extract.sentences import capitalised, clip, is_question, pattern, sentences, size
+from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
+from hotctx.text import is_unspaced
 
 VERBS = (
     "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"
-    "|compare|configure|consolidate|convert|copy|create|debug|default|defer|define|delete|deploy|design|disable|document"
+    "|compare|configure|consolidate|convert|copy|create|debug|default|defer|define|delete|deploy|design|disable"
+    "|document"
     "|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix|generate"
     "|handle|hide|ignore|implement|improve|include|inline|install|integrate|introduce|investigate|keep|leave|limit|log"
     "|look|make|merge|migrate|move|optimi[sz]e|pin|plan|port|prepare|prevent|print|propose|publish|put|refactor|release"
@@ -19,7 +21,7 @@ VERBS = (
 IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) ")
 _INTERJECTION = pattern(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|yup|nah|nope|sure|oh|ah+|hm+|and|but|so|also|now|then|actually|alright|please|maybe"
-    r"|perhaps|thanks|thank you|sorry|btw|hey(?: claude)?)(?:[,.!:]{1,3} | [-–—] | )"
+    r"|perhaps|thanks|thank you|sorry|btw|hey(?: \w{1,12},)?)(?:[,.!:]{1,3} | [-–—] | )"
     r"|(?:no|right|well|good|great|cool|nice|perfect|hi|wait|next|first|finally)(?:[,.!]{1,3}| [-–—]) ){1,6}"
 )
 _ASKING = pattern(
@@ -39,43 +41,63 @@ _HOUSEKEEPING = pattern(
     r"|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
 )
 _MACHINE = pattern(
-    r"<[a-z]{1,30}[-_][\w-]{1,40}[ >]|\[request interrupted|caveat: the messages|stop hook feedback",
+    r"<[\w-]{1,40}[-_](?:notification|message|reminder|stdout|stderr|caveat)\b|\[request interrupted"
+    r"|caveat: the messages|stop hook feedback",
     r"operation stopped by hook|this session is being continued|base directory for this skill",
 )
 _RECALL = pattern(
-    r"(?:(?:show|load|give|get|print|what's|what is|in|me|the|my) ){0,4}(?:hot (?:context|cache)|session cache)\W{0,3}(?:please)?$",
-    r"(?:remind me )?(?:what|where) (?:was I|were we|I was|we were|did (?:I|we))(?: (?:work(?:ing)? on|doing|leave off)\b|\W{0,3}$)",
+    r"(?:(?:show|load|give|get|print|what's|what is|in|me|the|my) ){0,4}(?:hot (?:context|cache)|session cache)\W{0,3}"
+    r"(?:please)?$",
+    r"(?:remind me )?(?:what|where) (?:was I|were we|I was|we were|did (?:I|we))"
+    r"(?: (?:work(?:ing)? on|doing|leave off)\b|\W{0,3}$)",
 )
 _ROUTINE = pattern(
-    r"(?:(?:don'?t|do not|never) )?(?:git )?(?:commit|amend|stage|squash|rebase)(?:$|[,.!]| (?:it|th[a-z]{1,3}|all|and|with|only|every\w{0,5}|on|onto|to|as|please|change)s?\b)",
-    r"(?:create|open|make|raise|draft|write|update|cut|start) (?:(?:a|an|the|new|draft|empty) ){0,3}(?:PR|pull request|branch|commit)\b",
+    r"(?:(?:don'?t|do not|never) )?(?:git )?(?:commit|amend|stage|squash|rebase)"
+    r"(?:$|[,.!]| (?:it|th[a-z]{1,3}|all|and|with|only|every\w{0,5}|on|onto|to|as|please|change)s?\b)",
+    r"(?:create|open|make|raise|draft|write|update|cut|start) (?:(?:a|an|the|new|draft|empty) ){0,3}"
+    r"(?:PR|pull request|branch|commit)\b"
+    r"(?! (?!(?:and|for|with|to|on|from|against|into|called|named|description|message|title|please"
+    r"|now)\b)[a-z]+\b(?!/))",
     r"(?:push|merge)(?: it| this| that)? (?:to|into) \S{1,80}(?: branch)?$",
     r"(?:re-?)?run (?:the |all |the full )?(?:\w{1,20} )?(?:tests?|suite|lint\w{0,3}|build|checks)(?: again)?\W{0,3}$",
     r"(?:thanks|thank you)\b.{0,40}$|(?:good|great|nice|excellent) (?:work|job)\b",
+    r"(?:hi|hello|hey)(?: \w{1,12})?\W{0,3}$",
 )
 _THEN = re.compile(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
+# Real work, though worded with none but common words.
 _CHORE = pattern(
-    r"(?:fix|add|write|update|review) (?:the |some |more |a )?(?:tests?|ci|lint|build|changes|PR|code|bug)\b"
+    r"(?:fix|add|write|update) (?:the |some |more |a )?(?:tests?|ci|lint|build|bug|plan|PR \w{4})",
+    r"(?:修复|添加|实现).",
+    r"(?:review|explain|investigate) (?:the|this|my) \w",
 )
 _PICK = pattern(r"(?:(?:go with|do|use|take|option|approach) ){0,2}(?:\d{1,2}|[a-h])\W{0,2}(?:please)?$")
 _PLAN = pattern(r"\bfollowing plan:?$")
+_DOUBTING = pattern(r"\b(?:don'?t|do not) think\b")
 _PLAN_LABEL = pattern(r"^(?:implementation )?plan ?[:：–—-] ?")
-PUTTING_OFF = pattern(
-    r"\b(?:leave (?:it|this|that)(?: alone| there| here| for)|(?:stop|pause) (?:here|there|for (?:now|today))|call it a (?:day|night))",
-    r"\b(?:(?:enough|all|it|done) for (?:today|tonight)|(?:park|shelve|abandon|forget(?: about)?) (?:it|this|that)\b|hold off)",
-    r"\b(?:(?:continue|finish|pick|get back|come back|look at|do) .{0,20}(?:later|tomorrow|next week)|never ?mind)\W{0,3}$",
+_COMMIT_LABEL = re.compile(r"^(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\(([^()]{1,40})\))?!?: ")
+_PUTTING_OFF = pattern(
+    r"\b(?:leave (?:it|this|that)(?: alone| there| here| for)|(?:stop|pause) (?:here|there|for (?:now|today))"
+    r"|call it a (?:day|night))",
+    r"\b(?:(?:enough|all|it|done) for (?:today|tonight)|(?:park|shelve|abandon|forget(?: about)?) (?:it|this|that)\b"
+    r"|hold off)",
+    r"\b(?:(?:continue|finish|pick|get back|come back|look at|do) .{0,20}(?:later|tomorrow|next week)"
+    r"|never ?mind)\W{0,3}$",
     r"今日はここまで|また明日|一旦(?:中断|保留)|やめ(?:て|ましょう)。?$|先到这|明天再|算了|오늘은 여기까지|나중에 하",
 )
 _REFERRING = pattern(
     r"^(?:and|but|also|yes|yeah|no|nope|nah|actually|wait|same|still|why|what about|how about)\b",
     r"^(?:\S{1,30} ){0,4}(?:it|its|them|those|these|(?:this|that)(?! (?:repo|project|codebase|app)))\b",
     r"\b(?:also|too|as well|instead|again|still|(?:for|to|of|in|with|on) (?:it|them|that|this)\W{0,3}$)\b",
+    r"\b(?:your (?:work|changes?|fix)|(?:the|this) (?:fix|plan|PR|above)|^(?:\d|[a-h])[,.)])",
+    r"^(?:keep|leave|skip|ignore|don'?t|do not|use)\b|\brather than\b|ではなく|代わりに|而不是|改用|대신|말고",
     r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
 )
+_YES = pattern(r"(?:y|yes|yeah|yep|sure|ok(?:ay)?|agreed?|do it|go ahead|sounds good|はい|是|好的?|네|예)\b")
 _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
 )
-_CODE_LIKE = re.compile(r"[{}=;|$\\]|::|\w\(|:\d")
+_CODE_LIKE = re.compile(r"[{}=;|$\\]|::|\w\(|:\d| {2}")
+_SHELL_LINE = re.compile(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
 
 
 def bare(sentence: str) -> str:
@@ -94,17 +116,26 @@ def direct(sentence: str) -> str:
 
 def is_ask(sentence: str) -> bool:
     sentence = bare(sentence)
+    if _DOUBTING.search(sentence):
+        return False
     return bool(IMPERATIVE.match(sentence) or _ASKING.match(sentence) or _ASKING_WITHIN.search(sentence))
+
+
+def puts_off(text: str) -> bool:
+    """Whether it says to stop here, for now or for good."""
+    found = _PUTTING_OFF.search(text)
+    return bool(found and len(terms(text[: found.start()])) < 2 and not IMPERATIVE.match(direct(text[: found.start()])))
 
 
 def is_routine(sentence: str) -> bool:
     """Whether it only moves the work along: to commit, push, run the tests, go on or stop."""
-    first, *rest = _THEN.split(direct(sentence))
-    if PUTTING_OFF.search(sentence) or _RECALL.match(bare(sentence)) or _PICK.match(direct(sentence)):
+    if puts_off(sentence) or _RECALL.match(bare(sentence)) or _PICK.match(direct(sentence)):
         return True
-    if _ROUTINE.match(first):
-        return not any(IMPERATIVE.match(part) and terms(part) and not _ROUTINE.match(part) for part in rest)
-    return not (terms(sentence) or _CHORE.match(first))
+    parts = [direct(part) for part in _THEN.split(direct(sentence))]
+    others = [part for part in parts if not _ROUTINE.match(part)]
+    if any(_CHORE.match(part) or (IMPERATIVE.match(part) and terms(part)) for part in others):
+        return False
+    return bool(_ROUTINE.match(parts[0])) or len(terms(" ".join(others))) < (1 if others == parts else 3)
 
 
 @lru_cache(maxsize=1024)
@@ -116,7 +147,11 @@ def substance(text: str) -> tuple[str, ...]:
         if _HOUSEKEEPING.match(command[1].rpartition(":")[2]):
             return ()
         text = text[command.end() :]
-    return tuple(sentence for sentence in sentences(text) if not is_routine(sentence))
+    said = sentences(text)
+    # What follows a shell's prompt is its output, until the user asks for something.
+    pasted = next((index for index, sentence in enumerate(said) if _SHELL_LINE.search(sentence)), len(said))
+    own = (*said[:pasted], *(each for each in said[pasted + 1 :] if is_question(each) or _ASKING_WITHIN.search(each)))
+    return tuple(sentence for sentence in own or said if not is_routine(sentence))
 
 
 def is_request(text: str) -> bool:
@@ -124,7 +159,7 @@ def is_request(text: str) -> bool:
     text = text.strip()
     if command := _COMMAND.match(text):
         return not _HOUSEKEEPING.match(command[1].rpartition(":")[2])
-    return any(size(sentence) >= 2 for sentence in substance(text))
+    return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
 
 
 def is_command(text: str) -> bool:
@@ -142,8 +177,19 @@ def refers_back(text: str) -> bool:
     return bool(_REFERRING.search(first) or _REFERRING.search(direct(first)) or continues(text))
 
 
+def agrees(text: str) -> bool:
+    return bool(_YES.match(text))
+
+
 def continues(text: str) -> bool:
     return bool(_CONTINUING.match(direct(text[:200])))
+
+
+def without_label(subject: str) -> str:
+    """A commit's subject with `fix(parser):` cut to `parser:`."""
+    return _COMMIT_LABEL.sub(
+        lambda label: f"{label[1]}: " if label[1] and not label[1].isdigit() else "", plain(subject)
+    )
 
 
 def title(plan: str) -> str:
@@ -158,16 +204,22 @@ def gist(text: str, limit: float) -> str:
     if _PLAN.search(first.strip()) and title(rest):
         return clip(title(rest), limit)
     said = substance(text)
-    if (command := _COMMAND.match(text)) and sum(map(size, said)) < limit / 2:
-        return clip(" ".join([command[0].strip(), *sentences(text[command.end() :])]), limit)
+    if is_command(text) and sum(map(size, said)) < limit / 2:
+        return clip(plain(first), limit)
     said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3) or said
     if not said:
         return ""
     telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)
     start = next(telling, 0)
-    if start and (start > 2 or _REFERRING.search(direct(said[start]))):
-        start = 0 if start > 2 and len(terms(said[0])) > 2 else start - 1
+    if start and any(map(is_unspaced, said[0][-3:])):  # Japanese and Korean give the matter first, and ask last.
+        start = 0
+    if start > 2 and len(terms(said[0])) > 2:
+        start = 0
+    elif start and _REFERRING.search(direct(said[start])):
+        start -= 1
     summary = direct(said[start])
+    if size(summary) > limit and not is_ask(clip(said[start], limit)):
+        summary = next((direct(part) for part in said[start].split(" - ")[1:] if is_ask(part)), summary)
     for sentence in said[start + 1 : start + 3]:
         longer = f"{summary}{'' if summary[-1] in '.!?:。！？' else '.'} {direct(sentence)}"
         if size(longer) > limit:

@@ -22,17 +22,20 @@ _BULLET = re.compile(r"(?:#{1,6}|[-*•+]|\d{1,2}[.)]|[A-Ha-h]\)) (?:\[[ x]\] )?
 # Tables, quotations, and the lines that hotctx reads as markers or wrote itself.
 _NOT_PROSE = pattern(
     r"[|>]|\[…\]|-{3}|(?:decisions?|blockers?|next|branch|files|engram) ?[:：]",
-    r"task:.{0,400}[\[ ](?:in-progress|blocked|paused|done)\]|resuming from last session|want to continue where you left",
+    r"task:.{0,400}[\[ ](?:in-progress|blocked|paused|done)\]|resuming from last session"
+    r"|want to continue where you left",
 )
 _END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\b\d\.) |(?<=[。！？])(?![」）])")
 _ASIDE = re.compile(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
 _CLAUSE = re.compile(
-    r"[,;:] | [-–—]{1,2} |—|\.{3} ?|[、，；]"
+    r"[,;:] | [-–—]{1,2} |—|\.{3} ?|[，；]"
     r"| (?=(?:so|because|since|which|but|as (?:it|that|this|they|we)|and (?:then|also|I|we|it|make|let))\b)"
 )
+_PHRASE = re.compile(r"、| \(| (?:once|when|if|after|before|that|with|for|to|and|or|in|on|of|from|by)\b")
 _DEPENDENT = pattern(
     r"(?:if|when|since|because|while|once|after|before|as|given|although|for|in|on|with|instead|rather)\b"
 )
+_STOPS = " .,;:!。！、"
 _WRAPPED_LINE = 60
 _LETTERS_PER_WORD = 7.5
 _UNSPACED_PER_WORD = 2.5
@@ -70,26 +73,29 @@ def brief(sentence: str, limit: float, cue: re.Pattern[str] | None = None) -> st
     """The leading clauses that fit in `limit` words and hold `cue`. Empty when no whole statement does."""
     if size(sentence) > limit:
         sentence = _ASIDE.sub("", sentence)
-    breaks = [match.start() for match in _CLAUSE.finditer(sentence)]
+    breaks = [match.start() for match in _CLAUSE.finditer(sentence, 0, int(limit * _LETTERS_PER_WORD) + 10)]
     if _DEPENDENT.match(sentence):
         breaks = breaks[1:]
     for end in (len(sentence), *reversed(breaks)):
-        start = sentence[:end].rstrip(" .,;:!。！、")
-        if size(start) <= limit and (end == len(sentence) or (size(start) >= 4 and _is_closed(start))):
+        start = sentence[:end].rstrip(_STOPS)
+        if size(start) <= limit and (end == len(sentence) or size(start) >= 4) and _is_closed(start):
             return start if cue is None or cue.search(start) else ""
     return ""
 
 
 def _is_closed(text: str) -> bool:
-    return text.count("(") == text.count(")") and text.count('"') % 2 == 0
+    return text.count("(") <= text.count(")") and text.count('"') % 2 == 0 and text.count("「") == text.count("」")
 
 
 def clip(sentence: str, limit: float) -> str:
     """As `brief`, but cut between words rather than lost, or left with a stub."""
-    whole = brief(sentence, limit)
-    if whole and (size(whole) >= limit / 3 or size(sentence) <= limit):
+    if size(sentence) <= limit:
+        return sentence.rstrip(_STOPS)
+    if size(whole := brief(sentence, limit)) >= limit / 3:
         return whole
-    return shorten(sentence, int(len(sentence) * limit / max(size(sentence), 1)))
+    cut = shorten(sentence, int(len(sentence) * limit / max(size(sentence), 1)))
+    end = max((phrase.start() for phrase in _PHRASE.finditer(cut, len(cut) * 3 // 5)), default=0)
+    return f"{cut[:end].rstrip(' ,;:/')}…" if end and cut != sentence else cut
 
 
 def capitalised(text: str) -> str:

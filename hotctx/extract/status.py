@@ -7,15 +7,19 @@ from hotctx.model import Status
 
 _FINISHED = pattern(
     r"\b(?:done|completed?|finished|implemented|fixed|added|updated|removed|created|renamed|committed|pushed|merged)\b",
-    r"\b(?:tests? pass(?:es|ed)?|all green|resolved|successfully|released|deployed|published|now (?:works|uses|shows))\b",
+    r"\b(?:tests? pass(?:es|ed)?|all green|resolved|successfully|released|deployed|published|now (?:works|uses"
+    r"|shows))\b",
     r"完了|しました|済み|完成|已经?|완료|했습니다",
 )
 _UNFINISHED = pattern(
-    r"\b(?:not (?:yet|done|finished|complete)|still (?:need|to do|missing|fail\w{0,3})|remaining (?:work|steps|tasks)|so far)\b",
-    r"\b(?:next,? I(?:'ll| will)|I(?:'ll| will) (?:now|next|continue|wait|report)|in progress|half(?:way)? done|left to do)\b",
+    r"\b(?:not (?:yet|done|finished|complete)|still (?:need|to do|missing|fail\w{0,3})|remaining (?:work|steps|tasks)"
+    r"|so far)\b",
+    r"\b(?:next,? I(?:'ll| will)|I(?:'ll| will) (?:now|next|continue|wait|report)|in progress|half(?:way)? done"
+    r"|left to do)\b",
     r"\b(?:ready to (?:implement|start|begin|proceed)|(?:proceed|continue|start|implement|go ahead)\b[^.?]{0,80}\?)",
     r"まだ|進めますか|実装しますか|还没|尚未|아직",
 )
+_ACTIVITY = ("remark", "shell", "skill", "plan")
 _HELD = pattern(r"\b(?:holding off|on hold|paus(?:ed|ing) here|stopping here)\b")
 
 
@@ -42,8 +46,10 @@ def judge(turns: list[Turn], before: Status) -> Status:
 
 
 def _after(turn: Turn, before: Status) -> Status:
-    if prompts.PUTTING_OFF.search(turn.prompt) and not turn.is_request:
-        return "done" if before == "done" and turn.reply is None else "paused"
+    if prompts.puts_off(turn.prompt) and not turn.is_request:
+        return "done" if before == "done" else "paused"
+    if turn.reply is None and turn.prompt and any(event["kind"] in _ACTIVITY for event in turn.events):
+        return "in-progress"
     if not (turn.is_request or turn.edits or turn.texts("commit") or prompts.continues(turn.prompt)):
         return before
     if turn.reply is None:

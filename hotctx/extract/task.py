@@ -1,9 +1,11 @@
 """The task in one line: the last request of substance, with what it takes to understand it."""
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
+from hotctx.events import Kind
 from hotctx.extract import prompts
-from hotctx.extract.sentences import clip, size
+from hotctx.extract.sentences import clip, is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn, current
 from hotctx.extract.vocabulary import share, terms
 
@@ -12,64 +14,65 @@ UNSTATED = "No task was stated"
 _PART_OF = " (part of: "
 _COMMITTED = " (committed: "
 _CONTEXT_WORDS = 13
+_REQUEST_WORDS = 15
+_RECAP_LEAD = pattern(r"^(?:(?:the |your )?goal(?::| (?:was|is) to)|you asked me to|(?:we|you)(?:'re| are| were)|we) ")
 
 
 def describe(turns: list[Turn], inherited: str, is_forgotten: Callable[[str], bool]) -> str:
     """`inherited` describes the task that the session carries on, if it does."""
-    for wordings in _candidates(turns, inherited):
-        if wordings[0] and not any(is_forgotten(wording) for wording in wordings if wording):
-            return wordings[0]
-    return UNSTATED
+    return next(
+        (text for text in _candidates(turns, inherited, is_forgotten) if text and not is_forgotten(text)), UNSTATED
+    )
 
 
-def _candidates(turns: list[Turn], inherited: str) -> Iterator[tuple[str, ...]]:
-    """The best first, each with the texts that it was made from: forgetting any of them rules it out."""
-    subject = current(turns)
-    for turn in reversed(subject):
-        for event in reversed(turn.events):
-            if event["kind"] == "set" and event["field"] == "task":
-                yield (event["text"],)
-    for index in reversed(range(len(turns))):
-        turn = turns[index]
-        for event in reversed(turn.events):
-            if event["kind"] == "distilled":
-                yield (event["work"]["active_task"]["description"],)
-        if _sets_task(turn):
-            whole = prompts.gist(turn.prompt, MAX_WORDS)
+def _candidates(turns: list[Turn], inherited: str, is_forgotten: Callable[[str], bool]) -> Iterator[str]:
+    for turn in reversed(current(turns)):
+        yield from (event["text"] for event in reversed(turn.events) if event.get("field") == "task")
+    for index, turn in reversed(list(enumerate(turns))):
+        yield from (
+            event["work"]["active_task"]["description"] for event in turn.events if event["kind"] == "distilled"
+        )
+        if _sets_task(turn, turns[index + 1 :]) and not is_forgotten(request := prompts.gist(turn.prompt, MAX_WORDS)):
             label, context = _context(turns, index, inherited)
-            if share(terms(context), terms(whole)) > 0.7 or not terms(context):
-                yield whole, turn.prompt
+            if share(terms(context), terms(request)) > 0.7 or not terms(context) or is_forgotten(context):
+                yield request
             else:
-                aside = clip(context, max(_CONTEXT_WORDS, MAX_WORDS - size(whole)))
-                start = prompts.gist(turn.prompt, MAX_WORDS - size(aside))
-                yield f"{start}{label}{aside})", whole, context, turn.prompt
-    yield (inherited,)
-    for turn in reversed(turns):
-        for commit in reversed(turn.texts("commit")):
-            yield (clip(commit, MAX_WORDS),)
+                aside = clip(context, max(_CONTEXT_WORDS, MAX_WORDS - size(request)))
+                yield f"{prompts.gist(turn.prompt, max(MAX_WORDS - size(aside), _REQUEST_WORDS))}{label}{aside})"
+    yield inherited
+    yield from (prompts.without_label(commit) for commit in reversed(_texts(turns, "commit")))
 
 
-def _sets_task(turn: Turn) -> bool:
+def _sets_task(turn: Turn, later: list[Turn]) -> bool:
     """A question or remark in passing, or a correction on the way, leaves the task as it was."""
     if turn.opens or not turn.is_request:
         return turn.opens
     if prompts.continues(turn.prompt):
         return False
-    return prompts.asks(turn.prompt) or (turn.edits and not turn.steers and len(terms(turn.prompt)) > 2)
+    if turn.steers and is_question(turn.prompt):
+        return False
+    acted = any(
+        each.edits or each.texts("plan") for each in (turn, *takewhile(lambda each: not each.is_request, later))
+    )
+    return prompts.asks(turn.prompt) or (acted and not turn.steers and len(terms(turn.prompt)) > 2)
 
 
 def _context(turns: list[Turn], index: int, inherited: str) -> tuple[str, str]:
     """What the request led to, or else what it belongs to."""
-    commits = [commit for turn in turns[index:] for commit in turn.texts("commit")]
-    if commits:
-        return _COMMITTED, commits[-1]
+    if commits := _texts(turns[index:], "commit"):
+        return _COMMITTED, prompts.without_label(commits[-1])
     subject = current(turns[: index + 1])
-    plans = [prompts.title(plan) for turn in (*subject, *turns[index:]) for plan in turn.texts("plan")]
-    if plans and plans[-1]:
-        return _PART_OF, plans[-1]
-    if turns[index].opens:
-        return "", ""
-    if subject[0].opens:
-        return _PART_OF, prompts.gist(subject[0].prompt, MAX_WORDS)
+    span = [*subject, *turns[index + 1 :]]
     _, nested, whole = inherited.partition(_PART_OF)
-    return _PART_OF, whole.removesuffix(")") if nested else inherited.partition(_COMMITTED)[0]
+    accounts = (
+        *(_RECAP_LEAD.sub("", recap) for recap in _texts(span, "summary")[-1:]),
+        *map(prompts.title, _texts(span, "plan")[-1:]),
+        *map(prompts.without_label, _texts(span, "commit")[-1:]),
+        *(prompts.gist(turn.prompt, MAX_WORDS) for turn in subject[:-1] if turn.is_request and subject[0].opens),
+        "" if subject[0].opens else whole.removesuffix(")") if nested else inherited.partition(_COMMITTED)[0],
+    )
+    return _PART_OF, next((said[0] for said in map(sentences, accounts) if said and len(terms(said[0])) > 1), "")
+
+
+def _texts(turns: list[Turn], kind: Kind) -> list[str]:
+    return [text for turn in turns for text in turn.texts(kind)]

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hotctx.events import Event, Kind
-from hotctx.extract import prompts
+from hotctx.extract import options, prompts
 from hotctx.extract.vocabulary import share, terms
 from hotctx.model import Work
+
+# Any two tasks in one project may share these.
+_BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")
 
 
 @dataclass
@@ -41,7 +44,8 @@ def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
         last = turns[-1]
         if event["kind"] == "prompt" and event.get("text"):
             cut_short = last.reply is None and bool(last.prompt and last.events) and not last.texts("start")
-            turns.append(Turn(event["text"], last.reply or "", cut_short or event.get("source") == "queued"))
+            follows = (last.reply or "") if last.events else last.follows  # Two prompts in a row are as one.
+            turns.append(Turn(event["text"], follows, cut_short or event.get("source") == "queued"))
             continue
         last.events.append(event)
         if event["kind"] in ("prompt", "reply"):
@@ -71,16 +75,21 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
 def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:
     if turn.steers or prompts.refers_back(turn.prompt) or len(asked) < 2:
         return False
-    if not prompts.asks(turn.prompt) and (len(asked) < 3 or "?" in turn.follows[-300:] or "Blocker" in turn.follows):
+    if options.picked(turn.prompt, turn.follows):
         return False
-    return share(asked, subject) < 0.2 and share(asked, terms(turn.follows)) < 0.5
+    if not prompts.asks(turn.prompt) and (len(asked) < 3 or "?" in turn.follows[-500:] or "Blocker" in turn.follows):
+        return False
+    return share(asked - _BROAD, subject) < 0.2 and share(asked, terms(turn.follows)) < 0.4
 
 
 def _carries_on(prompt: str, asked: frozenset[str], subject: set[str]) -> bool:
-    shared = len(asked & subject)
-    if len(asked) < 2 or prompts.continues(prompt):
-        return bool(shared) or (len(asked) < 2 and prompts.refers_back(prompt)) or not asked
-    return share(asked, subject) >= (0.25 if shared > 1 else 0.33)
+    telling = asked - _BROAD
+    shared = len(telling & subject)
+    if prompts.continues(prompt):
+        return bool(shared or not telling)
+    if len(telling) < 2 and prompts.refers_back(prompt):
+        return True
+    return share(telling, subject) >= (0.25 if shared > 1 else 0.33) or not (asked or prompts.is_command(prompt))
 
 
 def _matter(work: Work) -> set[str]:

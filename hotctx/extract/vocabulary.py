@@ -20,7 +20,7 @@ _GRAMMAR = _words("""
 """)
 _SMALL_TALK = _words("""
     actually agree agreed ah ahead alright amazing anyway approve approved awesome back brilliant bye carry cheers
-    claude confirm confirmed continue cool correct day done enough exactly excellent fine finish finished go going good
+    confirm confirmed continue cool correct day done enough exactly excellent fine finish finished go going good
     got great guess hello help hey hi hm hmm idea indeed job k keep know later leave left lgtm like look looks lot love
     lovely makes mind morning nah never nevermind nice nope oh ok okay oops perfect proceed ready remaining rest resume
     retry right see seem seems sense sorry sound sounds start stop sure take tell thank thanks think thx today tomorrow
@@ -35,12 +35,16 @@ _ROUTINE = _words("""
 _VAGUE = _words("""
     add address apply better bug build code error file files fix get give implement implementation issue issues make
     need needs option plan problem put remove set show step task update use used using write
+    explain investigate read research review verify
 """)
 _EMPTY = _GRAMMAR | _SMALL_TALK | _ROUTINE | _VAGUE
 _EMPTY_UNSPACED = re.compile(
-    "コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|お願い|下さい|了解|大丈夫|続[けき行]|進め|作成|修正|追加|実装|対応|変更|確認"
-    "|提交|推送|合并|继续|繼續|好的|谢谢|謝謝|可以|没问题|一下|修改|修复|添加|实现|代码|帮我|我们|这个|[请請吧了的吗呢把并好是]"
-    "|커밋|푸시|푸쉬|머지|계속|진행|감사합니다|고마워요?|좋아요?|수정|추가|구현|(?:해|하고|하자|해서) ?(?:주세요|줘요?)?|주세요"
+    "コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|お願い|下さい|了解|大丈夫|続[けき行]|進め|作成|修正|追加"
+    "|実装|対応|変更|確認"
+    "|提交|推送|合并|继续|繼續|好的|谢谢|謝謝|可以|没问题|一下|修改|修复|添加|实现|代码|帮我|我们|这个"
+    "|[请請吧了的吗呢把并好是]"
+    "|커밋|푸시|푸쉬|머지|계속|진행|감사합니다|고마워요?|좋아요?|수정|추가|구현|(?:해|하고|하자|해서) ?"
+    "(?:주세요|줘요?)?|주세요"
 )
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|d|m|ll|re|ve)\b", re.IGNORECASE)
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -48,6 +52,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _UNSPACED = "\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]{{2,}}")
 _WORD = re.compile(f"[^\\W_\u3040-\u30ff{_UNSPACED}]+")
+_NUMBER = re.compile(r"\b\d{1,3}\.\d{1,3}\b")
 _ENDING = re.compile(r"(?:ing|ed|ies|es|(?<!s)s|e|y)$")
 _STEM = 6
 
@@ -58,13 +63,17 @@ def terms(text: str) -> frozenset[str]:
     text = _CONTRACTION.sub("", text.replace("on't", "ont").replace("an't", "ant"))
     words = _WORD.findall(_HUMP.sub(" ", text).lower())
     found = {_stem(word) for word in words if len(word) > 1 and word not in _EMPTY}
+    found.update(_NUMBER.findall(text))
     for run in _RUN.findall(_EMPTY_UNSPACED.sub(" ", text)):
         found.update(run[index : index + 2] for index in range(len(run) - 1))
     return frozenset(found)
 
 
 def _stem(word: str) -> str:
-    return (_ENDING.sub("", word[: _STEM + 3]) if len(word) > 3 else word)[:_STEM]
+    if len(word) <= 3 or not word.isalpha():
+        return word
+    stem = _ENDING.sub("", word[: _STEM + 3])[:_STEM]
+    return stem[:-1] if stem[-1:] == stem[-2:-1] else stem
 
 
 def share(part: frozenset[str], whole: frozenset[str] | set[str]) -> float:

@@ -65,7 +65,7 @@ def _files(events: Sequence[Event]) -> Iterator[tuple[int, Event]]:
     seen: Counter[str] = Counter()
     paths = set()
     for index, event in reversed(surviving(events)):
-        sort = event["action"] if event["action"] in ("reviewed", "deleted") else "edited"
+        sort: str = event["action"] if event["action"] in ("reviewed", "deleted") else "edited"
         if event["path"] in paths and sort == "edited":
             sort = "edited again"
         elif event["path"] in paths and sort == "reviewed":

@@ -1,0 +1,73 @@
+"""Small sessions, written as lists of events."""
+
+from hotctx import capture, extract
+
+
+def user(text, **fields):
+    return {"kind": "prompt", "text": text, **fields}
+
+
+def agent(text):
+    return {"kind": "reply", "text": text}
+
+
+def remark(text):
+    return {"kind": "remark", "text": text}
+
+
+def edit(path, action="modified"):
+    return {"kind": "file", "path": path, "action": action}
+
+
+def commit(subject):
+    return {"kind": "commit", "text": subject}
+
+
+def answer(question, text, topic=""):
+    return {"kind": "answer", "question": question, "topic": topic, "text": text}
+
+
+def by_hand(field, text):
+    return {"kind": "set", "field": field, "text": text}
+
+
+def state(description, status="in-progress", *, files=(), decisions=(), blockers=(), step=None, change=None):
+    return {
+        "active_task": {
+            "description": description,
+            "sdd_change": change,
+            "sdd_phase": None,
+            "task_id": None,
+            "status": status,
+        },
+        "working_files": [{"path": path, "action": "modified"} for path in files],
+        "recent_decisions": list(decisions),
+        "blockers": list(blockers),
+        "next": step,
+        "engram_refs": [],
+    }
+
+
+def journal(*events):
+    """As they are stored: through capture, which also finds the markers, and in time order."""
+    return [{**event, "at": at} for at, event in enumerate(capture.prepare(events, "/repo", "/repo"))]
+
+
+def work(*events, forgotten=()):
+    return extract.work(journal(*events), lambda text: any(each in text for each in forgotten))
+
+
+def task(*events, **options):
+    return work(*events, **options)["active_task"]["description"]
+
+
+def status(*events):
+    return work(*events)["active_task"]["status"]
+
+
+def decisions(*events):
+    return work(*events)["recent_decisions"]
+
+
+def blockers(*events):
+    return work(*events)["blockers"]

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.extract.stories import agent, blockers, by_hand, commit, edit, user, work
+
+ASKED = user("Add refresh tokens to the login flow")
+START = (ASKED, edit("auth.py"))
+QUESTION = "Refresh tokens in Redis or the database?"
+OBSTACLE = "staging has no signing key"
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("Should tokens expire after a day or a week?", "Should tokens expire after a day or a week?"),
+        ("Do you want me to rotate them, or reuse the old one?", "Rotate them, or reuse the old one?"),
+        ("Which one?\n1. **Cookies** - safer\n2. **Local storage** - simpler", "Cookies, or Local storage?"),
+        ("Can you paste the server log?", "Can you paste the server log?"),
+        ("I couldn't run the migration: the database is down.", "I couldn't run the migration: the database is down"),
+        ("Mostly there. The expiry test still fails.", "The expiry test still fails"),
+        ("トークンはどちらに保存しますか？", "トークンはどちらに保存しますか？"),
+    ],
+)
+def test_a_blocker_is_found(reply, expected):
+    assert blockers(*START, agent(reply)) == [expected]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Done. Want me to commit this?",
+        "Done. Would you like me to add a logout button?",
+        "Done. Should I commit, or leave it staged?",
+        "Is there anything else you need?",
+        "Does this look right?",
+        "The first run failed, so I fixed the import. All tests pass.",
+        "I couldn't find any other callers.",
+        "Why did it expire? The clock was wrong.\n\nI set it.\n\nTokens last a day.\n\nThat is all.",
+        "Blocker: none",
+        "**Blocker:** None.",
+        "Blocker: no blockers",
+        "Blocker: N/A",
+    ],
+)
+def test_no_blocker_is_found(reply):
+    assert blockers(*START, agent(reply)) == []
+
+
+@pytest.mark.parametrize("text", ["No API key for staging", "none of the mirrors answer", "nothing listens on 5432"])
+def test_a_blocker_may_begin_with_a_negative(text):
+    assert blockers(*START, agent(f"Blocker: {text}")) == [text]
+
+
+def test_an_offer_is_a_blocker_while_nothing_has_been_done():
+    assert blockers(ASKED, agent("The schema lacks a column. Want me to migrate it?")) == ["Migrate it?"]
+
+
+def test_a_recap_can_name_the_open_question_or_the_next_step():
+    undecided = {"kind": "summary", "text": "Tokens work. Next: decide whether to revoke old sessions."}
+    assert blockers(*START, agent(""), undecided) == ["Revoke old sessions?"]
+    planned = {"kind": "summary", "text": "Tokens work. Next: write the revocation endpoint."}
+    assert work(*START, agent(""), planned)["next"] == "Write the revocation endpoint"
+
+
+@pytest.mark.parametrize(
+    ("blocker", "later", "stands"),
+    [
+        (QUESTION, (user("use Redis"),), False),
+        (QUESTION, (user("ok"), agent("Decision: refresh tokens go in Redis")), False),
+        (QUESTION, (user("ok"), agent("Blocker: none")), False),
+        (QUESTION, (user("how fast is Redis?"), agent("Fast.")), True),
+        (QUESTION, (user("Add tests for the refresh tokens"), edit("test_auth.py"), agent("Done.")), True),
+        (QUESTION, (user("commit it"), commit("Add refresh tokens"), agent("Committed.")), True),
+        (OBSTACLE, (user("I added the signing key on staging"),), False),
+        (OBSTACLE, (user("the signing key is still not fixed on staging"),), True),
+        (OBSTACLE, (user("Translate the welcome email"),), False),
+    ],
+)
+def test_a_stated_blocker_stands_until_it_is_dealt_with(blocker, later, stands):
+    assert blockers(*START, agent(f"Blocker: {blocker}"), *later) == ([blocker] if stands else [])
+
+
+def test_a_guessed_question_ends_with_any_answer_but_outlasts_a_commit():
+    asked = (*START, agent("Should tokens expire daily or weekly?"))
+    assert blockers(*asked, user("the latter"), agent("Done.")) == []
+    assert blockers(*asked, user("commit"), commit("Add refresh"), agent("Committed.")) == [asked[-1]["text"]]
+
+
+def test_only_a_hand_undoes_what_a_hand_did():
+    blocked = (*START, by_hand("blocker", OBSTACLE), agent("Blocker: none"))
+    assert blockers(*blocked) == [OBSTACLE]
+    assert blockers(*blocked, by_hand("unblock", OBSTACLE), agent(f"Blocker: {OBSTACLE}")) == []
+
+
+def test_a_next_step_ends_once_work_has_followed_it():
+    planned = (*START, agent("Next: write the revocation endpoint"))
+    assert work(*planned, user("thanks"), agent("Sure."))["next"] == "write the revocation endpoint"
+    assert work(*planned, user("go on"), edit("revoke.py"), agent("Done."))["next"] is None

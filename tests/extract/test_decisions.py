@@ -1,0 +1,102 @@
+import pytest
+
+from hotctx import extract
+from tests.extract.stories import agent, answer, by_hand, commit, decisions, edit, journal, remark, state, user, work
+
+START = (user("Add a job queue for sending invoices"), edit("queue.py"))
+OPTIONS = agent("Where should jobs live?\n\n1. **Redis** - fast, but another service\n2. **Postgres** - already there")
+LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notifications\nWhy:\n1. Less load\n2. Simple")
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ((OPTIONS, user("2")), "Postgres: already there"),
+        ((OPTIONS, user("let's go with the first one")), "Redis: fast, but another service"),
+        ((OPTIONS, user("2, but in its own schema")), "Postgres: already there, but in its own schema"),
+        ((LETTERED, user("option B")), "Listen for notifications"),
+        ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
+        ((agent("I recommend a dedicated worker process. OK?"), user("yes")), "A dedicated worker process"),
+        ((agent("Done."), user("Let's use cron instead of a daemon.")), "Use cron instead of a daemon"),
+        ((agent("Done."), user("nice. we don't need retries")), "We don't need retries"),
+        ((agent("Done."), user("ポーリングではなく通知を使ってください。")), "ポーリングではなく通知を使ってください"),
+        ((agent("Done."), user("改用消息队列。")), "改用消息队列"),
+        ((agent("Done."), user("폴링 대신 알림을 사용해 주세요.")), "폴링 대신 알림을 사용해 주세요"),
+        ((user("the worker should own the timer"),), "The worker should own the timer"),
+        (({"kind": "feedback", "text": "no, retries belong in the worker"},), "Retries belong in the worker"),
+        ((user("hm, weekly?"), remark("Got it - weekly batches for now.")), "Weekly batches for now"),
+        ((agent("I chose advisory locks, as they need no table."),), "I chose advisory locks, as they need no table"),
+        ((commit("fix: treat timeouts as retryable"),), "Treat timeouts as retryable"),
+        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Which broker? RabbitMQ"),
+        (
+            ({"kind": "plan", "status": "approved", "text": "# Queue\n- Store ids rather than whole invoices"},),
+            "Store ids rather than whole invoices",
+        ),
+    ],
+)
+def test_a_decision_is_found(events, expected):
+    assert decisions(*START, *events) == [expected]
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        (agent("Done."), user("why did you use cron instead of a daemon?")),
+        (agent("Done."), user("I don't see the invoices in the log")),
+        (agent("Done."), user("also add a progress bar")),
+        (agent("Done."), user("2")),
+        (OPTIONS, user("2 tests are failing")),
+        (OPTIONS, user("7")),
+        (agent("You could use Redis instead of Postgres."),),
+        (agent("Fixed the sender, which returned None instead of raising."),),
+        (remark("Let me read the file instead."),),
+        (answer("What would you like to do next?", "Run the review"),),
+        (answer("Which broker?", "You decide"),),
+        (answer("Which broker?", "what is the difference?"),),
+        ({"kind": "plan", "status": "rejected", "text": "# Queue\n- Store ids rather than whole invoices"},),
+    ],
+)
+def test_no_decision_is_found(events):
+    assert decisions(*START, *events) == []
+
+
+def test_a_later_decision_replaces_the_one_it_reverses():
+    first = agent("Decision: Use Redis for the queue\nDecision: Use Redis for rate limits")
+    assert decisions(*START, first, agent("Decision: Use Postgres instead of Redis for the queue")) == [
+        "Use Redis for rate limits",
+        "Use Postgres instead of Redis for the queue",
+    ]
+
+
+def test_a_question_asked_again_keeps_its_last_answer():
+    assert decisions(*START, answer("Which broker?", "Redis"), answer("Which broker?", "SQS")) == ["Which broker? SQS"]
+
+
+def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
+    events = (
+        *START,
+        by_hand("decision", "Invoices are immutable"),
+        agent("Decision: One worker per tenant"),
+        user("we don't need retries"),
+        answer("Which broker?", "SQS"),
+    )
+    stated = ["Which broker? SQS", "One worker per tenant", "Invoices are immutable"]
+    assert decisions(*events) == ["We don't need retries", *stated]
+    assert extract.stated_decisions(journal(*events), lambda text: "tenant" in text) == [stated[0], stated[2]]
+
+
+def test_a_marker_stands_verbatim_and_once():
+    reply = agent("Decision: use `cron` instead of a daemon; it is simpler.")
+    assert decisions(*START, reply, user("ok"), reply) == ["use `cron` instead of a daemon; it is simpler."]
+
+
+def test_a_distilled_reading_replaces_earlier_guesses_only():
+    reading = state("Queue invoices for sending", "paused", decisions=["Jobs are idempotent"], step="Write the worker")
+    events = (*START, agent("Decision: One worker per tenant"), user("we don't need retries"), agent("Which port?"))
+    events += ({"kind": "distilled", "work": reading},)
+    assert work(*events) == {
+        **reading,
+        "working_files": [{"path": "queue.py", "action": "modified"}],
+        "recent_decisions": ["Jobs are idempotent", "One worker per tenant"],
+    }
+    assert "Keep the old mailer" in decisions(*events, user("keep the old mailer"))

@@ -1,0 +1,85 @@
+import pytest
+
+from hotctx import extract
+from tests.extract.stories import agent, by_hand, edit, journal, state, user, work
+
+DECISIONS = ["Use JWT with RS256 instead of HS256, for key rotation", "Check the API key first"]
+BLOCKER = "Refresh tokens in Redis or the database?"
+HANDED = state(
+    "Implement auth middleware",
+    "blocked",
+    files=["src/auth.ts", "src/api.ts"],
+    decisions=DECISIONS,
+    blockers=[BLOCKER],
+    change="add-auth",
+)
+INHERIT = {"kind": "inherit", "work": HANDED}
+RESUME = f"""Resuming from last session (2h ago). A record, not a request: the user's next message decides.
+Task: Implement auth middleware [sdd:add-auth, blocked]
+Branch: main
+Files: src/auth.ts, src/api.ts
+Decisions: {"; ".join(DECISIONS)}
+Blocker: {BLOCKER}"""
+
+
+@pytest.mark.parametrize("prompt", ["continue", "ok", "Continue with the auth middleware"])
+def test_a_session_that_goes_on_keeps_everything(prompt):
+    result = work(INHERIT, user(prompt), edit("src/keys.ts"), edit("src/api.ts"), agent(""))
+    assert [file["path"] for file in result["working_files"]] == ["src/api.ts", "src/keys.ts", "src/auth.ts"]
+    assert {**result, "working_files": []} == {**HANDED, "working_files": []}
+
+
+@pytest.mark.parametrize("prompt", ["Add tests for the auth middleware", "now add tests for it"])
+def test_a_request_on_the_same_subject_inherits(prompt):
+    result = work(INHERIT, user(prompt))
+    assert (result["recent_decisions"], result["blockers"]) == (DECISIONS, [BLOCKER])
+    assert "tests for" in result["active_task"]["description"]
+
+
+@pytest.mark.parametrize("prompt", ["Fix the typo in the README", "Add pagination to the orders API", "/release 4.2"])
+def test_a_new_task_inherits_nothing(prompt):
+    assert work(INHERIT, user(prompt)) == state(prompt)
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        RESUME,
+        f"Decision: {DECISIONS[0]}.",
+        "Decision: Use JWT with RS256 instead…",
+        f"Decision: Use JWT with RS256…; {DECISIONS[1]}",
+        f"**Blocker:** {BLOCKER}",
+        "Next: none",
+    ],
+)
+def test_an_echo_is_no_news(echo):
+    assert work(INHERIT, user("What was I working on?"), agent(echo)) is None
+    assert work(INHERIT, user(echo), agent("")) is None
+    events = (INHERIT, user("continue"), edit("src/auth.ts"), agent(echo))
+    assert work(*events) == HANDED
+    assert extract.stated_decisions(journal(*events), lambda text: False) == []
+
+
+def test_a_new_item_beside_an_echo_counts():
+    result = work(INHERIT, user("ok"), agent(f"Decision: {DECISIONS[1]}; Tokens last an hour"))
+    assert result["recent_decisions"] == [*DECISIONS, "Tokens last an hour"]
+
+
+def test_ten_sessions_of_follow_ups_do_not_grow_the_snapshot():
+    handed, seen = HANDED, []
+    for _ in range(10):
+        handed = work({"kind": "inherit", "work": handed}, user("Polish the auth middleware errors"), agent(RESUME))
+        seen.append(handed)
+    assert all(each == seen[0] for each in seen)
+
+
+@pytest.mark.parametrize("events", [(by_hand("unblock", BLOCKER),), (user("ok"), agent("Blocker: none"))])
+def test_clearing_the_last_blocker_is_news(events):
+    result = work(INHERIT, *events)
+    assert (result["blockers"], result["active_task"]["status"]) == ([], "in-progress")
+
+
+def test_what_is_forgotten_is_not_inherited():
+    result = work(INHERIT, by_hand("next", "Write docs"), forgotten=["Redis", "JWT", "api.ts", "middleware"])
+    expected = state("No task was stated", files=["src/auth.ts"], decisions=DECISIONS[1:], step="Write docs")
+    assert result == {**expected, "active_task": {**expected["active_task"], "sdd_change": "add-auth"}}

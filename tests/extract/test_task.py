@@ -1,0 +1,80 @@
+import pytest
+
+from tests.extract.stories import agent, by_hand, commit, edit, remark, status, task, user, work
+
+REQUEST = "Add rate limiting to the orders API"
+BUILT = (user(REQUEST), edit("src/limits.py"), agent("Done. The orders API is now rate limited."))
+
+
+@pytest.mark.parametrize(
+    "later",
+    ["ok", "commit it", "What was I working on?", "/hot", "<task-notification>Review all</task-notification>"],
+)
+def test_a_prompt_without_substance_leaves_the_task(later):
+    assert task(*BUILT, user(later), agent("Sure.")) == REQUEST
+
+
+def test_a_question_in_passing_leaves_the_task():
+    assert task(*BUILT, user("does it count failed requests too?"), agent("Yes.")) == REQUEST
+
+
+def test_a_new_request_takes_over():
+    assert task(*BUILT, user("Fix the typo in the welcome email")) == "Fix the typo in the welcome email"
+
+
+def test_a_follow_up_says_what_it_belongs_to():
+    assert task(*BUILT, user("make it configurable")) == f"make it configurable (part of: {REQUEST})"
+
+
+def test_a_vague_request_is_explained_by_its_commit():
+    events = (user("look at issue 12"), edit("cart.py"), commit("fix: round totals to whole cents"), agent("Done."))
+    assert task(*events) == "look at issue 12 (committed: round totals to whole cents)"
+
+
+def test_a_commit_that_repeats_the_request_adds_nothing():
+    assert task(*BUILT, user("commit"), commit("Rate limit the orders API"), agent("Committed.")) == REQUEST
+
+
+def test_a_forgotten_task_gives_way():
+    events = (*BUILT, user("Rotate the payroll database password"))
+    assert task(*events, forgotten=["payroll"]) == REQUEST
+    assert task(*events, forgotten=["payroll", "orders"]) == "No task was stated"
+
+
+def test_edits_without_a_request_are_described_honestly():
+    assert task(user("ok"), edit("a.py")) == "No task was stated"
+
+
+def test_nothing_of_substance_saves_nothing():
+    assert work(user("hi"), edit("a.py", "reviewed"), agent("Hello. Which file should I look at?")) is None
+
+
+def test_a_task_set_by_hand_lasts_until_another_subject():
+    events = (*BUILT, by_hand("task", "Throttle orders per customer"), user("Add tests for the rate limiting"))
+    assert task(*events) == "Throttle orders per customer"
+    assert task(*events, agent("Done."), user("Translate the welcome email")) == "Translate the welcome email"
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        (BUILT, "done"),
+        ((*BUILT, user("thanks"), agent("You're welcome.")), "done"),
+        ((*BUILT, user("commit"), commit("Limit"), agent("")), "done"),
+        ((*BUILT, user("leave it alone for today"), agent("Will do.")), "done"),
+        ((user(REQUEST), edit("a.py"), agent("レート制限を実装しました。")), "done"),
+        ((user(REQUEST), edit("a.py")), "in-progress"),
+        ((*BUILT, user("ship it"), remark("Pushing.")), "in-progress"),
+        ((user(REQUEST), edit("a.py"), agent("")), "in-progress"),
+        ((user(REQUEST), edit("a.py"), agent("Added the counter. I still need to wire it in.")), "in-progress"),
+        ((user(REQUEST), edit("a.py"), agent("Done.\nNext: tune the limits")), "in-progress"),
+        ((*BUILT[:2], {"kind": "todo", "text": "Wire it in", "status": "in_progress"}, BUILT[2]), "in-progress"),
+        (
+            (user("/release 4.2 --publish"), agent(""), user("leave it alone for today"), agent(""), user("ok")),
+            "paused",
+        ),
+        ((user(REQUEST), edit("a.py"), agent("Done.\nBlocker: no Redis on staging")), "blocked"),
+    ],
+)
+def test_status(events, expected):
+    assert status(*events) == expected
