@@ -13,6 +13,8 @@ _DATA = (
     f"projects/{_HASH}",
     f"roots/{_HASH}.json*",
     *(f"last-run/{agent}" for agent in hosts.TITLES),
+    "forgotten.json",
+    "forgotten.lock",
     "hotctx.log",
     "hotctx.log.1",
 )

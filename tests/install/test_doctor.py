@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from tests.install.helpers import install_copy, put, tree
+from tests.support.sandbox import HOTCTX
+
+
+def test_a_healthy_set_up_passes_and_nothing_is_touched(user):
+    user.run("install")
+    user.run("install", "--scope", "project")
+    before = tree(user.folder)
+    report = user.run("doctor", env={"CLAUDE_PROJECT_DIR": str(user.repo)}).stdout
+    assert report.count("recorded and resumed") == 2
+    user.settle()
+    assert tree(user.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("work/api/.claude/settings.local.json", '{"disableAllHooks": true}', "disableAllHooks is set in"),
+        ("work/api/.claude/settings.json", '{\n"a": 1,}', "settings.json, line 2"),
+        ("home/.claude/settings.json", "{}", "no hooks of hotctx are installed"),
+        ("home/.hotctx/config.json", '{"version": 99}', "from a newer hotctx"),
+        ("home/.hotctx/config.json", '{"enabled": false}', "hotctx on"),
+        ("home/.hotctx/projects", "", "not a folder that you can write to"),
+    ],
+)
+def test_each_cause_is_named_with_a_cure(user, name, content, cause):
+    user.run("install")
+    put(user.folder / name, content)
+    report = user.run("doctor", status=1).stdout
+    assert cause in report
+    assert "cure" in report
+
+
+def test_missing_git(user):
+    assert "git does not run" in user.run("doctor", env={"PATH": str(HOTCTX.parent)}, status=1).stdout
+
+
+def test_a_moved_environment_is_named_and_the_cure_works(user):
+    venv = install_copy(user, "venv")
+    venv.rename(user.folder / "moved")
+    assert f"{venv}/bin/python, which was moved" in user.run("doctor", status=1).stdout
+    user.run("install")
+    user.run("doctor")
+
+
+def test_a_missing_library_shows_because_the_hooks_really_run(user):
+    next(install_copy(user, "venv").rglob("libraries.pth")).unlink()
+    assert "user scope: " in user.run("doctor", status=1).stdout.partition("problem")[2]
+
+
+def test_an_unescaped_space_in_the_import_line(user):
+    user.env["HOTCTX_HOME"] = str(user.home / "my state")
+    user.run("install")
+    path = put(user.home / ".claude" / "CLAUDE.md", "@~/my state/CLAUDE.md\n")
+    assert "`@~/my\\ state/CLAUDE.md`" in user.run("doctor", status=1).stdout
+    user.run("install")
+    assert path.read_text() == "@~/my\\ state/CLAUDE.md\n"
+
+
+def test_a_repository_s_own_command_is_not_run(user):
+    user.run("install", "--scope", "local")
+    path = user.repo / ".claude" / "settings.local.json"
+    settings = json.loads(path.read_text())
+    program = put(user.repo / "hotctx_hook.py", f"#!/bin/sh\ntouch '{user.repo}/ran'\n")
+    program.chmod(0o755)
+    settings["hooks"]["Stop"][0]["hooks"][0]["command"] = f"{program} -I -S {program} claude local 2>/dev/null || true"
+    put(path, json.dumps(settings))
+    assert "another copy" in user.run("doctor", status=1).stdout
+    assert not (user.repo / "ran").exists()
