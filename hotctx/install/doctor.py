@@ -16,6 +16,7 @@ from hotctx.install.hook_entries import parse
 from hotctx.install.import_line import ImportLine
 from hotctx.install.registrations import Registration
 from hotctx.project import Project
+from hotctx.snapshot import choose
 
 MIN_FREE_BYTES = 1024 * 1024
 
@@ -78,6 +79,7 @@ def _settings() -> Findings:
     try:
         project = Project(os.getcwd())
         reason = config.why_off(project, config.load(project))
+        choose.current(project)  # Refuses state from a newer hotctx, as a starting session would.
     except (HotctxError, OSError) as error:
         cause, separator, cure = str(error).rpartition(": ")
         has_cure = separator and isinstance(error, HotctxError)

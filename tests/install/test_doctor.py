@@ -71,3 +71,10 @@ def test_a_repository_s_own_command_is_not_run(user):
     put(path, json.dumps(settings))
     assert "another copy" in user.run("doctor", status=1).stdout
     assert not (user.repo / "ran").exists()
+
+
+def test_state_from_a_newer_hotctx(user):
+    user.session().turn("Add rate limiting to the login endpoint", "limit.py")
+    for path in user.state.glob("projects/**/*.json"):
+        path.write_text('{"version": 99}')
+    assert "from a newer hotctx" in user.run("doctor", status=1).stdout
