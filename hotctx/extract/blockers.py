@@ -19,20 +19,23 @@ _OFFERING = pattern(
 )
 _HANDING_OVER = pattern(r"\b(?:commit|push|PR|pull request|merge)\b|コミット|提交|커밋")
 _STUCK = pattern(
-    r"\b(?:I|we) (?:still )?(?:can(?:no|')t|couldn'?t|could not|(?:am|was|were) (?:unable|not able)|wasn'?t able"
-    r"|haven'?t been able)\b",
-    r"\b(?:blocked (?:on|by|until)|(?:I'm|I am|we're) (?:blocked|stuck|unable)|I don'?t have (?:access|permission))\b",
-    r"\b(?:still (?:fail(?:s|ing)?|broken|red|crash\w{0,3}|(?:doesn't|does not|not) work\w{0,3})|unresolved)\b",
-    r"\b(?:(?:[1-9]\d{0,3}|one|two|three|some) (?:\w{1,20} )?(?:tests?|checks?) (?:(?:is|are) failing|fails?)"
-    r"|CI is (?:failing|red))\b",
-    r"\b(?:not (?:yet )?(?:been )?(?:verified|tested|confirmed) (?:yet|against|on|in|with|end)|won'?t work until"
-    r"|can'?t \w{1,20} until)\b",
-    r"\b(?:I need (?:you|your)|(?:needs?|requires?|(?:waiting|pending)(?: on| for)?) your|need to decide"
-    r"|before I can)\b",
-    r"^(?:open question|unable to|could not|couldn't)\b|\bremains? (?:open|unknown|unclear|unverified|untested)\b",
+    r"\bI (?:still )?(?:can(?:no|')t|couldn'?t|could not|(?:am|was) (?:unable|not able)|(?:wasn'?t"
+    r"|haven'?t been) able)\b",
+    r"\bI(?:'m| am) (?:blocked|stuck|unable)\b|\bI don'?t have (?:access|permission)|^"
+    r"(?:unable to|could not|couldn't)\b",
+    r"\bblocked (?:on|until)\b|^blocked\b|\b(?:won'?t work|can'?t (?:\w{1,20} ){1,3})\W?until\b|\bpermission denied\b",
+    r"\bstill (?:fail(?:s|ing)?|broken|red|crash\w{0,3}|(?:doesn't|does not|not) work\w{0,3})\b|\bunresolved\b",
+    r"\b(?:[1-9]\d{0,3}|one|two|three|some) (?:\w{1,20} )?(?:tests?|checks?) (?:(?:is|are) failing|fails?)\b",
+    r"\b(?:CI|job|build|pipeline|deploy\w{0,4}) is (?:failing|red)\b|\bremains? (?:open|unknown|unclear|unverified)\b",
+    r"\bI need (?:you|your)\b|\b(?:needs?|requires?|(?:waiting|pending)(?: on| for)?) your\b|\bbefore I can\b",
+    r"\byou(?:'ll| will)? (?:still )?need to .{1,100} (?:before|first)\b|\bneed to decide\b|^"
+    r"(?:open question|your call)",
+    r"^(?:please )?(?:let me know|tell me|confirm) (?:which|whether|how you)\b|^please .{1,100} "
+    r"(?:tell me|let me know) when",
     r"できませんでした|まだ失敗|未解決|无法|仍然失败|수 없었|여전히 실패",
 )
 _FAILED = pattern(r"\b(?:didn'?t|did not) work\b|\b(?:is|are) (?:failing|blocked)\b")
+_WANTING = pattern(r"^I need\b")
 _NO_OBSTACLE = pattern(r"\b(?:if|no longer|not blocked|nothing|was blocked|previously|find any|no unresolved|so I)\b")
 _NEXT = pattern(r"\bnext(?: action| step)?(?: is(?: to)?|[:,]) |次は")
 _UNDECIDED = pattern(r"(?:decide|confirm|choose|pick) (?:whether|which|between|how|if) (?:you want me )?(?:to )?")
@@ -57,7 +60,10 @@ def open_question(reply: str, *, acted: bool) -> str:
     if offer and not is_unspaced(question[-2]):
         question = capitalised(question[offer.end() :])
     listed = _closing_options(reply)
-    if listed and (len(terms(question)) < 2 or listed[-1].endswith(question[-20:])):
+    if len(terms(question)) < 2 and (wanted := [each for each in sentences(reply)[-3:] if _WANTING.match(each)]):
+        return brief(wanted[-1], MAX_WORDS)
+    several_questions = all(option.endswith("?") and not prompts.IMPERATIVE.match(option) for option in listed)
+    if not several_questions and (len(terms(question)) < 2 or listed[-1].endswith(question[-20:])):
         names = [brief(option.partition(": ")[0].removesuffix(" or").rstrip("?"), 8) for option in listed]
         return clip(f"{', or '.join(names)}?", MAX_WORDS + 4) if all(names) else ""
     if prompts.is_routine(question.rstrip("?")) or (offer and acted and _is_mostly_routine(question)):

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hotctx.extract import blockers, options, prompts
+from hotctx.extract.rulings import CHOOSING, LIMITING, PROPOSING, RULING
 from hotctx.extract.sentences import brief, capitalised, is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import terms
@@ -14,37 +15,12 @@ MAX_WORDS = 16
 SURE_ENOUGH = 2.0
 _PASTED = 8  # Of a prompt with more sentences, only the ends are taken to be the user's own.
 
-# One thing is taken and another is not.
-_CHOOSING = pattern(
-    r"\b(?:instead|rather than|in favou?r of|as opposed to|decided|chose|opted|settled on|deliberately"
-    r"|intentionally)\b",
-    r"\b(?:replac\w{1,3} .{1,60} with|switch(?:ed|ing)? (?:\S{1,40} ){0,4}to|(?:go|going|went|stick|sticking) with)\b",
-    r"\b(?:I|we)(?:'d| would)? (?:prefer|rather)\b",
-    r"ではなく|じゃなく|代わりに|にしま(?:す|しょう)|でいき|で行き|採用|ないように|意図的|あえて",
-    r"而不是|改用|改为|换成|决定|采用|就用|대신|말고|(?:기|으)로 (?:하|했|결정|가)",
-)
-# The work is bounded, or something is ruled out.
-_LIMITING = pattern(
-    r"^(?:don'?t|do not|never|no need|keep|leave|skip|ignore|drop|avoid|only|use|defer|stay|treat|prefer)\b",
-    r"(?:,| but| and) (?:keep|leave|skip|ignore|drop|avoid|defer|without)\b",
-    r"\b(?:(?:don'?t|do not) (?:need|want|think we)|no need|not needed|out of scope|get rid of)\b",
-    r"\bshould(?: not|n'?t| only| always| never| stay| default)\b|, not (?!sure|yet|just|only)",
-    r"\b(?:by default|for now|as[- ]is|a (?:separate|follow-up|later) \w|(?:is|are) (?:fine|enough|acceptable))",
-    r"\b(?:let'?s|we should|we can|like to|want to) (?:just |only )?(?:use|keep|not|skip|drop|leave|remove|ignore)\b",
-    r"不要|しないで|のまま|だけ[でに]|使って|にして|やめて|不用|保持|只用|지 ?마|유지|필요 ?없",
-)
-# Only a ruling where one is called for: as an answer or a correction.
-_PROPOSING = pattern(
-    r"\b(?:should|I think we|we want|(?:you|we) can|must|let'?s (?!go\b|see|try|start|check|look|review|think))",
-    r"^(?:put|move|hide|remove|delete|make|rename|revert|split|separate|merge|disable|enable|store|call|change)\b",
-    r"べき|ましょう|应该|하자",
-)
-_RULING = pattern(_CHOOSING.pattern, _LIMITING.pattern)
 _NOT_DECIDING = pattern(
     r"^(?:why|how|what|where|when|which|who|is|are|was|were|do (?:we|you|I)|does|did|(?:should|would|can) \w|if)",
     r"\b(?:I (?:don'?t|do not) (?:see|know|understand|remember|get)|I wonder|not sure|don'?t (?:forget|worry))\b",
     r"^(?:check|look|read|review|explain|investigate|verify|find|show|tell|see|try|think)\b",
 )
+_CORRECTING = pattern(r"(?:actually|nah|nope|wait)\b|no[,.]|いや|やっぱり|不对|아니")
 _ACKNOWLEDGING = pattern(
     r"(?:got it|understood|makes sense|agreed|okay|ok|right|fair(?: enough| point)?|noted|will do|sounds good"
     r"|(?:that'?s a )?(?:good|great) (?:call|point|idea|choice)|you'?re (?:absolutely )?right|option \w it is"
@@ -52,7 +28,7 @@ _ACKNOWLEDGING = pattern(
 )
 # The agent accounts for a choice of its own.
 _ACCOUNTING = pattern(
-    _CHOOSING.pattern,
+    CHOOSING.pattern,
     r"^(?:I |we )?(?:kept|left|skipped|dropped|omitted|avoided)\b|\b(?:I|we) (?:deferred|picked|assumed|defaulted)\b",
     r"\b(?:as a follow-up|out of scope|by design)\b",
 )
@@ -90,19 +66,13 @@ def guesses(turn: Turn) -> list[Guess]:
     return [Guess(capitalised(text), weight) for text, weight in found if weight >= SURE_ENOUGH and _is_telling(text)]
 
 
-def settles(sentence: str) -> bool:
-    """Whether a user's sentence is worded as a ruling."""
-    sentence = prompts.direct(sentence)
-    return bool(_RULING.search(sentence) or _PROPOSING.search(sentence))
-
-
 def _is_telling(text: str) -> bool:
     shouted = text.isupper() and text.isascii()
-    return size(text) >= 2 and bool(terms(_RULING.sub(" ", text))) and not (shouted or _POINTING.match(text))
+    return size(text) >= 2 and bool(terms(RULING.sub(" ", text))) and not (shouted or _POINTING.match(text))
 
 
 def _weight(text: str) -> float:
-    return 2.5 if _CHOOSING.search(text) else 2 if _LIMITING.search(text) else 0
+    return 2.5 if CHOOSING.search(text) else 2 if LIMITING.search(text) else 0
 
 
 def _statement(sentence: str, cue: re.Pattern[str]) -> str:
@@ -123,7 +93,7 @@ def _by_user(turn: Turn) -> Iterator[Guess]:
     elif turn.edits and _is_curt(turn.prompt) and (answers or blockers.open_question(turn.follows, acted=False)):
         yield Guess(_outcome(turn), 2)
     task = prompts.gist(turn.prompt, MAX_WORDS).lower() if turn.opens else ""
-    said = _in_words(turn.prompt, 1 if turn.steers or answers else 0)
+    said = _in_words(turn.prompt, 1 if turn.steers or answers or _CORRECTING.match(turn.prompt) else 0)
     yield from (guess for guess in said if guess.text.lower() != task)
     for feedback in turn.texts("feedback"):
         yield from _in_words(feedback, 2)
@@ -149,9 +119,9 @@ def _in_words(text: str, standing: float) -> Iterator[Guess]:
     """`standing` is what the occasion adds: a correction or an answer settles something more often than a request."""
     said = prompts.substance(text)
     for sentence in map(options.without_pick, said if len(said) <= _PASTED else (said[0], said[-1])):
-        if statement := _statement(sentence, _RULING):
+        if statement := _statement(sentence, RULING):
             weight = max(_weight(statement), 2)
-        elif statement := _statement(sentence, _PROPOSING):
+        elif statement := _statement(sentence, PROPOSING):
             weight = 1
         else:
             statement, weight = brief(prompts.direct(sentence), MAX_WORDS), 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.extract import blockers, decisions, options
+from hotctx.extract import blockers, decisions, options, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
@@ -113,7 +113,7 @@ class Ledger:
         self._answer(options.picked(turn.prompt, turn.follows))
         for sentence in sentences(turn.prompt):
             self._resolve(sentence)
-            if not is_question(sentence) and (decisions.settles(sentence) or size(sentence) <= _CURT_WORDS):
+            if not is_question(sentence) and (rulings.settles(sentence) or size(sentence) <= _CURT_WORDS):
                 self._answer(sentence)
 
     def _read_reply(self, reply: str, *, acted: bool) -> None:

@@ -17,6 +17,7 @@ _UNFINISHED = pattern(
     r"\b(?:next,? I(?:'ll| will)|I(?:'ll| will) (?:now|next|continue|wait|report)|in progress|half(?:way)? done"
     r"|left to do)\b",
     r"\b(?:ready to (?:implement|start|begin|proceed)|(?:proceed|continue|start|implement|go ahead)\b[^.?]{0,80}\?)",
+    r"\b(?:still running|check back|when (?:it's|you're) done)\b",
     r"まだ|進めますか|実装しますか|还没|尚未|아직",
 )
 _ACTIVITY = ("remark", "shell", "skill", "plan")

@@ -22,6 +22,8 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((agent("Done."), user("ポーリングではなく通知を使ってください。")), "ポーリングではなく通知を使ってください"),
         ((agent("Done."), user("改用消息队列。")), "改用消息队列"),
         ((agent("Done."), user("폴링 대신 알림을 사용해 주세요.")), "폴링 대신 알림을 사용해 주세요"),
+        ((agent("Done."), user("actually make it hourly")), "Make it hourly"),
+        ((agent("Done."), user("we can drop Python 3.9 support")), "We can drop Python 3.9 support"),
         ((user("the worker should own the timer"),), "The worker should own the timer"),
         (({"kind": "feedback", "text": "no, retries belong in the worker"},), "Retries belong in the worker"),
         ((user("hm, weekly?"), remark("Got it - weekly batches for now.")), "Weekly batches for now"),
