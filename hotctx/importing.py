@@ -17,7 +17,7 @@ from hotctx.forgotten import Forgotten
 from hotctx.hosts.transcript import Transcript, cursor_at
 from hotctx.journal import Journal
 from hotctx.model import Snapshot
-from hotctx.persist import details, distill, session
+from hotctx.persist import details, distill, session, tail
 from hotctx.project import Project
 from hotctx.snapshot import build
 
@@ -127,12 +127,14 @@ def _merged(before: list[Event], header: Event, events: list[Event], launch: str
         # A copy was imported: the place that has been read up to is one in the original.
         events = [event for event in events if event["kind"] != "usage"] + [e for e in rest if e["kind"] == "usage"]
     reach = max((event["at"] for event in events if event["kind"] != "usage"), default=0)
-    new = set(map(_key, events))
-    kept = [
-        event
-        for event in rest
-        if _key(event) in new or event["kind"] in _JOURNAL_ONLY or (event["at"] > reach and event["kind"] != "usage")
-    ]
+    new, said = set(map(_key, events)), {(event["kind"], event.get("text")) for event in events}
+
+    def is_later(event: Event) -> bool:
+        # A hook runs a moment after the client has written the same thing.
+        slack = tail.LAG_SECONDS if (event["kind"], event.get("text")) in said else 0
+        return event["kind"] != "usage" and event["at"] > reach + slack
+
+    kept = [event for event in rest if _key(event) in new or event["kind"] in _JOURNAL_ONLY or is_later(event)]
     old = set(map(_key, kept))
     return [{**own, "launch": launch}, *kept, *(event for event in events if _key(event) not in old)]
 
