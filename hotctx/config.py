@@ -24,8 +24,16 @@ DEFAULTS: Settings = {
     "markers": True,
     "distill": False,
     "distill_model": "haiku",
+    "blend": True,
+    "recall": True,
+    "sync_snapshots": False,
+    "postgres_url": "",
+    "redis_url": "",
+    "org": "",
+    "agent": "",
+    "engram_url": "",
 }
-FROM_ENVIRONMENT: tuple[str, ...] = ()  # Each is also read from HOTCTX_<KEY>.
+FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "engram_url")  # Each is also read from HOTCTX_<KEY>.
 
 
 def load(project: Project) -> Settings:

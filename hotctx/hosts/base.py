@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hotctx.hosts.transcript import Transcript
 
     Json = dict[str, Any]
-    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end"]
+    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
 
 
 class Call:
@@ -29,6 +29,7 @@ class Call:
         self.cwd = self.launch = string(payload, "cwd")
         self.transcript = string(payload, "transcript_path")
         self.attended = True
+        self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
         if not self.session_id or not os.path.isabs(self.cwd):
             raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")
 
