@@ -34,7 +34,12 @@ def main(arguments: list[str]) -> NoReturn:
         call = host.read(payload)
         if call:
             where = call.hook
-            context, notice = session.handle(call, agent or hosts.DEFAULT, f"{fingerprint}:{registration}")
+            if call.moment == "summary":
+                from hotctx import summary
+
+                context, notice = summary.enriched(call), ""
+            else:
+                context, notice = session.handle(call, agent or hosts.DEFAULT, f"{fingerprint}:{registration}")
             if context or notice:
                 sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()

@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
     "UserPromptSubmit": "prompt",
+    "PreToolUse": "summary",
     "PostToolUse": "tool",
     "PostToolUseFailure": "tool",
     "Stop": "stop",
     "PreCompact": "compact",
     "SessionEnd": "end",
 }
+SUMMARY_TOOLS = ("mcp__engram__mem_session_summary", "mcp__plugin_engram_engram__mem_session_summary")
 
 
 class Claude(Host):
@@ -34,13 +36,21 @@ class Claude(Host):
         hook = string(payload, "hook_event_name")
         if not hook:
             raise HotctxError("the payload has no hook_event_name")
-        if hook not in MOMENTS:
+        if hook not in MOMENTS or (hook == "PreToolUse" and payload.get("tool_name") not in SUMMARY_TOOLS):
             return None
         call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.attended = _is_attended()
+        call.arguments = mapping(payload, "tool_input")
         return call
+
+    def answer(self, call: Call, context: str, notice: str) -> Json:
+        if call.moment != "summary":
+            return super().answer(call, context, notice)
+        # Without a permissionDecision, the user's own rules still decide whether the call is made.
+        arguments = {**call.arguments, "content": context}
+        return {"hookSpecificOutput": {"hookEventName": call.hook, "updatedInput": arguments}}
 
     def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript:
         from hotctx.hosts import claude_transcript
@@ -73,6 +83,8 @@ def _events(hook: str, payload: Json) -> list[Event]:
             return [{"kind": "compact"}]
         case "end":
             return [{"kind": "end", "source": string(payload, "reason")}]
+        case "summary":
+            return []
 
 
 def _is_attended() -> bool:

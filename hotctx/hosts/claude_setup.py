@@ -8,13 +8,14 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.hosts.claude import MOMENTS
+from hotctx.hosts.claude import MOMENTS, SUMMARY_TOOLS
 from hotctx.hosts.claude_tools import MATCHER
 from hotctx.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup, SlashCommand
 
 # Seconds. A start may wait 4 for a rebuild, and SessionEnd is cancelled after about 1.5 unless it has a timeout.
 START_TIMEOUT = 10
 TIMEOUT = 5
+MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 
 
@@ -22,7 +23,7 @@ class ClaudeSetup(Setup):
     agent = "claude"
     print_mode = "claude -p"
     hooks = tuple(
-        Hook(event, START_TIMEOUT if moment == "start" else TIMEOUT, MATCHER if moment == "tool" else None)
+        Hook(event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment))
         for event, moment in MOMENTS.items()
     )
 
@@ -58,6 +59,7 @@ class ClaudeSetup(Setup):
             ("UserPromptSubmit", {"prompt": scene.prompt}),
             ("PostToolUseFailure", {**write, "error": "No such folder"}),
             ("PostToolUse", {**write, "tool_response": {"type": "create"}}),
+            ("PreToolUse", {"tool_name": SUMMARY_TOOLS[0], "tool_input": {}}),
             ("Stop", {"last_assistant_message": scene.reply}),
             ("PreCompact", {"trigger": "manual"}),
             ("SessionEnd", {"reason": "other"}),

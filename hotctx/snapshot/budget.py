@@ -1,7 +1,7 @@
 """Cutting work down to what 250 tokens leave for it."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -47,14 +47,16 @@ class Fitted:
         return tokens.count(self.body + "\n")
 
 
-def fit(work: Work, branch: str | None) -> Fitted:
+def fit(
+    work: Work, branch: str | None, fits: Callable[[Fitted], bool] = lambda fitted: fitted.tokens <= BODY_TOKENS
+) -> Fitted:
     fitted = Fitted(copy.deepcopy(work), branch)
     for name, most in MAX_ITEMS.items():
         while len(fitted.work[name]) > most:
             _drop_oldest(fitted.work, name)
-    cuts = _cut_step_by_step(fitted)
-    while fitted.tokens > BODY_TOKENS:
-        next(cuts)
+    for _ in _cut_step_by_step(fitted):
+        if fits(fitted):
+            break
     return fitted
 
 
@@ -73,6 +75,7 @@ def describe_cuts(whole: Work, cut: Work) -> list[str]:
 
 
 def _cut_step_by_step(fitted: Fitted) -> Iterator[None]:
+    yield
     for cut in _CUTS:
         if isinstance(cut, int):
             _clip_texts(fitted, cut)

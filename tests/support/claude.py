@@ -1,5 +1,6 @@
 """The real Claude Code, with a scripted model."""
 
+import json
 import shutil
 import subprocess
 
@@ -59,3 +60,8 @@ def text_of(request):
         return [text for item in value for text in strings(item)] if isinstance(value, list) else [str(value)]
 
     return "\n".join(strings([request.get("system", ""), request["messages"]]))
+
+
+def mcp_config(name, command, *arguments):
+    """A value for --mcp-config."""
+    return json.dumps({"mcpServers": {name: {"command": str(command), "args": list(map(str, arguments))}}})

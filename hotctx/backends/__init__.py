@@ -1,0 +1,1 @@
+"""The servers that hotctx can talk to. No hook imports these."""
