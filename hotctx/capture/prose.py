@@ -15,7 +15,7 @@ MAX_CHARS = 2000
 MAX_MARKERS = 20
 GAP = "\n[…]\n"
 # How much of each end of a huge text is read at all.
-_WINDOW = 65_536
+_WINDOW = 16_384
 _OPTIONS_ROOM = 400
 _MARKERS: dict[str, Field] = {"decision": "decision", "blocker": "blocker", "next": "next"}
 _SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "agent"}
