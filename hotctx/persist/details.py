@@ -1,6 +1,7 @@
 """The parts of a snapshot that few sessions have: a spec-driven change, Engram references, notes and cost."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from hotctx.events import Event
 from hotctx.extract import cost, engram, sdd
@@ -29,7 +30,8 @@ def _task(
 ) -> ActiveTask:
     focus = sdd.focus(events, task)
     if focus and files:
-        focus = files.complete(focus)
+        with suppress(OSError):  # A folder that is closed to us, or a name too long to be one.
+            focus = files.complete(focus)
     if not focus or not focus.change or is_forgotten(focus.change):
         focus = sdd.Focus()
     task_id = focus.task_id if focus.phase in ("tasks", "apply", "verify") else None

@@ -72,6 +72,14 @@ def test_engram_saves_give_references_and_the_change(user):
     assert b"Add the view" not in user.stored()
 
 
+def test_a_change_that_can_be_no_folder_stops_nothing(user):
+    session = user.session()
+    session.prompt(TASK)
+    session.tool("mcp__engram__mem_save", {"topic_key": f"sdd/{'cart-' * 56}/design"}, "Memory saved")
+    session.stop()
+    assert (tags(user)[1], user.errors()) == ("design", "")
+
+
 def test_todays_notes_are_decisions_until_they_are_forgotten(user):
     today = time.strftime("%Y-%m-%d")
     entries = f"- [2020-01-01] Use MySQL\r\n- [{today}] Keep codes in postgres://app:hunter2hunter2@db/shop [db]"
