@@ -94,8 +94,8 @@ def preview(past: Past) -> Snapshot | None:
     forgotten = Forgotten(project)
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
-    snapshot = build.from_events(events, fsutil.digest(events[0]["session_id"]), "", name, forgotten.covers)
-    return snapshot and details.add(snapshot, events, past.root if project else None, forgotten.covers)
+    origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
+    return details.snapshot_of(events, origin, name, past.root if project else None, forgotten.covers)
 
 
 def distilled(past: Past, model: str) -> Past:

@@ -1,19 +1,29 @@
-"""The parts of a snapshot that few sessions have: a spec-driven change, Engram references, notes and cost."""
+"""A session's snapshot, with the parts that few have: a spec-driven change, Engram references, notes and cost."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from hotctx import extract
 from hotctx.events import Event
 from hotctx.extract import cost, engram, sdd
-from hotctx.model import ActiveTask, Snapshot, Work
+from hotctx.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.persist.project_files import ProjectFiles
 from hotctx.snapshot import build
 
 
-def add(snapshot: Snapshot, events: Sequence[Event], root: str | None, is_forgotten: Callable[[str], bool]) -> Snapshot:
-    """`root` is the session's worktree, if it is at hand."""
-    files = ProjectFiles(root, snapshot["origin"]["launch"]) if root else None
-    plain = snapshot["work"]
+def snapshot_of(
+    events: Sequence[Event],
+    origin: Origin,
+    project_name: str,
+    root: str | None,
+    is_forgotten: Callable[[str], bool],
+    previous: Snapshot | None = None,
+) -> Snapshot | None:
+    """None when the session has nothing worth saving. `root` is its worktree, if that is at hand."""
+    plain = extract.work(events, is_forgotten)
+    if plain is None:
+        return None
+    files = ProjectFiles(root, origin["launch"]) if root else None
     notes = [note for note in files.decisions(events) if not is_forgotten(note)] if files else []
     work: Work = {
         **plain,
@@ -21,8 +31,7 @@ def add(snapshot: Snapshot, events: Sequence[Event], root: str | None, is_forgot
         "recent_decisions": _decisions(plain["recent_decisions"], notes, events),
         "engram_refs": engram.references(events, plain["engram_refs"]),
     }
-    name = snapshot["hot_cache"]["project"]
-    return build.from_work(work, snapshot["origin"], name, cost.session_cost(events), snapshot)
+    return build.from_work(work, origin, project_name, cost.session_cost(events), previous)
 
 
 def _task(

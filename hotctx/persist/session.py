@@ -23,7 +23,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
 def rebuild(checkpoint: Checkpoint, worktree: str) -> Snapshot | None:
     """The snapshot, from the journal and the project's own notes and task lists."""
     project, key = checkpoint.journal.project, checkpoint.journal.key
-    is_forgotten = Forgotten(project).covers
-    snapshot = build.from_events(checkpoint.events, key, worktree, project.name, is_forgotten, store.own(project, key))
+    events, is_forgotten = checkpoint.events, Forgotten(project).covers
+    origin = build.origin_of(events, key, worktree)
     root = project.checkout.root if worktree == project.checkout.key else None
-    return snapshot and details.add(snapshot, checkpoint.events, root, is_forgotten)
+    return details.snapshot_of(events, origin, project.name, root, is_forgotten, store.own(project, key))

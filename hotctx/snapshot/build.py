@@ -1,29 +1,14 @@
-"""From a session's events to its snapshot."""
+"""From a session's work to its snapshot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from hotctx import extract, hosts, log
+from hotctx import hosts, log
 from hotctx.events import Event
 from hotctx.model import Cost, Origin, Snapshot, Work
 from hotctx.snapshot import budget, store
 
 SCHEMA_VERSION = 1
 _NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "compact", "end")
-
-
-def from_events(
-    events: Sequence[Event],
-    session: str,
-    worktree: str,
-    project_name: str,
-    is_forgotten: Callable[[str], bool],
-    previous: Snapshot | None = None,
-) -> Snapshot | None:
-    """None when the session has nothing worth saving. `events` are sorted by time."""
-    work = extract.work(events, is_forgotten)
-    if work is None:
-        return None
-    return from_work(work, _origin(events, session, worktree), project_name, None, previous)
 
 
 def from_work(
@@ -60,7 +45,7 @@ def from_work(
     }
 
 
-def _origin(events: Sequence[Event], session: str, worktree: str) -> Origin:
+def origin_of(events: Sequence[Event], session: str, worktree: str) -> Origin:
     nothing: Event = {}
     header = next((event for event in events if event["kind"] == "session"), nothing)
     activity = [event for event in events if event["kind"] not in _NO_ACTIVITY] or events
