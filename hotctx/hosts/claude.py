@@ -73,7 +73,9 @@ def _events(hook: str, payload: Json) -> list[Event]:
         case "start":
             return [{"kind": "start", "source": string(payload, "source")}]
         case "prompt":
-            return [{"kind": "prompt", "text": string(payload, "prompt")}]
+            text = string(payload, "prompt")
+            # The client's own advice may follow the closing tag.
+            return [{"kind": "prompt", "text": "" if text.lstrip().startswith("<task-notification>") else text}]
         case "tool":
             response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
             return tool_events(string(payload, "tool_name"), mapping(payload, "tool_input"), response)

@@ -117,7 +117,10 @@ def test_machine_text_and_echoes_change_nothing(user):
     for _ in range(3):
         session = user.session()
         echo = session.start().context
-        session.turn("<task-notification>\nDecision: Rewrite the billing service\n</task-notification>", reply=echo)
+        session.turn(
+            "<task-notification>\nDecision: Rewrite the billing service\n</task-notification>\nRead the output file",
+            reply=echo,
+        )
         session.turn("continue", reply=echo).end()
     assert user.json("show") == before
     assert "3h ago" in before["context"]
