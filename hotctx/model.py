@@ -1,4 +1,7 @@
-"""The snapshot, from what was extracted to what is stored. Types only: hooks import this under TYPE_CHECKING."""
+"""The snapshot, from what was extracted to what is stored, and the fact.
+
+Types only: hooks import this under TYPE_CHECKING.
+"""
 
 from typing import Literal, TypedDict
 
@@ -82,3 +85,25 @@ class Recent(Origin):
     """A line of a project's list of its latest sessions."""
 
     task: str
+
+
+class Fact(TypedDict):
+    """A row of the store. Times are seconds since the epoch."""
+
+    id: str  # Random, and so unique across machines.
+    text: str  # One masked line.
+    kind: str  # One of `facts.fact.KINDS`.
+    project: str | None  # A project's id. None makes it global.
+    namespace: str
+    source: str  # How it came in: a key of `facts.fact.CONFIDENCE`.
+    confidence: float
+    created: float
+    updated: float  # The last restatement, or change of kind, scope or status.
+    mentioned: float  # The last statement, or for a person, the last time that the name came up.
+    recalls: int
+    restatements: int
+    status: Literal["active", "superseded"]
+    superseded_by: str | None  # A fact's id.
+    shared: bool
+    from_teammate: bool
+    tokens: int | None  # Of its line in a list. None until it is counted, which no hook does.

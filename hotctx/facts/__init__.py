@@ -1,0 +1,1 @@
+"""Standing instructions and facts: the store, the blend and recall."""
