@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 
 class _Options:
     strict = True
-    object_hook = object_pairs_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
+    def __getattr__(self, hook: str) -> None:
+        """No hooks, of which newer Pythons ask for more."""
 
-_scan = make_scanner(_Options)  # type: ignore[arg-type]
+
+_scan = make_scanner(_Options())  # type: ignore[arg-type]
 
 
 def loads(text: str) -> Any:

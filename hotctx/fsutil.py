@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+MAX_JSON_MB = 16
+
 
 def digest(data: str | bytes, size: int = 8) -> str:
     """A name that is safe in a path, whatever it stands for."""
@@ -114,12 +116,13 @@ class DamagedFileError(HotctxError):
 
 def read_json(path: str, version: int) -> Any:
     """A stored object, or None where there is no file. Refuses a format newer than `version`."""
-    data = read_bytes(path)
-    if data is None:
+    if not os.path.exists(path):
         return None
+    if os.path.getsize(path) > MAX_JSON_MB << 20:
+        raise DamagedFileError(f"{path} is over {MAX_JSON_MB} MB: mend or delete it")
     try:
-        value = fastjson.loads(data.decode().removeprefix("\ufeff"))
-    except ValueError as error:
+        value = fastjson.loads((read_bytes(path) or b"").decode().removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
         raise DamagedFileError(f"{path} is not valid JSON ({error}): mend or delete it") from None
     if not isinstance(value, dict) or not isinstance(value.get("version", 1), int):
         raise DamagedFileError(f"{path} is not a file of hotctx's: mend or delete it")

@@ -21,6 +21,11 @@ def old_journals() -> None:
             with suppress(FileNotFoundError, NewerFormatError):
                 if path.stat().st_mtime < oldest and path.stem not in unsaved:
                     _delete(path)
+        for path in project.glob("sessions/*.json"):  # Also those that came from a server, and so have no journal.
+            key = path.name.partition(".")[0]
+            with suppress(FileNotFoundError):
+                if path.stat().st_mtime < oldest and not (project / "journals" / f"{key}.jsonl").exists():
+                    path.unlink()
         for draft in (*project.glob("*.tmp"), *project.glob("*/*.tmp")):  # Left by a kill in mid-write.
             with suppress(FileNotFoundError):
                 if draft.stat().st_mtime < now - _DRAFT_SECONDS:
