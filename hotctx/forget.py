@@ -1,4 +1,4 @@
-"""Removing a statement from every journal and snapshot of a project, for good."""
+"""Removing a statement from the facts, and from every journal and snapshot, for good."""
 
 import re
 import shutil
@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from hotctx import forgotten, fsutil, persist
 from hotctx.events import Event
+from hotctx.facts import removal
+from hotctx.facts.fact import key
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
-from hotctx.model import Snapshot, Work
+from hotctx.model import Fact, Snapshot, Work
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.project import Project
@@ -21,15 +23,48 @@ class Item:
     id: str
     kind: str
     text: str
+    project: str | None  # An id. None for a global fact.
 
 
-def snapshot_items(project: Project) -> list[Item]:
+def items(project: Project) -> list[Item]:
+    """What can be forgotten here. The same statement in several places is one item, and global if any of them is."""
+    facts = sorted(removal.within_reach(project.id), key=lambda fact: fact["project"] is None)
+    return list({key(item.text): item for item in (*_snapshot_items(project), *map(_as_item, facts))}.values())
+
+
+def with_id(project: Project, wanted: str) -> list[Item]:
+    facts = [_as_item(fact) for fact in removal.with_id(wanted)]
+    return facts or [item for item in _snapshot_items(project) if item.id == wanted]
+
+
+def forget(project: Project, unwanted: Sequence[Item], phrase: str) -> bool:
+    """Remove items, and this project's sentences that hold `phrase`. False if no journal had any of it."""
+    everywhere = [item.text for item in unwanted if item.project is None]
+    # The hashes first: from then on no hook, persist or ingest stores these again.
+    if everywhere:
+        Forgotten(None).add(everywhere)
+    found = False
+    for each in {each.id: each for each in (*Project.all(), project)}.values():
+        own = [item.text for item in unwanted if item.project == each.id]
+        own_phrase = phrase if each is project else ""
+        if own or everywhere or own_phrase:
+            found |= _erase(each, own + everywhere, own_phrase)
+            removal.delete(own, each.id)
+    removal.delete(everywhere, None)
+    return found
+
+
+def _as_item(fact: Fact) -> Item:
+    return Item(fact["id"], "decision" if fact["source"] == "decision" else fact["kind"], fact["text"], fact["project"])
+
+
+def _snapshot_items(project: Project) -> list[Item]:
     """What any snapshot of the project holds, cut or not."""
     items = {text: kind for _, snapshot in _snapshots(project) for kind, text in _texts(snapshot["work"]) if text}
-    return [Item(fsutil.digest(text, 4), kind, text) for text, kind in items.items()]
+    return [Item(fsutil.digest(text, 4), kind, text, project.id) for text, kind in items.items()]
 
 
-def erase(project: Project, statements: Sequence[str], phrase: str = "") -> bool:
+def _erase(project: Project, statements: Sequence[str], phrase: str) -> bool:
     """Remove whole statements, and every sentence that holds `phrase`. False if no journal had any of it."""
     wanted = [text.removesuffix("…") for text in (*statements, phrase) if text.removesuffix("…").strip()]
     pattern = re.compile("|".join(r"\s+".join(map(re.escape, text.split())) for text in wanted), re.IGNORECASE)
@@ -62,13 +97,14 @@ def erase(project: Project, statements: Sequence[str], phrase: str = "") -> bool
 
 
 def clear(project: Project) -> None:
-    """Delete a project's journals and snapshots. What was forgotten stays so."""
+    """Delete a project's journals, snapshots and facts. What was forgotten stays so."""
     with persist.locked(project):
         for name in fsutil.list_folder(project.path()):
             if name in ("journals", "sessions", "snapshots", "pending"):
                 shutil.rmtree(project.path(name))
             elif name != "forgotten.json" and not name.endswith(".lock"):
                 fsutil.remove(project.path(name))
+        removal.clear(project.id)
 
 
 def _rebuild(journal: Journal) -> None:

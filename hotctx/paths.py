@@ -11,6 +11,10 @@ def state(*parts: str) -> str:
     return os.path.join(home, *parts)
 
 
+def facts() -> str:
+    return state("facts.db")
+
+
 def hook_file(name: str) -> str:
     """A file of `hooks/`, which a wheel installs under a name that no other package has."""
     installed = os.path.join(IMPORT_ROOT, "hotctx_hooks", name)

@@ -6,6 +6,7 @@ import time
 
 from hotctx import log, pending
 from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.facts import hooks as facts
 from hotctx.snapshot import choose, drift, render, store
 
 TYPE_CHECKING = False
@@ -17,11 +18,17 @@ if TYPE_CHECKING:
 
 
 def at_start(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[str, str]:
-    """The texts for the model and for the user."""
+    """The texts for the model and for the user: the snapshot, and after a blank line, the blend."""
+    snapshot, context, notice = _last_work(journal, settings, agent, source)
+    blend, warning = facts.at_start(journal, settings, agent, source, snapshot)
+    return "\n\n".join(filter(None, (context, blend))), "\n".join(filter(None, (warning, notice)))
+
+
+def _last_work(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[Snapshot | None, str, str]:
     project, now = journal.project, time.time()
     invitation = render.INVITATION if settings["markers"] else ""
     if source == "clear" and not settings["resume_on_clear"]:
-        return invitation, ""
+        return None, invitation, ""
     try:
         _catch_up(project)
         cleared = store.cleared(project) if source == "clear" else None
@@ -30,15 +37,15 @@ def at_start(journal: Journal, settings: Settings, agent: str, source: str) -> t
         others = None if own or cleared else choose.other_work(project, snapshot, now)
     except NewerFormatError as error:
         log.error("resume", error)
-        return "", f"hotctx: {error}"
+        return None, "", f"hotctx: {error}"
     if snapshot is None:
-        return invitation, render.elsewhere(others, now) if others else ""
+        return None, invitation, render.elsewhere(others, now) if others else ""
     if not own:
         _hand_over(snapshot, journal, as_own=bool(cleared))
     changes = drift.since(snapshot, project.checkout)
     context = render.for_model(snapshot, changes, now, invite=settings["markers"])
     # A compaction interrupts nobody, so it needs no question.
-    return context, render.for_user(snapshot, changes, now, agent, others, ask=source != "compact")
+    return snapshot, context, render.for_user(snapshot, changes, now, agent, others, ask=source != "compact")
 
 
 def on_request(journal: Journal) -> str:
@@ -48,6 +55,9 @@ def on_request(journal: Journal) -> str:
     snapshot = store.own(project, journal.key) or choose.current(project)
     if snapshot is None:
         return ""
+    from hotctx.facts import given
+
+    given.add(journal, given.keys_in(snapshot))
     return render.for_model(snapshot, drift.since(snapshot, project.checkout), time.time(), invite=False)
 
 

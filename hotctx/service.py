@@ -8,11 +8,12 @@ from hotctx import by_hand, capture, config, pending, persist
 from hotctx import forget as forgetting
 from hotctx.errors import HotctxError
 from hotctx.events import Field
-from hotctx.forget import Item
 from hotctx.model import Snapshot
 from hotctx.project import Project
 from hotctx.snapshot import choose, drift, render
 from hotctx.text import well_formed
+
+_MAX_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -77,22 +78,23 @@ def unblock(project: Project, text: str) -> list[str]:
     return matching
 
 
-def forget(project: Project, wanted: str, *, every: bool = False) -> list[Item]:
-    """Forget the item with this id, or that holds this text. Returns what went."""
+def forget(project: Project, wanted: str, *, every: bool = False) -> str:
+    """Forget the fact or snapshot item with this id, or that holds this text. Returns what went, in words."""
     wanted = " ".join(well_formed(wanted).split())
     if not wanted:
         raise HotctxError("say what to forget: some of its text, or its id")
     current(project)
-    items = forgetting.snapshot_items(project)
-    by_id = [item for item in items if item.id == wanted]
-    matching = by_id or [item for item in items if wanted.casefold() in item.text.casefold()]
+    by_id = forgetting.with_id(project, wanted)
+    matching = by_id or [item for item in forgetting.items(project) if wanted.casefold() in item.text.casefold()]
     if len(matching) > 1 and not every:
-        listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching)
-        raise HotctxError(f"{len(matching)} different items match. Give one's id, or --all:{listed}")
-    in_journals = forgetting.erase(project, [item.text for item in matching], "" if by_id else wanted)
+        listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching[:_MAX_LISTED])
+        more = "\n  …" if len(matching) > _MAX_LISTED else ""
+        raise HotctxError(f"{len(matching)} different items match. Give one's id, or --all:{listed}{more}")
+    in_journals = forgetting.forget(project, matching, "" if by_id else wanted)
     if not matching and not in_journals:
         raise HotctxError("nothing stored for this project matches that")
-    return matching
+    lines = [f"Forgot {item.kind}: {item.text}" for item in matching]
+    return "\n".join(lines) or "Forgot the recorded sentences that held it."
 
 
 def clear(project: Project) -> None:

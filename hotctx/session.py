@@ -24,8 +24,9 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return "", ""
     journal = Journal.of_session(project, call.session_id)
+    events: list[Event] = []
     try:
-        if not _record(call, agent, delivery, journal, settings):
+        if not (events := _record(call, agent, delivery, journal, settings)):
             return "", ""
     except OSError as error:
         if call.moment != "start":
@@ -40,6 +41,10 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         from hotctx import resume
 
         return resume.on_request(journal), ""
+    if call.moment == "prompt" and os.path.exists(os.path.dirname(__file__) + "/facts/classify.py"):
+        from hotctx.facts import hooks as facts
+
+        return facts.at_prompt(journal, settings, call.events[0]["text"], events[0]["text"])
     if call.moment == "end" and call.events[0]["source"] == "clear":
         from hotctx.snapshot import store
 
@@ -49,8 +54,8 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     return "", ""
 
 
-def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> bool:
-    """False when there was nothing to record, or another registration of this hook has done it."""
+def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> list[Event]:
+    """What was recorded. Nothing when there was nothing to record, or another registration of this hook has done it."""
     project = journal.project
     project.register()
     log.note_run(agent, call.hook)
@@ -61,15 +66,15 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
         if "path" not in event or not config.is_excluded(os.path.join(root, event["path"]), settings)
     ]
     if not events:
-        return False
+        return []
     if call.moment in _WORK:
         events[0].update(project.checkout.stamp())
     if not journal.append(events, lambda: _header(call, agent, project), delivery):
-        return False
+        return []
     if call.moment != "start":
         asks_only = call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"])
         pending.mark(journal, is_work=call.moment in _WORK and not asks_only)
-    return True
+    return events
 
 
 def _header(call: Call, agent: str, project: Project) -> Event:

@@ -9,16 +9,12 @@ from hotctx import service
 @click.argument("words", metavar="TEXT|ID", nargs=-1, required=True)
 @click.option("--all", "every", is_flag=True, help="Forget every item that matches.")
 def forget(words: tuple[str, ...], every: bool) -> None:
-    """Remove an item from every store and journal, for good.
+    """Remove a fact or a snapshot's item from every store and journal, for good.
 
     TEXT is any part of the item, in any case. Every recorded sentence that holds it goes too. Only hashes stay, so
     that no rebuild, import or sync brings it back.
     """
-    items = service.forget(service.here(), " ".join(words), every=every)
-    for item in items:
-        click.echo(f"Forgot {item.kind}: {item.text}")
-    if not items:
-        click.echo("Forgot the recorded sentences that held it.")
+    click.echo(service.forget(service.here(), " ".join(words), every=every))
 
 
 @click.command()
@@ -26,7 +22,7 @@ def forget(words: tuple[str, ...], every: bool) -> None:
 def clear(yes: bool) -> None:
     """Delete all that hotctx has stored on this machine for this project.
 
-    Its settings stay, and so do other projects.
+    Its facts go too. Its settings stay, and so do global facts and other projects.
     """
     project = service.here()
     if not yes:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hotctx import config, hosts, paths
+from hotctx.errors import HotctxError
 from hotctx.hosts import setup
 from hotctx.redact import mask
 
@@ -50,6 +51,7 @@ def install(scope: str, agent: str, dry_run: bool) -> None:
         _preview(plan.changes)
         return
     plan.apply()
+    _render_facts()
     if plan.changes:
         click.echo(f"Installed for {registration.title}:")
         _list(plan.changes)
@@ -91,6 +93,15 @@ def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
         click.echo(f"Deleted hotctx's data in {_short(home)}." + (f" Left there: {left}" if left else ""))
     elif data:
         click.echo(f"Your data stays in {_short(home)}; `hotctx uninstall --purge` deletes it.")
+
+
+def _render_facts() -> None:
+    from hotctx.facts import service as facts
+
+    try:
+        facts.render_file()
+    except HotctxError as error:
+        click.echo(mask(f"The facts were not rendered: {error}"), err=True)
 
 
 def _offer_distillation() -> None:

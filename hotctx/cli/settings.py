@@ -27,6 +27,10 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
         raise click.UsageError("--unset takes a KEY and no VALUE")
     if key and (unset or value is not None):
         config.store(key, None if value is None else _parse(key, value), project if for_project else None)
+        if key == "blend" and not for_project:
+            from hotctx.facts import service as facts
+
+            facts.render_file()
     settings = config.load(project)
     if key and value is None and not unset:
         click.echo(_spell(settings[key]))

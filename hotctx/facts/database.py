@@ -57,12 +57,8 @@ MIGRATIONS = {
 }
 
 
-def path() -> str:
-    return paths.state("facts.db")
-
-
 def exists() -> bool:
-    return os.path.exists(path())
+    return os.path.exists(paths.facts())
 
 
 class Database:
@@ -74,9 +70,9 @@ class Database:
 
     def __enter__(self) -> Self:
         if not exists():
-            fsutil.touch(path())  # SQLite gives the log this file's mode.
+            fsutil.touch(paths.facts())  # SQLite gives the log this file's mode.
         try:
-            self.connection = _sqlite3.connect(path(), self._wait, isolation_level=None)
+            self.connection = _sqlite3.connect(paths.facts(), self._wait, isolation_level=None)
         except _sqlite3.Error as error:
             raise _explained(error) from None
         try:
@@ -112,12 +108,12 @@ class Database:
         self.connection.execute("PRAGMA temp_store = MEMORY")
         self.connection.execute("VACUUM")
         if self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise HotctxError(f"deleted, but a copy stays in {path()} until another program closes that file")
+            raise HotctxError(f"deleted, but a copy stays in {paths.facts()} until another program closes that file")
 
     def _version(self) -> int:
         version: int = self.connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
-            raise NewerFormatError(path(), version)
+            raise NewerFormatError(paths.facts(), version)
         return version
 
     def _migrate(self) -> None:
@@ -140,7 +136,7 @@ class Database:
 def _explained(error: Exception) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
-        return HotctxError(f"{path()} is locked by another process: try again when that has ended")
+        return HotctxError(f"{paths.facts()} is locked by another process: try again when that has ended")
     if type(error) is _sqlite3.DatabaseError or "no such table" in cause or "no such column" in cause:
-        return HotctxError(f"the database {path()} is damaged ({cause}): restore it, or move it away to start afresh")
-    return HotctxError(f"can't use the database {path()}: {cause}")
+        return HotctxError(f"the database {paths.facts()} is damaged ({cause}): restore it, or move it away to start afresh")
+    return HotctxError(f"can't use the database {paths.facts()}: {cause}")

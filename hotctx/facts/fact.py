@@ -19,6 +19,7 @@ STANDING = ("directive", "vital")  # Global unless told otherwise, and open to b
 DEFAULT_NAMESPACE = "default"
 MAX_CHARS = 2000
 MAX_NAMESPACE = 64
+MAX_LIMIT = 1000  # Of facts in one answer.
 CONFIDENCE = {"remember": 1.0, "ingest": 0.9, "decision": 0.8, "prompt": 0.7}
 
 

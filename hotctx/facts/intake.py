@@ -27,6 +27,7 @@ class Intake:
     """For one transaction, with facts that are global or of `project`."""
 
     def __init__(self, store: Store, project: str) -> None:
+        store.delete_expired()  # Or a fact would count as the repeat of one that is no longer there.
         self._store = store
         self._project = project
         self._rules: dict[str, list[tuple[set[str], Fact]]] = {}

@@ -60,9 +60,6 @@ class Store(Database):
         where = f"key = ? AND namespace = ? AND {IN_SCOPE} ORDER BY status, project"
         return next(iter(list(self.select(where, [facts.key(fact["text"]), fact["namespace"], project]))), None)
 
-    def has(self, fact_id: str) -> bool:
-        return bool(self.connection.execute("SELECT 1 FROM facts WHERE id = ?", [fact_id]).fetchall())
-
     def insert(self, fact: Fact) -> None:
         from hotctx.facts.terms import index_text
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hotctx import paths
 from hotctx.errors import HotctxError
 
 TYPE_CHECKING = False
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
     Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
+    Route = Literal["hook", "file", "off"]
 
 
 class Call:
@@ -46,6 +48,10 @@ class Host:
             output["hookSpecificOutput"] = {"hookEventName": call.hook, "additionalContext": context}
         return output
 
+    def blend_route(self) -> Route:
+        """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""
+        return "hook"
+
     def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript | None:
         """None where hotctx can't read this agent's transcripts."""
         return None
@@ -57,6 +63,10 @@ class Host:
     def ask(self, instructions: str, text: str, model: str) -> str:
         """A model's answer, through the user's own client and with no session around it."""
         raise NotImplementedError
+
+
+def rendered_facts_path() -> str:
+    return paths.state("CLAUDE.md")
 
 
 def string(source: Json, key: str) -> str:

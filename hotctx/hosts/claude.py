@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from hotctx import fsutil
 from hotctx.errors import HotctxError
-from hotctx.hosts.base import Call, Host, mapping, string
+from hotctx.hosts.base import Call, Host, mapping, rendered_facts_path, string
 from hotctx.hosts.claude_tools import tool_events
 
 TYPE_CHECKING = False
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from typing import BinaryIO
 
     from hotctx.events import Cursor, Event
-    from hotctx.hosts.base import Json, Moment
+    from hotctx.hosts.base import Json, Moment, Route
     from hotctx.hosts.transcript import Transcript
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
@@ -52,6 +53,18 @@ class Claude(Host):
         arguments = {**call.arguments, "content": context}
         return {"hookSpecificOutput": {"hookEventName": call.hook, "updatedInput": arguments}}
 
+    def blend_route(self) -> Route:
+        """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off."""
+        data = fsutil.read_bytes(os.path.join(user_folder(), "CLAUDE.md")) or b""
+        in_fence = False
+        for line in map(str.strip, data.decode(errors="replace").removeprefix("\ufeff").splitlines()):
+            in_fence ^= line.startswith(("```", "~~~")) and "`" not in line.lstrip("`")
+            if line.startswith("@") and not in_fence:
+                target = os.path.join(user_folder(), os.path.expanduser(line[1:].replace("\\ ", " ")))
+                if os.path.realpath(target) == os.path.realpath(rendered_facts_path()):
+                    return "file"
+        return "off"
+
     def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript:
         from hotctx.hosts import claude_transcript
 
@@ -66,6 +79,10 @@ class Claude(Host):
         from hotctx.hosts import claude_distill
 
         return claude_distill.ask(instructions, text, model)
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
 
 
 def _events(hook: str, payload: Json) -> list[Event]:

@@ -1,14 +1,13 @@
 """Where Claude Code keeps its hooks, slash commands and instructions."""
 
 import json
-import os
 import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.hosts.claude import MOMENTS, SUMMARY_TOOLS
+from hotctx.hosts.claude import MOMENTS, SUMMARY_TOOLS, user_folder
 from hotctx.hosts.claude_tools import MATCHER
 from hotctx.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup, SlashCommand
 
@@ -73,21 +72,20 @@ class ClaudeSetup(Setup):
 
 
 def _user_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute()
+    return Path(user_folder())
 
 
 def _command_file(command: SlashCommand, program: str) -> str:
     line = f"{program} {command.arguments}"
+    permission = f"allowed-tools: {json.dumps(f'Bash({line})', ensure_ascii=False)}\n" if command.arguments else ""
+    output = f"!`{line}`\n\n" if command.arguments else ""
     return f"""\
 ---
 # {MARK}
 description: {command.description}
-allowed-tools: {json.dumps(f"Bash({line})", ensure_ascii=False)}
-disable-model-invocation: true
+{permission}disable-model-invocation: true
 ---
-!`{line}`
-
-{command.instruction}
+{output}{command.instruction}
 """
 
 

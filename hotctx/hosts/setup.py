@@ -23,7 +23,7 @@ class Hook:
 class SlashCommand:
     name: str
     description: str
-    arguments: str  # Of `hotctx`, whose output goes into the prompt.
+    arguments: str  # Of `hotctx`, whose output goes into the prompt. Empty when the prompt hook does the work.
     instruction: str
 
 
@@ -33,6 +33,16 @@ SLASH_COMMANDS = (
         description="Show where the work here was left",
         arguments="show",
         instruction="Above is hotctx's record of the work here. Show it to me as it is, and start no work.",
+    ),
+    # The hook gets the text as typed, so no shell ever sees it.
+    SlashCommand(
+        name="remember",
+        description="Store a standing instruction or a fact",
+        arguments="",
+        instruction=(
+            "A hook has handled this command, and its report starts with `hotctx:`. Tell me the outcome in one line."
+            " If there is no report, say that hotctx is off here. Store nothing yourself, and start no work."
+        ),
     ),
 )
 

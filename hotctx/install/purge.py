@@ -6,6 +6,8 @@ from pathlib import Path
 
 from hotctx import config, hosts, paths
 from hotctx.errors import HotctxError
+from hotctx.facts import rendered
+from hotctx.hosts.base import rendered_facts_path
 
 _HASH = "[0-9a-f]" * 16
 # Whatever is newly stored at the top of HOTCTX_HOME needs a pattern here.
@@ -13,6 +15,9 @@ _DATA = (
     f"projects/{_HASH}",
     f"roots/{_HASH}.json*",
     *(f"last-run/{agent}" for agent in hosts.TITLES),
+    "facts.db*",
+    "facts.lock",
+    "recalls.log*",
     "forgotten.json",
     "forgotten.lock",
     "hotctx.log",
@@ -23,6 +28,8 @@ _DATA = (
 def data() -> list[Path]:
     home = Path(paths.state())
     found = sorted(path for pattern in _DATA for path in home.glob(pattern))
+    if rendered.is_ours():
+        found += [path for path in [Path(rendered_facts_path())] if path.exists()]
     if _is_our_config():
         found += [path for path in (home / "config.json", home / "config.lock") if path.exists()]
     return found

@@ -1,0 +1,92 @@
+"""facts, recall, context and export."""
+
+import json
+from collections.abc import Sequence
+
+import click
+
+from hotctx import fsutil, service
+from hotctx.facts import records, render
+from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
+from hotctx.model import Fact
+
+_json = click.option("--json", "as_json", is_flag=True, help='A list of {"id", "text", "kind", ...}.')
+_namespace = click.option(
+    "--namespace", metavar="N", default=DEFAULT_NAMESPACE, help="Take the facts of this namespace instead."
+)
+_LIMIT = click.IntRange(1, MAX_LIMIT)
+
+
+@click.command("facts")
+@click.option("--namespace", metavar="N", help="Only those of this namespace.")
+@_json
+def list_facts(namespace: str | None, as_json: bool) -> None:
+    """List this project's facts and the global ones, oldest first."""
+    from hotctx.facts import service as facts
+
+    found = facts.in_force(service.here(), namespace)
+    _print(found, as_json, "No facts yet. `hotctx remember TEXT` stores one.")
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", metavar="N", type=_LIMIT, default=5, show_default=True, help="At most this many facts.")
+@_namespace
+@_json
+def recall(query: tuple[str, ...], limit: int, namespace: str, as_json: bool) -> None:
+    """Search this project's facts and the global ones. The best comes first."""
+    from hotctx.facts import service as facts
+
+    result = facts.recall(service.here(), " ".join(query), limit, namespace)
+    if result.notice:
+        click.echo(result.notice, err=True)
+    _print(result.facts, as_json, "No fact matches.")
+
+
+@click.command()
+@click.option("--limit", metavar="N", type=_LIMIT, help="This many facts, not 20.")
+@_namespace
+@click.option("--explain", is_flag=True, help="Write nothing, and show each fact's kind and scope.")
+def context(limit: int | None, namespace: str, explain: bool) -> None:
+    """Rebuild and print the blend: the facts that a session gets at its start.
+
+    --limit and --namespace hold for new sessions until the next context, remember, ingest or forget.
+    """
+    from hotctx.facts import service as facts
+
+    project = service.here()
+    if reason := facts.why_no_blend(project):
+        click.echo(reason)
+        return
+    blend = facts.context(project, check_namespace(namespace), limit, rebuild=not explain)
+    click.echo(render.title(blend.facts, namespace))
+    if blend.facts:
+        click.echo("\n" + (_rows(blend.facts) if explain else render.bullets(blend.facts)), nl=False)
+    if blend.directives_left_out:
+        click.echo(render.left_out(blend.directives_left_out), err=True)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
+def export(file: str | None) -> None:
+    """Write all facts, of every project, as JSON Lines. `hotctx ingest` reads them back whole."""
+    from hotctx.facts import service as facts
+
+    lines = [json.dumps(records.exported(fact), ensure_ascii=False) + "\n" for fact in facts.everything()]
+    if file in (None, "-"):
+        click.echo("".join(lines), nl=False)
+        return
+    with open(str(file), "w", encoding="utf-8", opener=fsutil.open_private) as output:
+        output.writelines(lines)
+    click.echo(f"Exported {render.counted(len(lines), 'fact')} to {file}.")
+
+
+def _print(found: Sequence[Fact], as_json: bool, when_none: str) -> None:
+    if as_json:
+        click.echo(json.dumps([records.of(fact) for fact in found], ensure_ascii=False, indent=2))
+    else:
+        click.echo(_rows(found) or when_none + "\n", nl=False)
+
+
+def _rows(found: Sequence[Fact]) -> str:
+    return "".join(map(render.row, found))

@@ -1,0 +1,89 @@
+"""remember and ingest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hotctx import service
+from hotctx.facts import render
+from hotctx.facts.fact import KINDS
+
+if TYPE_CHECKING:
+    from hotctx.facts.stating import Choices
+
+_SLOW = 1000  # Fewer facts are stored before a progress bar could be read.
+_OPTIONS = (
+    click.option("--kind", type=click.Choice(KINDS), help="By default the wording decides."),
+    click.option("--vital", is_flag=True, help="Short for --kind vital."),
+    click.option("--global", "for_all", is_flag=True, help="For every project, as directives and vital facts are."),
+    click.option("--project", "for_project", is_flag=True, help="For this project alone, as the other kinds are."),
+    click.option("--namespace", metavar="N", help="Keep it apart from the facts that sessions get by default."),
+)
+
+
+def _with_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _choices(kind: str | None, vital: bool, for_all: bool, for_project: bool, namespace: str | None) -> Choices:
+    from hotctx.facts.stating import Choices
+
+    if for_all and for_project:
+        raise click.UsageError("give --global or --project, not both")
+    if vital and kind not in (None, "vital"):
+        raise click.UsageError("give --vital or --kind, not both")
+    return Choices("vital" if vital else kind, for_all if for_all or for_project else None, namespace)
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@_with_options
+def remember(text: tuple[str, ...], **options: Any) -> None:
+    """Store a standing instruction or a fact, and say which kind it became.
+
+    A repeat is not stored twice, and a rule that plainly reverses an older one supersedes it.
+    """
+    from hotctx.facts import service as facts
+
+    click.echo(facts.remember(service.here(), " ".join(text), _choices(**options)))
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@_with_options
+def ingest(files: tuple[Path, ...], **options: Any) -> None:
+    """Store each bullet or paragraph of Markdown or text, or each {"text": ...} line of JSON Lines.
+
+    What `hotctx export` wrote comes back with every field. If any part is refused, nothing is stored.
+    """
+    from hotctx.facts import service as facts
+
+    report = facts.ingest_files(service.here(), files, _choices(**options), _track)
+    notes = {
+        "already stored": report.repeats,
+        "left out as forgotten": report.forgotten,
+        "superseded": report.superseded,
+    }
+    details = "".join(f"; {count} {note}" for note, count in notes.items() if count)
+    click.echo(f"Stored {render.counted(report.stored, 'fact')}{details}.")
+    if report.of_unknown_projects:
+        click.echo(
+            f"{report.of_unknown_projects} of them belong to projects that hotctx hasn't seen on this machine."
+            " `hotctx ingest --project` gives a file's facts to the project that it is run in.",
+            err=True,
+        )
+
+
+def _track(items: Sequence[Any], label: str) -> Iterable[Any]:
+    if len(items) < _SLOW:
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, label, console=Console(stderr=True))

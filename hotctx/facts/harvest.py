@@ -1,0 +1,98 @@
+"""What persist takes from a session for the store: its stated decisions, and the people that it mentions."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from hotctx import extract, log
+from hotctx.errors import HotctxError
+from hotctx.events import Event
+from hotctx.extract.ledger import MAX_ITEMS
+from hotctx.extract.statements import reverses
+from hotctx.extract.vocabulary import terms
+from hotctx.facts import database, given, upkeep
+from hotctx.facts import fact as facts
+from hotctx.facts.store import DAY, Store, visible
+from hotctx.forgotten import Forgotten
+from hotctx.journal import Journal
+from hotctx.model import Fact, Snapshot
+
+_WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
+_LATEST_DECISIONS = 200
+_CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
+_ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
+
+
+def from_session(journal: Journal, events: Sequence[Event], before: Snapshot | None, now: Snapshot | None) -> None:
+    """`before` and `now` are the session's snapshots. A failure of the store is logged, and stops nothing."""
+    project = journal.project
+    stated = extract.stated_decisions(events, Forgotten(project).covers)
+    if not stated and not database.exists():
+        return
+    try:
+        upkeep.catch_up(_WAIT_SECONDS)
+        with Store(write=True, wait=_WAIT_SECONDS) as store:
+            _retire(store, project.id, before, now)
+            standing = before["work"]["recent_decisions"] if before else []
+            added = [fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))]
+            _note_mentions(store, project.id, events)
+        given.add(journal, given.keys_of(added))
+    except HotctxError as error:
+        log.error("facts", error)
+
+
+def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | None:
+    """Persist sees each decision again at every turn, so only news brings back one that was superseded."""
+    fact = facts.new(text, "project", project, "decision")
+    twin = store.twin(fact, project)
+    if twin and not (is_news and twin["source"] == "decision"):
+        return None
+    if twin:
+        times = {"updated": fact["updated"], "mentioned": fact["mentioned"]}
+        store.update(twin, status="active", superseded_by=None, restatements=twin["restatements"] + 1, **times)
+    else:
+        facts.count_tokens(fact)
+        store.insert(fact)
+    fact = twin or fact
+    for old in _decisions(store, project):
+        if old["id"] != fact["id"] and reverses(text, old["text"], ""):
+            store.supersede(old, fact)
+    return fact
+
+
+def _retire(store: Store, project: str, before: Snapshot | None, now: Snapshot | None) -> None:
+    """A decision that drops out of a task that goes on was taken back, even if nobody stated another."""
+    if not before or not now:
+        return
+    earlier, later = before["work"], now["work"]
+    if earlier["active_task"]["description"] != later["active_task"]["description"]:
+        return
+    dropped = set(earlier["recent_decisions"]) - set(later["recent_decisions"])
+    kept = set(map(facts.key, later["recent_decisions"]))
+    if dropped and len(later["recent_decisions"]) < MAX_ITEMS:
+        for old in _decisions(store, project):
+            if old["text"] in dropped and facts.key(old["text"]) not in kept:
+                store.supersede(old, None)
+
+
+def _decisions(store: Store, project: str) -> list[Fact]:
+    where = "source = 'decision' AND project = ? AND status = 'active' ORDER BY mentioned DESC LIMIT ?"
+    return list(store.select(where, [project, _LATEST_DECISIONS]))
+
+
+def _note_mentions(store: Store, project: str, events: Sequence[Event]) -> None:
+    prompts = [event for event in events if event["kind"] == "prompt" and event["at"] > time.time() - DAY]
+    last_said = {word: event["at"] for event in prompts for word in re.findall(r"\w+", event["text"].casefold())}
+    where, parameters = visible(project, None)
+    for fact in list(store.select(f"kind = 'person' AND {where}", parameters)):
+        at = max((last_said.get(name, 0) for name in _names(fact["text"])), default=0)
+        if at > fact["mentioned"]:
+            store.update(fact, mentioned=at)
+
+
+def _names(text: str) -> list[str]:
+    """The first run of capitalised words that isn't merely how a sentence begins."""
+    for run in _CAPITALISED.findall(text):
+        if names := [word for word in run.casefold().split() if terms(word) and word not in _ADDRESSING]:
+            return names
+    return []

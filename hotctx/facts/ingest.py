@@ -1,0 +1,90 @@
+"""Storing the facts of whole files: all of them, or none."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hotctx.errors import HotctxError
+from hotctx.facts import documents, records, rendered, stating, upkeep
+from hotctx.facts import fact as facts
+from hotctx.facts.intake import Intake
+from hotctx.facts.stating import Choices
+from hotctx.facts.store import Store
+from hotctx.forgotten import Forgotten
+from hotctx.model import Fact
+from hotctx.project import Project
+
+Track = Callable[[Sequence[Any], str], Iterable[Any]]  # Shows the progress through some items, under a label.
+
+
+@dataclass
+class Report:
+    stored: int = 0
+    repeats: int = 0
+    forgotten: int = 0
+    superseded: int = 0
+    of_unknown_projects: int = 0
+
+
+def ingest(project: Project, files: Sequence[Path], choices: Choices, track: Track) -> Report:
+    entries = [(path, *entry) for path in files for entry in _entries(path)]
+    # The slow part comes first, so that other writers wait for the rest alone.
+    drafts = [_draft(project, choices, *entry) for entry in track(entries, "Reading")]
+    project.register()
+    report = Report()
+    with upkeep.writing() as store:
+        gone: dict[str | None, Forgotten] = {each.id: Forgotten(each) for each in Project.all()}
+        gone[None] = Forgotten(project)
+        intake = Intake(store, project.id)
+        for fact, is_exported in track(drafts, "Storing"):
+            if gone.get(fact["project"], gone[None]).covers(fact["text"]):
+                report.forgotten += 1
+                continue
+            if is_exported:
+                is_new = _restore(store, fact)
+            else:
+                outcome = intake.add(fact)
+                is_new = outcome.is_new
+                report.superseded += len(outcome.superseded)
+            report.stored += is_new
+            report.repeats += not is_new
+            report.of_unknown_projects += is_new and fact["project"] not in gone
+        store.set_view()
+        rendered.refresh(store)
+    return report
+
+
+def _entries(path: Path) -> list[documents.Entry]:
+    entries = documents.entries(path)
+    if not entries:
+        raise HotctxError(f"{path} is empty: it has no bullet, paragraph or line of JSON")
+    return entries
+
+
+def _draft(project: Project, choices: Choices, path: Path, number: int, record: dict[str, Any]) -> tuple[Fact, bool]:
+    try:
+        if records.is_exported(record):
+            fact = records.restored(record)
+            fact["kind"] = choices.kind or fact["kind"]
+            fact["namespace"] = choices.namespace or fact["namespace"]
+            if choices.is_global is not None:
+                fact["project"] = None if choices.is_global else project.id
+        else:
+            kind = choices.kind or record.get("kind")
+            if kind and kind not in facts.KINDS:
+                raise HotctxError(f'"kind" is none of {", ".join(facts.KINDS)}')
+            fact = stating.draft(project, record["text"], "ingest", Choices(kind, choices.is_global, choices.namespace))
+    except HotctxError as error:
+        raise HotctxError(f"{path}, line {number}: {error}. Nothing was stored.") from None
+    facts.count_tokens(fact)
+    return fact, records.is_exported(record)
+
+
+def _restore(store: Store, fact: Fact) -> bool:
+    """An export says itself what supersedes what, and may hold a project's fact beside its global twin."""
+    where = "id = ? OR (key = ? AND namespace = ? AND project IS ?)"
+    if list(store.select(where, [fact["id"], facts.key(fact["text"]), fact["namespace"], fact["project"]])):
+        return False
+    store.insert(fact)
+    return True

@@ -1,0 +1,47 @@
+"""Finding facts to forget, and deleting them without a trace."""
+
+from collections.abc import Sequence
+
+from hotctx.facts import database, rendered, upkeep
+from hotctx.facts.fact import key
+from hotctx.facts.store import IN_SCOPE, Store
+from hotctx.model import Fact
+
+
+def with_id(fact_id: str) -> list[Fact]:
+    """Of whichever project."""
+    return _select("id = ?", [fact_id])
+
+
+def within_reach(project: str) -> list[Fact]:
+    """The project's and the global ones, in any namespace, and superseded ones too."""
+    return _select(IN_SCOPE, [project])
+
+
+def delete(texts: Sequence[str], project: str | None) -> None:
+    """Every fact that says one of these, in a project or, with None, anywhere."""
+    if texts and database.exists():
+        with upkeep.writing() as store:
+            where = "key = ?1 AND (?2 IS NULL OR project = ?2)"
+            if sum(store.delete(where, [key(text), project]) for text in texts):
+                _finish(store)
+
+
+def clear(project: str) -> None:
+    if database.exists():
+        with upkeep.writing() as store:
+            store.delete("project = ?", [project])
+            _finish(store)
+
+
+def _finish(store: Store) -> None:
+    store.set_view()
+    rendered.refresh(store)
+    store.wipe_traces()
+
+
+def _select(where: str, parameters: Sequence[object]) -> list[Fact]:
+    if not database.exists():
+        return []
+    with Store() as store:
+        return list(store.select(where, parameters))

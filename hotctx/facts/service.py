@@ -1,0 +1,121 @@
+"""What the CLI and the MCP server both call, for facts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotctx import config, fsutil, service
+from hotctx.errors import HotctxError
+from hotctx.facts import blend, database, given, ingest, recalls, render, rendered, stating, upkeep
+from hotctx.facts import fact as facts
+from hotctx.facts.stating import Choices
+from hotctx.facts.store import Store, visible
+from hotctx.hosts.base import rendered_facts_path
+from hotctx.model import Fact
+from hotctx.project import Project
+from hotctx.text import well_formed
+
+
+@dataclass(frozen=True)
+class Recall:
+    facts: list[Fact]  # The best first.
+    notice: str
+
+
+def remember(project: Project, text: str, choices: Choices) -> str:
+    """Returns what happened, in words."""
+    service.require_on(project)
+    fact = stating.draft(project, text, "remember", choices)
+    facts.count_tokens(fact)
+    with upkeep.writing() as store:
+        outcome = stating.remember(store, project, fact, choices)
+        missing = blend.choose(store, project.id, fact["namespace"], None, set()).directives_left_out
+    return "\n".join(filter(None, [render.outcome(outcome), render.left_out(missing)]))
+
+
+def ingest_files(project: Project, files: Sequence[Path], choices: Choices, track: ingest.Track) -> ingest.Report:
+    service.require_on(project)
+    return ingest.ingest(project, files, choices, track)
+
+
+def in_force(project: Project, namespace: str | None) -> list[Fact]:
+    """This project's and the global ones, oldest first."""
+    return list(_selected(*visible(project.id, namespace)))
+
+
+def everything() -> Iterator[Fact]:
+    """Of every project and namespace, superseded ones included."""
+    return _selected("1", [])
+
+
+def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
+    from hotctx.facts import search, semantic
+
+    service.require_on(project)
+    if not 1 <= limit <= facts.MAX_LIMIT:
+        raise HotctxError(f"the limit must be from 1 to {facts.MAX_LIMIT}")
+    query = well_formed(query).strip()
+    if not query:
+        raise HotctxError("the query is empty")
+    if not database.exists():
+        return Recall([], "")
+    notice = ""
+    with Store() as store:
+        # Twice the limit, since a project's fact may have a global twin.
+        arguments = (store.connection, query, *visible(project.id, namespace), 2 * limit)
+        try:
+            rowids = semantic.fused(*arguments)
+        except HotctxError as error:
+            rowids, notice = search.ranked(*arguments), str(error)
+        found = list({facts.key(fact["text"]): fact for fact in store.numbered(rowids)}.values())[:limit]
+    recalls.note(found)
+    return Recall(found, notice)
+
+
+def context(project: Project, namespace: str, size: int | None, *, rebuild: bool) -> blend.Blend:
+    """The blend of a session that starts here. A rebuilt one holds until the next command that changes facts."""
+    if not database.exists():
+        return blend.Blend([], 0)
+    shown = given.keys_in(service.current(project))
+    with upkeep.writing() if rebuild else Store() as store:
+        if rebuild:
+            store.set_view(namespace, size)
+            rendered.refresh(store)
+        return blend.choose(store, project.id, namespace, size, shown)
+
+
+def why_no_blend(project: Project) -> str | None:
+    settings = config.load(project)
+    if reason := config.why_off(project, settings):
+        return f"hotctx is off here: {reason}"
+    return None if settings["blend"] else "The blend is off: `hotctx config blend on` turns it on."
+
+
+def prime(project: Project) -> str:
+    """The snapshot and the whole blend, for a client that has neither hooks nor the rendered file."""
+    resume = service.resume(project)
+    parts = [resume.context if resume.snapshot else ""]
+    try:
+        if database.exists() and not why_no_blend(project):
+            with Store() as store:
+                chosen = blend.choose(store, project.id, *store.view(), given.keys_in(resume.snapshot))
+            parts.append(render.for_model(chosen.facts))
+    except HotctxError as error:
+        parts.append(f"No facts: {error}")
+    return "\n\n".join(filter(None, parts))
+
+
+def render_file() -> None:
+    """For a change that isn't one of facts: of a setting, or by installing."""
+    if database.exists():
+        with upkeep.writing() as store:
+            rendered.refresh(store)
+    elif rendered.is_ours():
+        fsutil.write_atomic(rendered_facts_path(), b"")
+
+
+def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
+    if database.exists():
+        upkeep.catch_up()
+        with Store() as store:
+            yield from store.select(f"{where} ORDER BY number", parameters)
