@@ -138,5 +138,7 @@ def _explained(error: Exception) -> HotctxError:
     if "locked" in cause:
         return HotctxError(f"{paths.facts()} is locked by another process: try again when that has ended")
     if type(error) is _sqlite3.DatabaseError or "no such table" in cause or "no such column" in cause:
-        return HotctxError(f"the database {paths.facts()} is damaged ({cause}): restore it, or move it away to start afresh")
+        return HotctxError(
+            f"the database {paths.facts()} is damaged ({cause}): restore it, or move it away to start afresh"
+        )
     return HotctxError(f"can't use the database {paths.facts()}: {cause}")

@@ -34,7 +34,9 @@ def from_session(journal: Journal, events: Sequence[Event], before: Snapshot | N
         with Store(write=True, wait=_WAIT_SECONDS) as store:
             _retire(store, project.id, before, now)
             standing = before["work"]["recent_decisions"] if before else []
-            added = [fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))]
+            added = [
+                fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
+            ]
             _note_mentions(store, project.id, events)
         given.add(journal, given.keys_of(added))
     except HotctxError as error:

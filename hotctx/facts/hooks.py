@@ -52,9 +52,9 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
 
 
 def _keep_directives(journal: Journal, prose: str) -> str:
-    from hotctx.facts import classify
+    from hotctx.facts import directives
 
-    rules = classify.directives_in(prose)
+    rules = directives.in_prompt(prose)
     if not rules:
         return ""
     from hotctx.facts import listen

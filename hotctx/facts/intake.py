@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hotctx.facts import classify
 from hotctx.facts.fact import CONFIDENCE, STANDING
-from hotctx.facts.terms import index_text
+from hotctx.facts.reversal import reverses
+from hotctx.facts.terms import words as words_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Intake:
         superseded = [
             old
             for _, old in rivals[:_ALIKE_RULES]
-            if old["status"] == "active" and old["id"] != new["id"] and classify.reverses(new["text"], old["text"])
+            if old["status"] == "active" and old["id"] != new["id"] and reverses(new["text"], old["text"])
         ]
         for old in superseded:
             self._store.supersede(old, new)
@@ -97,7 +97,7 @@ class Intake:
 
 
 def _words(fact: Fact) -> set[str]:
-    return {word.strip(".,;:!") for word in index_text(fact["text"]).lower().split()}
+    return set(words_in(fact["text"]))
 
 
 def _surer(*sources: str) -> str:

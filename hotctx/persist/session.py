@@ -1,5 +1,6 @@
 """Persisting one session. The caller holds persist's lock."""
 
+from hotctx.facts import harvest
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
 from hotctx.model import Snapshot
@@ -14,9 +15,11 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     tail.collect(checkpoint)
     shell_edits.collect(checkpoint)
     checkpoint.save()
+    before = store.own(journal.project, journal.key)
     snapshot = rebuild(checkpoint, journal.project.checkout.key)
     if snapshot:
         save.save(journal.project, snapshot, as_current=as_current)
+    harvest.from_session(journal, checkpoint.events, before, snapshot)
     return snapshot
 
 

@@ -29,6 +29,7 @@ class Sandbox:
             "PATH": f"{HOTCTX.parent}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin",
             "LANG": "C.UTF-8",
             "TMPDIR": str(self.tmp),
+            "HF_HUB_OFFLINE": "1",
         }
         self.repo = self.make_repo("work/api")
 

@@ -1,0 +1,53 @@
+"""The wording of orders, and matching phrases against a list of words."""
+
+# What people tell an agent about how to work. Show, return, display and their like describe a product instead.
+CONDUCT_VERBS = frozenset(
+    """add address amend answer apologise apologize ask assume avoid be branch bump call cite commit comment confirm
+    consult check create delegate delete deploy document edit explain favor favour follow force force-push format give
+    guess hardcode hard-code include indent install keep leave lint make mention merge mock modify name open overwrite
+    prefer prefix propose publish pull push put quote read rebase reply respond review rewrite run search sign skip
+    speak squash stage start stash stick suggest summarise summarize talk tell test touch update use verify wait work
+    write change""".split()  # noqa: SIM905
+)
+ORDER_VERBS = CONDUCT_VERBS | frozenset(
+    """allow break catch choose convert define do double-check end ensure flag focus handle limit list log mark no omit
+    only pick pin print provide raise refer remove require return save separate set show sort spell split state stay
+    stop store treat try validate warn wrap""".split()  # noqa: SIM905
+)
+CJK_ORDERS = (
+    "ください",
+    "ないで",
+    "すること",
+    "ないこと",
+    "必ず",
+    "请",
+    "不要",
+    "总是",
+    "始终",
+    "务必",
+    "주세요",
+    "마세요",
+    "하세요",
+    "해줘",
+)
+_LEAD_IN = frozenset(
+    "actually ah also and btw but fyi hey just nb note oh ok okay please pls plz so yeah yep yes".split()  # noqa: SIM905
+)
+
+
+def without_lead_in(words: list[str]) -> list[str]:
+    return words[next((index for index, word in enumerate(words) if word not in _LEAD_IN), len(words)) :]
+
+
+def opens_with(words: list[str], phrases: tuple[str, ...]) -> bool:
+    return after(words, phrases) is not None
+
+
+def after(words: list[str], phrases: tuple[str, ...]) -> list[str] | None:
+    """What follows the longest of the phrases that the words begin with."""
+    return next((words[size:] for size in range(5, 0, -1) if " ".join(words[:size]) in phrases), None)
+
+
+def has_any(words: list[str], phrases: tuple[str, ...]) -> bool:
+    text = f" {' '.join(words)} "
+    return any(f" {phrase} " in text for phrase in phrases)

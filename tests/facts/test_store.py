@@ -1,0 +1,159 @@
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support import clock
+
+
+def texts(user, **options):
+    return [fact["text"] for fact in user.json("facts", **options)]
+
+
+def test_remember_says_which_kind_and_scope_it_picked(user):
+    assert "as directive, for every project" in user.run("remember", "Keep answers short").stdout
+    assert "as project, for this project" in user.run("remember", "The API returns 429 under load").stdout
+    assert "as vital, for this project" in user.run("remember", "--vital", "--project", "Money is in cents").stdout
+    assert texts(user, cwd=user.make_repo("other/api")) == ["Keep answers short"]
+
+
+def test_a_repeat_is_stored_once(user):
+    user.run("remember", "Keep answers short")
+    assert "Already remembered" in user.run("remember", "keep answers  short.").stdout
+    assert texts(user) == ["Keep answers short"]
+
+
+def test_a_reversal_supersedes_and_can_itself_be_reversed(user):
+    user.run("remember", "Always use semicolons")
+    assert "It supersedes: Always use semicolons" in user.run("remember", "Never use semicolons").stdout
+    assert texts(user) == ["Never use semicolons"]
+    user.run("remember", "Always use semicolons")
+    assert texts(user) == ["Always use semicolons"]
+
+
+def test_a_session_fact_lasts_a_day(user):
+    user.run("remember", "--kind", "session", "Staging is down")
+    assert texts(user, env=clock.shifted(23 * clock.HOUR)) == ["Staging is down"]
+    assert texts(user, env=clock.shifted(25 * clock.HOUR)) == []
+
+
+def test_ingest_takes_bullets_and_paragraphs_but_no_heading_or_code(user):
+    notes = user.folder / "notes.md"
+    lines = [
+        "\ufeff# Notes",
+        "",
+        "- The cache is Redis",
+        "  and holds sessions",
+        "1. Logs go to Loki",
+        "",
+        "```",
+        "x = 1",
+    ]
+    notes.write_bytes("\r\n".join([*lines, "```", "For now the queue", "is SQS."]).encode())
+    assert user.run("ingest", notes).stdout == "Stored 3 facts.\n"
+    assert texts(user, env=clock.shifted(2 * clock.DAY)) == [
+        "The cache is Redis and holds sessions",
+        "Logs go to Loki",
+        "For now the queue is SQS.",
+    ]
+    assert "3 already stored" in user.run("ingest", notes).stdout
+
+
+def test_an_export_comes_back_whole(user):
+    user.run("remember", "Always use tabs")
+    user.run("remember", "Never use tabs")
+    user.run("remember", "--namespace", "work", "The VPN profile is called café")
+    exported = user.run("export").stdout
+    (user.folder / "facts.jsonl").write_text(exported)
+    elsewhere = {"HOTCTX_HOME": str(user.folder / "second")}
+    user.run("ingest", user.folder / "facts.jsonl", env=elsewhere)
+    assert len(exported.splitlines()) == 3
+    assert user.run("export", env=elsewhere).stdout == exported
+
+
+@pytest.mark.parametrize(("text", "cause"), [(" ", "empty"), ("word " * 500, "too long")], ids=["empty", "long"])
+def test_a_bad_fact_is_refused(user, text, cause):
+    assert cause in user.run("remember", text, status=1).stderr
+    assert texts(user) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("logo.png", b"\x89PNG\r\n\x1a\n\0\0", "binary"),
+        ("empty.md", b"\n", "empty"),
+        ("facts.jsonl", b'{"text": "A good one"}\n{"text": 7}\n', "line 2"),
+        ("long.md", b"- A good one\n- " + b"word " * 500, "line 2"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_whole(user, name, content, cause):
+    user.run("remember", "The cache is Redis")
+    (user.folder / name).write_bytes(content)
+    assert cause in user.run("ingest", user.folder / name, status=1).stderr
+    assert texts(user) == ["The cache is Redis"]
+
+
+def test_a_damaged_store_is_named_and_left_and_stops_no_snapshot(user):
+    user.run("remember", "The cache is Redis")
+    damage = b"no database at all" * 500
+    (user.state / "facts.db").write_bytes(damage)
+    assert "damaged" in user.run("remember", "Logs go to Loki", status=1).stderr
+    user.session().turn("Add rate limiting to the login route", "limit.py", reply="Decision: Use a token bucket")
+    context = user.resume().context
+    assert "rate limiting" in context
+    assert "token bucket" in context
+    assert (user.state / "facts.db").read_bytes() == damage
+
+
+def test_a_newer_store_is_refused_and_left(user):
+    user.run("remember", "The cache is Redis")
+    with sqlite3.connect(user.state / "facts.db") as connection:
+        connection.execute("PRAGMA user_version = 99")
+    connection.close()
+    before = (user.state / "facts.db").read_bytes()
+    assert "newer" in user.run("facts", status=1).stderr
+    assert (user.state / "facts.db").read_bytes() == before
+
+
+def test_32_writers_lose_nothing(user):
+    facts = [f"Shard {number} lives in rack {number * 7}" for number in range(32)]
+    with ThreadPoolExecutor(32) as pool:
+        list(pool.map(lambda text: user.run("remember", text), facts))
+    assert sorted(texts(user)) == sorted(facts)
+
+
+def test_forget_leaves_no_copy(user):
+    user.session().turn("Add retries to the client. From now on, always sign with quokkakey.", "client.py")
+    user.run("remember", "Always sign with quokkakey")
+    user.run("remember", "The cache is Redis")
+    user.run("recall", "quokkakey")
+    assert "different items match" in user.run("forget", "QUOKKAKEY", status=1).stderr
+    user.run("forget", "--all", "quokkakey")
+    assert b"quokka" not in user.stored().lower()
+    assert texts(user) == ["The cache is Redis"]
+
+
+def test_a_stated_decision_outlives_the_snapshot_and_is_never_shown_twice(user):
+    user.session().turn(
+        "Add rate limiting to the login route", "limit.py", reply="Decision: Throttle with a token bucket"
+    )
+    session = user.session()
+    assert session.start().context.count("token bucket") == 1
+    assert session.prompt("Why do we throttle with a token bucket?").context == ""
+    session.turn("Rewrite the invoice template in plain HTML", "invoice.html")
+    session = user.session()
+    assert "token bucket" not in session.start().context
+    assert "Throttle with a token bucket" in session.prompt("Why do we throttle with a token bucket?").context
+
+
+def test_a_guessed_decision_is_no_fact(user):
+    user.session().turn("Add caching to the feed, and use Redis instead of memcached", "feed.py")
+    assert texts(user) == []
+
+
+def test_a_secret_in_a_fact_is_masked(user):
+    user.run("remember", "The database is at postgres://app:s3cr3tpassw0rd@db.example.com/app")
+    assert b"s3cr3tpassw0rd" not in user.stored()
+    assert "db.example.com" in json.dumps(user.json("facts"))
