@@ -9,7 +9,7 @@ from typing import Literal, TypedDict
 from hotctx.model import Action, Work
 
 Kind = Literal[
-    "session",  # The first line: version, session_id, agent, launch, attended, transcript, offset.
+    "session",  # The first line: version, session_id, agent, worktree, launch, attended, transcript, offset.
     "start",  # source.
     "inherit",  # work, session: the uncut state that this session was handed, and whose it was.
     "prompt",  # text, source (queued: typed in mid-turn). Begins a turn. Empty when only a machine spoke.
@@ -77,6 +77,7 @@ class Event(TypedDict, total=False):
     version: int
     session_id: str
     agent: str
+    worktree: str  # Its key.
     launch: str  # The launch folder, relative to the worktree.
     attended: bool
     transcript: str

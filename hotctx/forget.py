@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from hotctx import forgotten, fsutil, persist
 from hotctx.events import Event
@@ -92,6 +93,7 @@ def _erase(project: Project, statements: Sequence[str], phrase: str) -> bool:
         changed = [journal for journal in Journal.all(project) if journal.rewrite(scrub)]
         for journal in changed:
             _rebuild(journal)
+        _remove_leftovers(project)
         _scrub_snapshots(project, lambda text: bool(find(text)) or gone.covers(text))
     return bool(changed)
 
@@ -115,6 +117,13 @@ def _rebuild(journal: Journal) -> None:
             save.save(journal.project, snapshot)
         else:
             save.discard(journal.project, journal.key)
+
+
+def _remove_leftovers(project: Project) -> None:
+    """Checkpoints, which journals make again, and the drafts that a kill in mid-write has left."""
+    for pattern in ("sessions/*.checkpoint.json", "*.tmp", "journals/*.tmp", "sessions/*.tmp", "snapshots/*.tmp"):
+        for path in Path(project.path()).glob(pattern):
+            path.unlink(missing_ok=True)
 
 
 def _scrub_snapshots(project: Project, is_gone: Callable[[str], bool]) -> None:

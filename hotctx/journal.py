@@ -59,7 +59,8 @@ class Journal:
                 kept[-1]["delivery"] = delivery
             if not size:
                 began = kept[0]["at"] if kept else now
-                kept.insert(0, {"kind": "session", "version": VERSION, "at": began, **(header() if header else {})})
+                first: Event = {"kind": "session", "version": VERSION, "at": began}
+                kept.insert(0, {**first, "worktree": self.project.checkout.key, **(header() if header else {})})
             torn = b"\n" if tail and not tail.endswith(b"\n") else b""
             data = torn + _encode(kept)
             if file.write(data) != len(data):
@@ -78,6 +79,9 @@ class Journal:
                 offset += len(line)
                 if line.endswith(b"\n") and (event := _decode(line)):
                     yield event, offset
+
+    def worktree(self) -> str | None:
+        return next((event.get("worktree") for event, _ in self.read()), None)
 
     def last_events(self, size: int = 65_536) -> list[Event]:
         return [event for event, _ in self.read(max(os.path.getsize(self.path) - size, 0))]

@@ -16,7 +16,7 @@ from hotctx.redact_patterns import (
     skip,
     vendor_token,
 )
-from hotctx.text import is_unspaced
+from hotctx.text import is_unspaced, without_colours
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ _FLAGS = {
 
 
 def mask(text: str) -> str:
-    """The text with each secret replaced, and all else as it was."""
+    """The text with each secret replaced, and all else as it was, but for colour codes, which can split one."""
+    text = without_colours(text)
     # Masking one secret can lay bare the next. Only contrived text needs many rounds.
     for _ in range(6):
         parts: list[str] = []

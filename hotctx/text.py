@@ -15,6 +15,12 @@ def one_line(text: str) -> str:
     return "".join(char for char in text if char.isprintable() or char in "\u200c\u200d")
 
 
+def without_colours(text: str) -> str:
+    """Text that was copied from a terminal, without the codes that coloured it."""
+    first, *pieces = text.split("\x1b[")
+    return first + "".join(piece.lstrip("0123456789;:?")[1:] for piece in pieces)
+
+
 def is_unspaced(char: str) -> bool:
     """Whether a character is Chinese, Japanese or Korean, where a word may begin without a space before it."""
     return "\u2e80" <= char <= "\ud7af" or "\uf900" <= char <= "\ufaff" or "\uff66" <= char <= "\uff9f"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hotctx.errors import HotctxError
+from hotctx.text import without_colours
 
 Entry = tuple[int, dict[str, Any]]  # A line number, and an object with a "text".
 
@@ -79,4 +80,4 @@ def _read(path: Path) -> str:
         raise HotctxError(f"{path} is over {MAX_FILE_MB} MB: split it")
     if "\0" in text:
         raise HotctxError(f"{path} is a binary file, or text that is not UTF-8: save it as UTF-8")
-    return text
+    return without_colours(text)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from hotctx.model import Origin, Recent, Snapshot
     from hotctx.project import Project
 
+_REBUILT = 10
+
 
 def current(project: Project) -> Snapshot | None:
     """The one for this worktree and branch, or else the worktree's latest."""
@@ -68,4 +70,21 @@ def _best(project: Project, entries: list[Recent]) -> Snapshot | None:
 
 def _last(project: Project) -> Snapshot | None:
     paths = store.slot_paths(project, project.checkout.key)
-    return store.read(max(paths, key=os.path.getmtime)) if paths else None
+    if not paths:
+        return None
+    latest = max(paths, key=os.path.getmtime)
+    if snapshot := store.read(latest):
+        return snapshot
+    _rebuild(project, damaged=latest)
+    return current(project)
+
+
+def _rebuild(project: Project, damaged: str) -> None:
+    from hotctx import pending
+    from hotctx.journal import Journal
+
+    os.unlink(damaged)
+    for journal in sorted(Journal.all(project), key=lambda journal: os.path.getmtime(journal.path))[-_REBUILT:]:
+        if journal.worktree() == project.checkout.key:
+            pending.mark(journal)
+    pending.catch_up(project)

@@ -45,7 +45,7 @@ def test_ingest_takes_bullets_and_paragraphs_but_no_heading_or_code(user):
         "",
         "- The cache is Redis",
         "  and holds sessions",
-        "1. Logs go to Loki",
+        "\x1b[1;32m1. Logs go to Loki\x1b[0m",
         "",
         "```",
         "x = 1",
