@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,8 @@ from hotctx.snapshot import build
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
 
 _BATCH = 2000
+_MAX_FOLDERS = 50
+_MACOS_ALIAS = "/private"  # There, the client's folder is /private/tmp/x when its tools say /tmp/x.
 _MAX_TRIES = 50  # How many of a project's transcripts are searched for one of substance.
 # What a journal may hold that its transcript doesn't. Files include those of subagents and of the shell.
 _JOURNAL_ONLY = ("session", "start", "inherit", "set", "distilled", "end", "file")
@@ -47,6 +50,7 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
         raise HotctxError(f"{path} is not a file")
     events: list[Event] = []
     root, cwd, is_excluded = "", "", False
+    visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
     with opener(path) as file:
         transcript = _transcript(file)
         limit = _BATCH
@@ -54,6 +58,8 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
             if transcript.cwd != cwd:
                 cwd, root = transcript.cwd, _widened(root or transcript.launch, transcript.cwd)
                 is_excluded = config.is_excluded(cwd, settings)
+                if _is_aside(cwd, root) and cwd not in visited:
+                    visited.append(cwd)
             if not is_excluded:
                 # Only the end tells where the root is, so paths stay whole until then.
                 events += capture.prepare([raw], os.sep, cwd or os.sep)
@@ -63,8 +69,10 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
     if not transcript.has_messages:
         title = hosts.TITLES[hosts.DEFAULT]
         raise HotctxError(f"{path} is not a {title} transcript: none of its lines is a message in JSON")
-    root = Checkout.containing(os.path.realpath(root)).root if os.path.isdir(root) else root
-    events = _dated(list(_within(extract.condense(events), root, settings)), path.stat().st_mtime)
+    if os.path.isdir(root):
+        root = Checkout.containing(os.path.realpath(root)).root
+        visited.clear()  # The repository's bounds are known, so as in a live session, the rest is another project's.
+    events = _dated(list(_within(extract.condense(events), root, visited, settings)), path.stat().st_mtime)
     header: Event = {
         "kind": "session",
         "at": events[0]["at"] if events else path.stat().st_mtime,
@@ -168,12 +176,25 @@ def _widened(root: str, cwd: str) -> str:
     return cwd if is_above else root
 
 
-def _within(events: list[Event], root: str, settings: config.Settings) -> Iterator[Event]:
+def _is_aside(cwd: str, root: str) -> bool:
+    """Whether it may be a second checkout, and not a home folder, /tmp or the client's own."""
+    is_related = fsutil.is_within(cwd, root) or fsutil.is_within(root, cwd)
+    return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and "/." not in cwd
+
+
+def _within(events: list[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
+    """Paths become relative to `root`. An edit in a folder that the agent moved to keeps its whole path."""
+    folders = [folder.removeprefix(_MACOS_ALIAS) for folder in visited]
     for event in events:
         if "path" not in event:
             yield event
         elif root and not config.is_excluded(path := os.sep + event["path"], settings):
-            yield from capture.prepare([{**event, "path": path}], root, root)
+            if inside := capture.prepare([{**event, "path": path}], root, root):
+                yield from inside
+            elif event.get("action") != "reviewed" and any(
+                fsutil.is_within(path.removeprefix(_MACOS_ALIAS), folder) for folder in folders
+            ):
+                yield {**event, "path": path}
 
 
 def _dated(events: list[Event], modified: float) -> list[Event]:

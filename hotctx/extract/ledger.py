@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.extract import blockers, decisions, options, rulings
+from hotctx.extract import answers, blockers, decisions, options, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
@@ -123,15 +123,15 @@ class Ledger:
             ]
         for sentence in sentences(reply):
             self._resolve(sentence)
-        for text in (*blockers.obstacles(reply, acted=acted), blockers.open_question(reply, acted=acted)):
-            if text and not self._is_handed(text):
+        for text in blockers.in_reply(reply, acted=acted):
+            if not self._is_handed(text):
                 self._block(Item(text, Rank.GUESSED))
 
     def _note(self, event: Event) -> None:
         match event["kind"]:
             case "answer":
                 self._answer(f"{event.get('question', '')} {event.get('text', '')}", 2)
-                if text := options.answered(event):
+                if text := answers.structured(event):
                     self._decide(Item(text, Rank.ANSWERED, question=event.get("question", "")))
             case "marker":
                 if text := self._unrepeated(event["text"]):

@@ -30,9 +30,12 @@ _ASKING = pattern(
     r"|I think we need to|go ahead and) (?!not\b)(?:(?:please|also|just|now|maybe) ){0,3}"
 )
 _ASKING_WITHIN = pattern(
-    r"\b(?:please|(?:can|could) (?:you|we)|let'?s|I(?: want|'d like| would like)|we (?:need|should))\b",
+    r"\b(?:please|(?:can|could) (?:you|we)|let'?s|I(?: want|'d like| would like)|(?<!do )we (?:need|should))\b",
     r"(?:て|で)(?:ください|下さい|ほしい|欲しい|[。！]?$)|たい(?:です)?[。！]?$|ましょう|しよう|お願い",
     r"请|請|帮我|^把|添加|修复|实现|改成|줘|주세요|하자",
+)
+_HEDGE = pattern(
+    r"I (?:just )?(?:saw|see|noticed|found|reali[sz]ed)(?: \w{1,9}){0,2} that |I(?: was)? wonder(?:ing)? (?=how|wh)"
 )
 _COMMAND = re.compile(r"/([\w:.-]{1,80})(?:\s|$)")
 # Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
@@ -59,6 +62,8 @@ _ROUTINE = pattern(
     r"(?! (?!(?:and|for|with|to|on|from|against|into|called|named|description|message|title|please"
     r"|now)\b)[a-z]+\b(?!/))",
     r"(?:push|merge)(?: it| this| that)? (?:to|into) \S{1,80}(?: branch)?$",
+    r"(?:switch|go|get|check ?out|pull)(?: back| to| the| latest| from){0,3} (?:main|master|branch)\b(?! \w)",
+    r"(?:delete|clean up) (?:the|this|that) (?:branch|worktree)\W{0,3}$|show (?:me )?the diff\W{0,3}$",
     r"(?:re-?)?run (?:the |all |the full )?(?:\w{1,20} )?(?:tests?|suite|lint\w{0,3}|build|checks)(?: again)?\W{0,3}$",
     r"(?:thanks|thank you)\b.{0,40}$|(?:good|great|nice|excellent) (?:work|job)\b",
     r"(?:hi|hello|hey)(?: \w{1,12})?\W{0,3}$",
@@ -89,7 +94,9 @@ _REFERRING = pattern(
     r"^(?:\S{1,30} ){0,4}(?:it|its|them|those|these|(?:this|that)(?! (?:repo|project|codebase|app)))\b",
     r"\b(?:also|too|as well|instead|again|still|(?:for|to|of|in|with|on) (?:it|them|that|this)\W{0,3}$)\b",
     r"\b(?:your (?:work|changes?|fix)|(?:the|this) (?:fix|plan|PR|above)|^(?:\d|[a-h])[,.)])",
-    r"^(?:keep|leave|skip|ignore|don'?t|do not|use)\b|\brather than\b|ではなく|代わりに|而不是|改用|대신|말고",
+    r"^(?:keep|leave|skip|ignore|don'?t|do not|use|let'?s not|(?:call|name) (?:it|the))\b|\brather than\b|ではなく",
+    r"代わりに|而不是|改用|대신|말고",
+    r"^I(?:'ve| just)? (?!need|notic)\w{2,12}ed(?: \S{1,30}){0,4}$",  # "I restarted the server."
     r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
 )
 _YES = pattern(r"(?:y|yes|yeah|yep|sure|ok(?:ay)?|agreed?|do it|go ahead|sounds good|はい|是|好的?|네|예)\b")
@@ -218,8 +225,11 @@ def gist(text: str, limit: float) -> str:
     elif start and _REFERRING.search(direct(said[start])):
         start -= 1
     summary = direct(said[start])
+    if hedge := _HEDGE.match(summary):
+        summary = capitalised(summary[hedge.end() :])
     if size(summary) > limit and not is_ask(clip(said[start], limit)):
-        summary = next((direct(part) for part in said[start].split(" - ")[1:] if is_ask(part)), summary)
+        asked = (direct(part) for part in said[start].split(" - ")[1:] if is_ask(part))
+        summary = next((part for part in asked if not _REFERRING.search(part)), summary)
     for sentence in said[start + 1 : start + 3]:
         longer = f"{summary}{'' if summary[-1] in '.!?:。！？' else '.'} {direct(sentence)}"
         if size(longer) > limit:

@@ -25,7 +25,9 @@ _NOT_PROSE = pattern(
     r"task:.{0,400}[\[ ](?:in-progress|blocked|paused|done)\]|resuming from last session"
     r"|want to continue where you left",
 )
-_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\b\d\.) |(?<=[。！？])(?![」）])")
+_END = re.compile(
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!(?<![\w.])\d\.) |(?<=[。！？])(?![」）])"
+)
 _ASIDE = re.compile(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
 _CLAUSE = re.compile(
     r"[,;:] | [-–—]{1,2} |—|\.{3} ?|[，；]"
@@ -59,6 +61,20 @@ def sentences(text: str) -> tuple[str, ...]:
     return tuple(each for each in found if any(map(str.isalpha, each)) and not _NOT_PROSE.match(each))
 
 
+def listed_under(heading: re.Pattern[str], text: str) -> list[str]:
+    """The first sentence of each item in the lists that have such a heading."""
+    items: list[str] = []
+    is_inside = False
+    for line in text.split("\n"):
+        if line.startswith((" ", "\t")) or not (line := plain(line)):
+            continue
+        if line.startswith("#") or not _BULLET.match(line):
+            is_inside = bool(heading.match(line.strip("#: ")))
+        elif is_inside:
+            items += sentences(line)[:1]
+    return items
+
+
 def is_question(sentence: str) -> bool:
     return sentence.rstrip(" )）\"'").endswith(("?", "？"))
 
@@ -69,8 +85,8 @@ def size(text: str) -> float:
     return max(len(text.split()), (len(text) - unspaced) / _LETTERS_PER_WORD + unspaced / _UNSPACED_PER_WORD)
 
 
-def brief(sentence: str, limit: float, cue: re.Pattern[str] | None = None) -> str:
-    """The leading clauses that fit in `limit` words and hold `cue`. Empty when no whole statement does."""
+def brief(sentence: str, limit: float) -> str:
+    """The leading clauses that fit in `limit` words. Empty when no whole statement does."""
     if size(sentence) > limit:
         sentence = _ASIDE.sub("", sentence)
     breaks = [match.start() for match in _CLAUSE.finditer(sentence, 0, int(limit * _LETTERS_PER_WORD) + 10)]
@@ -79,7 +95,7 @@ def brief(sentence: str, limit: float, cue: re.Pattern[str] | None = None) -> st
     for end in (len(sentence), *reversed(breaks)):
         start = sentence[:end].rstrip(_STOPS)
         if size(start) <= limit and (end == len(sentence) or size(start) >= 4) and _is_closed(start):
-            return start if cue is None or cue.search(start) else ""
+            return start
     return ""
 
 

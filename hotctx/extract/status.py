@@ -9,6 +9,7 @@ _FINISHED = pattern(
     r"\b(?:done|completed?|finished|implemented|fixed|added|updated|removed|created|renamed|committed|pushed|merged)\b",
     r"\b(?:tests? pass(?:es|ed)?|all green|resolved|successfully|released|deployed|published|now (?:works|uses"
     r"|shows))\b",
+    r"^I(?:'ve| have)? (?!need)\w{2,12}ed\b|\b(?:in place|should do it|what (?:I )?changed)\b",
     r"完了|しました|済み|完成|已经?|완료|했습니다",
 )
 _UNFINISHED = pattern(
@@ -17,7 +18,7 @@ _UNFINISHED = pattern(
     r"\b(?:next,? I(?:'ll| will)|I(?:'ll| will) (?:now|next|continue|wait|report)|in progress|half(?:way)? done"
     r"|left to do)\b",
     r"\b(?:ready to (?:implement|start|begin|proceed)|(?:proceed|continue|start|implement|go ahead)\b[^.?]{0,80}\?)",
-    r"\b(?:still running|check back|when (?:it's|you're) done)\b",
+    r"\b(?:still running|check back|when (?:it's|you're) done|moving on to|(?:is|are) next|send me)\b",
     r"まだ|進めますか|実装しますか|还没|尚未|아직",
 )
 _ACTIVITY = ("remark", "shell", "skill", "plan")

@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from hotctx.events import Kind
 from hotctx.extract import prompts
-from hotctx.extract.sentences import clip, is_question, pattern, sentences, size
+from hotctx.extract.sentences import capitalised, clip, is_question, pattern, sentences, size
+from hotctx.extract.statements import is_shortened
 from hotctx.extract.turns import Turn, current
 from hotctx.extract.vocabulary import share, terms
 
@@ -13,6 +14,8 @@ MAX_WORDS = 26
 UNSTATED = "No task was stated"
 _PART_OF = " (part of: "
 _COMMITTED = " (committed: "
+_LAST_RAN = " (last ran "
+_UPKEEP = ("chore", "docs", "style")  # Such a commit seldom names what the work was for.
 _CONTEXT_WORDS = 13
 _REQUEST_WORDS = 15
 _RECAP_LEAD = pattern(r"^(?:(?:the |your )?goal(?::| (?:was|is) to)|you asked me to|(?:we|you)(?:'re| are| were)|we) ")
@@ -36,9 +39,12 @@ def _candidates(turns: list[Turn], inherited: str, is_forgotten: Callable[[str],
             label, context = _context(turns, index, inherited)
             if share(terms(context), terms(request)) > 0.7 or not terms(context) or is_forgotten(context):
                 yield request
+            elif prompts.is_command(request) and " " not in request:  # Its name says how, and the context says what.
+                yield f"{capitalised(clip(context, MAX_WORDS))}{_LAST_RAN}{request})"
             else:
                 aside = clip(context, max(_CONTEXT_WORDS, MAX_WORDS - size(request)))
-                yield f"{prompts.gist(turn.prompt, max(MAX_WORDS - size(aside), _REQUEST_WORDS))}{label}{aside})"
+                shorter = prompts.gist(turn.prompt, max(MAX_WORDS - size(aside), _REQUEST_WORDS))
+                yield f"{request if is_shortened(shorter) and not is_shortened(request) else shorter}{label}{aside})"
     yield inherited
     yield from (prompts.without_label(commit) for commit in reversed(_texts(turns, "commit")))
 
@@ -67,9 +73,13 @@ def _context(turns: list[Turn], index: int, inherited: str) -> tuple[str, str]:
     accounts = (
         *(_RECAP_LEAD.sub("", recap) for recap in _texts(span, "summary")[-1:]),
         *map(prompts.title, _texts(span, "plan")[-1:]),
-        *map(prompts.without_label, _texts(span, "commit")[-1:]),
+        *(prompts.without_label(commit) for commit in _texts(span, "commit")[-1:] if not commit.startswith(_UPKEEP)),
         *(prompts.gist(turn.prompt, MAX_WORDS) for turn in subject[:-1] if turn.is_request and subject[0].opens),
-        "" if subject[0].opens else whole.removesuffix(")") if nested else inherited.partition(_COMMITTED)[0],
+        ""
+        if subject[0].opens
+        else whole.removesuffix(")")
+        if nested
+        else inherited.partition(_COMMITTED)[0].partition(_LAST_RAN)[0],
     )
     return _PART_OF, next((said[0] for said in map(sentences, accounts) if said and len(terms(said[0])) > 1), "")
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hotctx.events import Event, Kind
-from hotctx.extract import options, prompts, rulings
+from hotctx.extract import options, prompts, questions, rulings
+from hotctx.extract.sentences import is_question
 from hotctx.extract.vocabulary import share, terms
 from hotctx.model import Work
 
@@ -75,9 +76,11 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
 def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:
     if turn.steers or prompts.refers_back(turn.prompt) or len(asked) < 2:
         return False
-    if options.picked(turn.prompt, turn.follows) or (
-        rulings.RULING.search(turn.prompt[:60]) and not prompts.asks(turn.prompt)
-    ):
+    start = prompts.direct(turn.prompt[:60])
+    is_ruling = rulings.weight(start) >= rulings.LIMITED and not prompts.IMPERATIVE.match(start)
+    if is_ruling or options.picked(turn.prompt, turn.follows):
+        return False
+    if is_question(turn.prompt) and questions.awaits_choice(turn.follows):  # A proposal of the user's own.
         return False
     if not prompts.asks(turn.prompt) and (len(asked) < 3 or "?" in turn.follows[-500:] or "Blocker" in turn.follows):
         return False

@@ -9,10 +9,10 @@ def _words(text: str) -> frozenset[str]:
 
 
 _GRAMMAR = _words("""
-    a about above after again all already also an and another any anything are as at be because been before being
-    below both but by can cannot could did do does doing each either else etc even ever every everything few first for
-    from further had has have having he here how however i if in instead into is it its itself just last least less let
-    lets many may maybe me might more most much must my myself neither next no nor not nothing now of off on once one
+    a about above after again all already also an and another any anything are as at be because been before being below
+    both but by can cannot could did do does doing each either else etc even ever every everything few first for from
+    further had has have having he here how however i if in instead into is it its itself just last least less let lets
+    many may maybe me might more most much must my myself neither next no none nor not nothing now of off on once one
     ones only onto or other others otherwise our out over own per perhaps please pls plz probably quite rather really
     same shall she should since so some something still such than that thats the their them then there these they thing
     things this those though through to too two under until up upon us very via was way we well were what whatever when
@@ -20,25 +20,26 @@ _GRAMMAR = _words("""
 """)
 _SMALL_TALK = _words("""
     actually agree agreed ah ahead alright amazing anyway approve approved awesome back brilliant bye carry cheers
-    confirm confirmed continue cool correct day done enough exactly excellent fine finish finished go going good
-    got great guess hello help hey hi hm hmm idea indeed job k keep know later leave left lgtm like look looks lot love
-    lovely makes mind morning nah never nevermind nice nope oh ok okay oops perfect proceed ready remaining rest resume
-    retry right see seem seems sense sorry sound sounds start stop sure take tell thank thanks think thx today tomorrow
-    try ty understood wait want were wonderful work worked working works wow y yea yeah yep yes yup alone n
+    confirm confirmed continue cool correct day done enough exactly excellent fine finish finished go going good got
+    great guess hello help hey hi hm hmm idea indeed job k keep know later leave left lgtm like look looks lot love
+    lovely makes mind morning nah never nevermind nice nope oh ok okay oops perfect prefer proceed ready remaining rest
+    resume retry right see seem seems sense sorry sound sounds start stop sure take tell thank thanks think thx today
+    tomorrow try ty understood wait want were wonderful work worked working works wow y yea yeah yep yes yup alone n
 """)
 # Words that say how the work is handled, or that something is to be done, but not what.
 _ROUTINE = _words("""
     amend branch change changed changes check ci commit commits committed create description draft everything git
-    github lint linter main master merge message new open origin pr prs pull push pushed rebase remote request rerun run
-    ship squash stage staged status test tests upstream
+    github lint linter main master merge merged message new open origin pr prs pull push pushed rebase remote request
+    rerun run ship squash stage staged status test tests upstream
 """)
 _VAGUE = _words("""
-    add address apply better bug build code error file files fix get give implement implementation issue issues make
-    need needs option plan problem put remove set show step task update use used using write
+    add address apply best better bug build code error file files fix get give implement implementation issue issues
+    make need needs option plan problem put recommendation remove set show step task update use used using write
     explain investigate read research review verify
 """)
 _EMPTY = _GRAMMAR | _SMALL_TALK | _ROUTINE | _VAGUE
-_EMPTY_UNSPACED = re.compile(
+# Compiled on first use: they take longer than the rest of this module, and most sessions never need them.
+_EMPTY_UNSPACED = (
     "コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|お願い|下さい|了解|大丈夫|続[けき行]|進め|作成|修正|追加"
     "|実装|対応|変更|確認"
     "|提交|推送|合并|继续|繼續|好的|谢谢|謝謝|可以|没问题|一下|修改|修复|添加|实现|代码|帮我|我们|这个"
@@ -50,10 +51,9 @@ _CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|d|m|ll|re|ve)\b", re.IGNORECAS
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Japanese spells its grammar in hiragana, which is left out.
 _UNSPACED = "\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-_RUN = re.compile(f"[{_UNSPACED}]{{2,}}")
-_WORD = re.compile(f"[^\\W_\u3040-\u30ff{_UNSPACED}]+")
+_WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\b\d{1,3}\.\d{1,3}\b")
-_ENDING = re.compile(r"(?:ing|ed|ies|es|(?<!s)s|e|y)$")
+_ENDING = re.compile(r"(?:ing|ed|ies|es|(?<!s)s|e|y|(?<=\w{4})up)$")
 _STEM = 6
 
 
@@ -61,12 +61,13 @@ _STEM = 6
 def terms(text: str) -> frozenset[str]:
     """Rough stems of the telling words, and pairs of characters where words aren't spaced."""
     text = _CONTRACTION.sub("", text.replace("on't", "ont").replace("an't", "ant"))
+    found = set(_NUMBER.findall(text))
+    if not text.isascii() and max(text) >= "\u3040":
+        for run in re.findall(f"[{_UNSPACED}]{{2,}}", re.sub(_EMPTY_UNSPACED, " ", text)):
+            found.update(run[index : index + 2] for index in range(len(run) - 1))
+        text = re.sub(f"[\u3040-\u30ff{_UNSPACED}]", " ", text)
     words = _WORD.findall(_HUMP.sub(" ", text).lower())
-    found = {_stem(word) for word in words if len(word) > 1 and word not in _EMPTY}
-    found.update(_NUMBER.findall(text))
-    for run in _RUN.findall(_EMPTY_UNSPACED.sub(" ", text)):
-        found.update(run[index : index + 2] for index in range(len(run) - 1))
-    return frozenset(found)
+    return frozenset(found | {_stem(word) for word in words if len(word) > 1 and word not in _EMPTY})
 
 
 def _stem(word: str) -> str:

@@ -113,6 +113,23 @@ def test_paths_from_another_machine_are_relative_to_the_highest_folder_worked_in
     assert [file["path"] for file in files] == ["api.py", "web/form.ts"]
 
 
+def test_edits_in_a_folder_that_the_agent_moved_to_keep_their_whole_path(user):
+    past = Transcript(user.folder / "past.jsonl", at=JUNE).turn(TASK, "form.ts")
+    past.cwd = "/home/dev/code/shop-fix"
+    past.write("api.py")
+    past.cwd = "/tmp"
+    past.write("scratch.py")
+    files = user.json("import", past.path)["hot_cache"]["working_files"]
+    assert [file["path"] for file in files] == ["/home/dev/code/shop-fix/api.py", "form.ts"]
+
+
+def test_edits_in_another_repository_on_this_machine_are_left_out_as_in_a_live_session(user):
+    past = Transcript(user.folder / "past.jsonl", user.repo, at=JUNE).turn(TASK, "form.ts")
+    past.cwd = user.make_repo("other")
+    past.write("theirs.py")
+    assert [file["path"] for file in user.json("import", past.path)["hot_cache"]["working_files"]] == ["form.ts"]
+
+
 @pytest.mark.parametrize("content", [b"", b"# Notes\n", b'{"type": "user"}\n', b"\x89PNG\0\xff", b"[" * 100_000])
 def test_a_file_that_is_no_transcript_is_refused(user, content):
     (user.folder / "file").write_bytes(content)

@@ -20,6 +20,11 @@ OBSTACLE = "staging has no signing key"
         ("Two questions:\n1. Is revocation needed?\n2. What expiry for admins?", "What expiry for admins?"),
         ("Let me know which cookie name you want.", "Let me know which cookie name you want"),
         ("Mostly there. The expiry test still fails.", "The expiry test still fails"),
+        ("Cookies or headers? I lean to cookies. They are safer. Let me know.", "Cookies or headers?"),
+        ("A. Rotate the keys\nB. Reuse one key\nYour call.", "Rotate the keys, or Reuse one key?"),
+        ("This signs out 900 users. Are you sure?", "This signs out 900 users. Go ahead?"),
+        ("## Known issues\n- Safari drops the cookie", "Safari drops the cookie"),
+        ("Should I keep the old session table?", "Keep the old session table?"),
         ("トークンはどちらに保存しますか？", "トークンはどちらに保存しますか？"),
     ],
 )
@@ -40,6 +45,20 @@ def test_a_blocker_is_found(reply, expected):
         "The first run failed, so I fixed the import. All tests pass.",
         "I couldn't find any other callers.",
         "Why did it expire? The clock was wrong.\n\nI set it.\n\nTokens last a day.\n\nThat is all.",
+        "Done. Want me to open an issue about logout, or post a note in the changelog?",
+        "Should I bump the version too?",
+        "Version set to 2.1.0. Shall I commit?",
+        "Which part would you like me to explain?",
+        "Users without the role now get permission denied.",
+        "If the key is missing, the login fails with a clear error.",
+        "The hook fails open, but it logs the error.",
+        "I added a test that fails without the fix.",
+        "I can't think of a simpler way.",
+        "The expiry test still fails on old data. I fixed the fixture.",
+        "The one failing test is pre-existing and still fails on main.",
+        "Waiting on the search agent.",
+        "## Known issues\nNone.",
+        'The form asks: "Stay signed in?"',
         "Blocker: none",
         "**Blocker:** None.",
         "Blocker: no blockers",
@@ -48,6 +67,26 @@ def test_a_blocker_is_found(reply, expected):
 )
 def test_no_blocker_is_found(reply):
     assert blockers(*START, agent(reply)) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The unit tests pass, but the browser suite times out",
+        "However, test_expiry still fails when the clock is skewed",
+        "Docker isn't running, so I couldn't run the integration tests",
+        "I can't reach the identity server right now",
+        "The cause of the logout is still unclear",
+        "The release can't go out until the audit ends",
+        "The signer needs a SIGNING_KEY secret, which isn't set",
+        "You'll need to approve the OAuth app yourself",
+        "Waiting on your go-ahead to drop the sessions table",
+        "Once you've added the DNS record, I'll request the certificate",
+        "権限がないため、デプロイを実行できません",
+    ],
+)
+def test_trouble_that_lasts_or_a_wait_for_the_user_is_a_blocker(reply):
+    assert blockers(*START, agent(reply)) == [reply]
 
 
 @pytest.mark.parametrize("text", ["No API key for staging", "none of the mirrors answer", "nothing listens on 5432"])

@@ -22,14 +22,14 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((agent("Done."), user("ポーリングではなく通知を使ってください。")), "ポーリングではなく通知を使ってください"),
         ((agent("Done."), user("改用消息队列。")), "改用消息队列"),
         ((agent("Done."), user("폴링 대신 알림을 사용해 주세요.")), "폴링 대신 알림을 사용해 주세요"),
-        ((agent("Done."), user("actually make it hourly")), "Make it hourly"),
+        ((agent("Done."), user("actually make the batches hourly")), "Make the batches hourly"),
         ((agent("Done."), user("we can drop Python 3.9 support")), "We can drop Python 3.9 support"),
         ((user("the worker should own the timer"),), "The worker should own the timer"),
         (({"kind": "feedback", "text": "no, retries belong in the worker"},), "Retries belong in the worker"),
         ((user("hm, weekly?"), remark("Got it - weekly batches for now.")), "Weekly batches for now"),
         ((agent("I chose advisory locks, as they need no table."),), "I chose advisory locks, as they need no table"),
         ((commit("fix: treat timeouts as retryable"),), "Treat timeouts as retryable"),
-        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Which broker? RabbitMQ"),
+        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
         (
             ({"kind": "plan", "status": "approved", "text": "# Queue\n- Store ids rather than whole invoices"},),
             "Store ids rather than whole invoices",
@@ -62,6 +62,90 @@ def test_no_decision_is_found(events):
     assert decisions(*START, *events) == []
 
 
+@pytest.mark.parametrize(
+    ("reply", "prompt", "expected"),
+    [
+        ("Which queue library should I use?", "celery", ["Queue library: celery"]),
+        ("Should jobs retry or fail fast?", "the latter", ["Should jobs retry or fail fast? Fail fast"]),
+        ("Should I keep the old mailer?", "no", ["Should I keep the old mailer? No"]),
+        ("1. Are drafts sent?\n2. Which timezone?", "1. no\n2. UTC", ["Are drafts sent? No", "Timezone: UTC"]),
+        ("Option A: Poll the table\nOption B: Use triggers\nOption A is simpler.", "A", ["Poll the table"]),
+        ("Option A: Poll the table\nOption B: Use triggers\nI recommend option B.", "sounds good", ["Use triggers"]),
+        ("1. Poll the table (recommended)\n2. Use triggers", "go with your recommendation", ["Poll the table"]),
+        ("1. Webhooks - instant\n2. Polling - simple\nWhich?", "polling", ["Polling: simple"]),
+        ("1. Poll the table\n2. Use triggers", "I think 2 is better", ["Use triggers"]),
+        ("We could batch or stream.", "yeah let's batch the invoices", ["Batch the invoices"]),
+        ("Which browser are you using?", "Firefox", []),
+        ("Should I commit this?", "yes", []),
+    ],
+)
+def test_an_answer_is_read_with_its_question(reply, prompt, expected):
+    assert decisions(*START, agent(reply), user(prompt)) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "topic", "expected"),
+    [
+        ("Which store should we use for receipts?", "S3", "Store", "Store for receipts: S3"),
+        ("How should bounced mail be handled?", "Flag the customer", "Mail", "Bounced mail: Flag the customer"),
+        ("What should happen if the PDF is missing?", "Skip it", "PDF", "If the PDF is missing: Skip it"),
+        ("Should we send daily or weekly?", "Both", "Rate", "Should we send daily or weekly? Both"),
+        ("Push the branch and open a pull request?", "Don't push yet", "Push?", "Don't push yet"),
+    ],
+)
+def test_a_structured_answer_names_its_subject(question, text, topic, expected):
+    assert decisions(*START, answer(question, text, topic)) == [expected]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "No celery, stdlib only",
+        "Postgres it is",
+        "We won't support fax",
+        "Reminders can wait until spring",
+        "We're dropping the XML format",
+        "The invoice number must stay sequential",
+        "I'd rather not add a scheduler",
+    ],
+)
+def test_a_ruling_is_a_decision_and_no_new_task(prompt):
+    result = work(*START, agent("Done."), user(prompt))
+    assert result["recent_decisions"] == [prompt]
+    assert result["active_task"]["description"] == START[0]["text"]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "actually make it hourly",
+        "do that instead",
+        "keep going",
+        "keep in mind that I'm on Windows",
+        "don't change anything, just tell me what the worker does",
+        "use your judgement",
+        "it sends a blank page instead of the invoice",
+        "the mail should have arrived but nothing happens",
+        "only 3 jobs show up",
+        "never seen that error before",
+        "Error: amount must not be null",
+        "wait, the server wasn't running",
+    ],
+)
+def test_a_complaint_a_passing_direction_or_a_bare_pronoun_is_no_decision(prompt):
+    assert decisions(*START, agent("Done."), user(prompt)) == []
+
+
+def test_decisions_are_read_from_under_their_heading():
+    report = "## Design decisions\n- Jobs hold ids\n- Times are in UTC\n## Out of scope\n- Reminders\n## Files\n- a.py"
+    assert decisions(*START, agent(report)) == ["Out of scope: Reminders", "Jobs hold ids", "Times are in UTC"]
+
+
+def test_what_the_agent_says_back_is_shown_once():
+    events = (agent("Done."), user("leave the cleanup for now"), agent("Got it - cleaning old jobs is out of scope."))
+    assert decisions(*START, *events) == ["Cleaning old jobs is out of scope"]
+
+
 def test_a_later_decision_replaces_the_one_it_reverses():
     first = agent("Decision: Use Redis for the queue\nDecision: Use Redis for rate limits")
     assert decisions(*START, first, agent("Decision: Use Postgres instead of Redis for the queue")) == [
@@ -71,7 +155,7 @@ def test_a_later_decision_replaces_the_one_it_reverses():
 
 
 def test_a_question_asked_again_keeps_its_last_answer():
-    assert decisions(*START, answer("Which broker?", "Redis"), answer("Which broker?", "SQS")) == ["Which broker? SQS"]
+    assert decisions(*START, answer("Which broker?", "Redis"), answer("Which broker?", "SQS")) == ["Broker: SQS"]
 
 
 def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
@@ -82,7 +166,7 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
         user("we don't need retries"),
         answer("Which broker?", "SQS"),
     )
-    stated = ["Which broker? SQS", "One worker per tenant", "Invoices are immutable"]
+    stated = ["Broker: SQS", "One worker per tenant", "Invoices are immutable"]
     assert decisions(*events) == ["We don't need retries", *stated]
     assert extract.stated_decisions(journal(*events), lambda text: "tenant" in text) == [stated[0], stated[2]]
 

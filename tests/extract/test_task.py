@@ -31,6 +31,15 @@ def test_a_vague_request_is_explained_by_its_commit():
     assert task(*events) == "look at issue 12 (committed: round totals to whole cents)"
 
 
+def test_a_bare_command_follows_what_it_was_run_on():
+    assert task(*BUILT, user("/tidy")) == f"{REQUEST} (last ran /tidy)"
+
+
+@pytest.mark.parametrize("later", ["ok I restarted the dev server", "switch back to main", "show me the diff"])
+def test_an_errand_or_a_word_on_progress_leaves_the_task(later):
+    assert task(*BUILT, user(later), agent("Sure.")) == REQUEST
+
+
 def test_a_commit_that_repeats_the_request_adds_nothing():
     assert task(*BUILT, user("commit"), commit("Rate limit the orders API"), agent("Committed.")) == REQUEST
 
@@ -63,6 +72,8 @@ def test_a_task_set_by_hand_lasts_until_another_subject():
         ((*BUILT, user("commit"), commit("Limit"), agent("")), "done"),
         ((*BUILT, user("leave it alone for today"), agent("Will do.")), "done"),
         ((user(REQUEST), edit("a.py"), agent("レート制限を実装しました。")), "done"),
+        ((user(REQUEST), edit("a.py"), agent("I've wired a counter into the router.")), "done"),
+        ((user(REQUEST), edit("a.py"), agent("Added the counter. The headers are next.")), "in-progress"),
         ((user(REQUEST), edit("a.py")), "in-progress"),
         ((*BUILT, user("ship it"), remark("Pushing.")), "in-progress"),
         ((user(REQUEST), edit("a.py"), agent("")), "in-progress"),

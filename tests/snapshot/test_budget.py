@@ -66,6 +66,14 @@ def test_cuts_come_in_order():
         assert stage[index] == most[index] or stage[:index] == least[:index]
 
 
+def test_a_long_list_of_files_names_a_long_folder_once():
+    paths = ["a.md", "services/billing/a.py", "src/a.py", "services/billing/tax/b.py", "src/b.py", "b.md"]
+    fitted = budget.fit(work(files=paths), None)
+    assert [file["path"] for file in fitted.work["working_files"]] == paths
+    assert "a.md (new), services/billing/{a.py (new), tax/b.py (new)}, src/a.py (new), src/b.py" in fitted.body
+    assert "{" not in budget.fit(work(files=paths[:5]), None).body
+
+
 def test_the_frame_fits_the_room_that_is_left_for_it():
     worst = 0
     for age, first in itertools.product(AGES, (drift.OTHER_BRANCH, drift.NEW_COMMITS)):
@@ -96,4 +104,4 @@ def test_any_content_stays_within_250_tokens(whole, names, age):
     assert tokens.count(text) <= 250
     assert f"Task: {whole['active_task']['description'][0]}" in text
     assert "\n\n" not in text
-    assert snapshot["body"] == render.body(snapshot["hot_cache"], snapshot["hot_cache"]["git_branch"])
+    assert snapshot["body"] == budget.Fitted(snapshot["hot_cache"], snapshot["hot_cache"]["git_branch"]).body

@@ -1,0 +1,88 @@
+"""A question and its answer as one statement."""
+
+from hotctx.events import Event
+from hotctx.extract import options, prompts, questions, rulings
+from hotctx.extract.sentences import brief, capitalised, clip, is_question, pattern, plain, sentences, size
+from hotctx.extract.vocabulary import terms
+
+MAX_WORDS = 16
+_CURT_WORDS = 5
+_NO_CHOICE = pattern(
+    r"(?:you (?:decide|choose|pick)|up to you|no preference|not sure|hm+|it depends|other\W{0,2}$|I don'?t know)"
+)
+_OFFER = pattern(r"\b(?:would you like|want) me to\b")
+_YES_OR_NO = pattern(r"(?:yes|yeah|yep|sure|no|nope|nah)(?: please| thanks)?\W{0,2}$")
+_WANT = r"(?:(?:should|shall|do|would) (?:we|I|you)(?: (?:like|want|prefer)(?: me)?(?: to)?)?) "
+# Each finds the words that say what a question is about.
+_SUBJECTS = (
+    pattern(r"(?:which|what) (?!should|do|would|is|are)(.{2,60}?) (?:should|do|would|to) .{0,30}?( for .{1,60})?$"),
+    pattern(r"what should happen ((?:if|when) .{1,100})"),
+    pattern(r"(?:how|where|when|what) should (?!we |I )(?:the )?(.{1,80}?)(?: be(?: handled|( .{1,80}))?| live| go)$"),
+    pattern(rf"(?:how|where|when|what) {_WANT}(?:handle |do (?:about|with) )?(?:the )?(.{{1,150}})$"),
+    pattern(r"(?:which|what) ((?!is|are)\w{1,20}(?: \w{1,20})?(?: for .{1,60})?)$"),
+    pattern(r"(?!wh|how|should|shall|do|is|are|can|would|will)(\w{1,20}(?: [\w-]{1,20}){0,2})$"),
+)
+_PROPOSAL = pattern(rf"^(?:{_WANT})?(?:be )?")
+_REMARKING = pattern(r"\b(?:I|it|is|are|was|were|not)\b|n't\b")
+_SEEKING_A_RULING = pattern(r"\b(?:should|shall|prefer|want|like|which (?:one|option|approach))\b")
+_CLOSED_QUESTION = pattern(r"\bor\b|^(?:should|do|is|are|can)\b")
+_ALTERNATIVE = pattern(r",? or ")
+
+
+def structured(event: Event) -> str:
+    """Empty when the question only steers the conversation, or the answer settles nothing."""
+    question = next((each for each in reversed(sentences(event.get("question", ""))) if is_question(each)), "")
+    return _joined(question, options.unlabelled(plain(event.get("text", ""))), plain(event.get("topic", "")))
+
+
+def in_prose(prompt: str, reply: str) -> list[str]:
+    """A few words in answer to the question that a reply ends on, or numbered answers to its numbered questions."""
+    asked = options.offered(reply)
+    if numbered := options.offered(prompt):
+        pairs = [(next(filter(is_question, sentences(asked.get(key, ""))), ""), text) for key, text in numbered.items()]
+        return [_joined(question, answer) for question, answer in pairs if question]
+    question, answer = questions.closing(reply), prompts.direct(plain(prompt)).rstrip(".!")
+    alternatives = _ALTERNATIVE.split(question.rstrip("?"))
+    if size(answer) > _CURT_WORDS or size(question) > MAX_WORDS:
+        return []
+    if not (_SEEKING_A_RULING.search(question) and questions.left_open(reply, acted=True)):
+        return []
+    if _YES_OR_NO.match(prompt):
+        return [] if alternatives[1:] else [_joined(question, prompt)]
+    if alternatives[1:] and answer.lower() == "the latter":
+        answer = _PROPOSAL.sub("", alternatives[-1])
+    if alternatives[1:]:
+        return [_joined(question, answer)] if terms(answer) & terms(question) else []
+    is_a_name = terms(answer) and not (_REMARKING.search(answer) or prompts.is_command(answer))
+    return [_joined(question, answer)] if is_a_name and _subject(question) else []
+
+
+def _joined(question: str, answer: str, topic: str = "") -> str:
+    if not answer or is_question(answer) or _NO_CHOICE.match(answer) or options.is_process(f"{topic} {question}"):
+        return ""
+    if prompts.agrees(answer) and _OFFER.search(question):
+        return ""
+    if size(answer) > MAX_WORDS:  # Someone who thinks aloud comes to the point after "but", if at all.
+        points = (*answer.split(", but ")[1:], *filter(rulings.settles, sentences(answer)))
+        answer = next(filter(None, (brief(prompts.direct(point), MAX_WORDS) for point in points)), "")
+    if not (answer := answer.rstrip(".!")):
+        return ""
+    if _YES_OR_NO.match(answer) or (question and not (topic or _subject(question)) and len(terms(answer)) < 3):
+        return f"{clip(question or topic, MAX_WORDS).rstrip('?')}? {capitalised(answer)}"
+    subject = _subject(question)
+    if not subject or size(subject) + size(answer) > MAX_WORDS:
+        # A yes, a no or one of two alternatives means little without the question.
+        needs_question = not topic or (len(terms(answer)) < 3 and _CLOSED_QUESTION.search(question))
+        if question and size(question) + size(answer) <= MAX_WORDS and (needs_question or not question.isascii()):
+            return f"{question} {capitalised(answer)}"
+        subject = topic.rstrip("?")
+    if subject.lower() in answer.lower():
+        return capitalised(answer)
+    return f"{capitalised(subject)}: {answer}"
+
+
+def _subject(question: str) -> str:
+    """`Which broker should we use for invoices?` as `broker for invoices`."""
+    found = next(filter(None, (each.match(question.rstrip("?")) for each in _SUBJECTS)), None)
+    subject = "".join(filter(None, found.groups())) if found and question.endswith("?") else ""
+    return subject if terms(subject) and not _ALTERNATIVE.search(subject) else ""
