@@ -41,7 +41,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         from hotctx import resume
 
         return resume.on_request(journal), ""
-    if call.moment == "prompt" and os.path.exists(os.path.dirname(__file__) + "/facts/classify.py"):
+    if call.moment == "prompt":
         from hotctx.facts import hooks as facts
 
         return facts.at_prompt(journal, settings, call.events[0]["text"], events[0]["text"])

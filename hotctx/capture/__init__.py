@@ -62,7 +62,8 @@ def _expand(event: Event, cwd: str) -> Iterator[Event]:
     elif event["kind"] == "shell":
         from hotctx.capture import shell
 
-        yield from shell.events(event.get("command", ""), cwd)
+        found = shell.events(event.get("command", ""), cwd)
+        yield from shell.confirmed(found, event["text"]) if event.get("status") == "unknown" else found
     else:
         yield event
 

@@ -40,6 +40,18 @@ def events(command: str, cwd: str) -> Iterator[Event]:
     yield from found
 
 
+def confirmed(found: Iterator[Event], output: str) -> Iterator[Event]:
+    """Of a command whose exit status is unknown, what its output or the disk bears out."""
+    for event in found:
+        match event["kind"]:
+            case "commit" if output and f"] {event['text']}" not in output:
+                pass  # git names a commit that it made, and only `--quiet` succeeds in silence.
+            case "file" if os.path.lexists(event["path"]) == (event["action"] == "deleted"):
+                pass
+            case _:
+                yield event
+
+
 def _after_git_options(words: list[str]) -> list[str]:
     index = 1
     while index < len(words) and words[index].startswith("-"):

@@ -37,8 +37,8 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show what would change,
 def install(scope: str, agent: str, dry_run: bool) -> None:
     """Register the hooks and slash commands with a coding agent.
 
-    Also adds one import line to your instruction file. All else in these files stays as it is, and they are backed
-    up first. Run it again after moving or upgrading hotctx.
+    Also adds one import line to your instruction file, where the agent reads those. All else in these files stays as
+    it is, and they are backed up first. Run it again after moving or upgrading hotctx.
     """
     from hotctx.install.plan import Install
     from hotctx.install.registrations import Registration, current_root
@@ -51,13 +51,16 @@ def install(scope: str, agent: str, dry_run: bool) -> None:
         _preview(plan.changes)
         return
     plan.apply()
-    _render_facts()
+    if registration.entries.setup.instructions():
+        _render_facts()
     if plan.changes:
         click.echo(f"Installed for {registration.title}:")
         _list(plan.changes)
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
+    if agent != hosts.DEFAULT:  # Only its transcripts are imported, and only its client distils.
+        return
     click.echo("To start from your last session in a project, run `hotctx import` there.")
     if sys.stdin.isatty() and sys.stdout.isatty() and "distill" not in config.read():
         _offer_distillation()

@@ -29,7 +29,7 @@ class Call:
         self.events = events
         self.session_id = string(payload, "session_id")
         self.cwd = self.launch = string(payload, "cwd")
-        self.transcript = string(payload, "transcript_path")
+        self.transcript = ""  # Its path, if hotctx can read it.
         self.attended = True
         self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
         if not self.session_id or not os.path.isabs(self.cwd):
@@ -67,6 +67,12 @@ class Host:
 
 def rendered_facts_path() -> str:
     return paths.state("CLAUDE.md")
+
+
+def hook_name(payload: Json) -> str:
+    if not (name := string(payload, "hook_event_name")):
+        raise HotctxError("the payload has no hook_event_name")
+    return name
 
 
 def string(source: Json, key: str) -> str:

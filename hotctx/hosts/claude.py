@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx import fsutil
-from hotctx.errors import HotctxError
-from hotctx.hosts.base import Call, Host, mapping, rendered_facts_path, string
+from hotctx.hosts.base import Call, Host, hook_name, mapping, rendered_facts_path, string
 from hotctx.hosts.claude_tools import tool_events
 
 TYPE_CHECKING = False
@@ -34,14 +33,13 @@ SUMMARY_TOOLS = ("mcp__engram__mem_session_summary", "mcp__plugin_engram_engram_
 
 class Claude(Host):
     def read(self, payload: Json) -> Call | None:
-        hook = string(payload, "hook_event_name")
-        if not hook:
-            raise HotctxError("the payload has no hook_event_name")
+        hook = hook_name(payload)
         if hook not in MOMENTS or (hook == "PreToolUse" and payload.get("tool_name") not in SUMMARY_TOOLS):
             return None
         call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
+        call.transcript = string(payload, "transcript_path")
         call.attended = _is_attended()
         call.arguments = mapping(payload, "tool_input")
         return call

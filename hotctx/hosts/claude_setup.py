@@ -53,7 +53,7 @@ class ClaudeSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool_name": "Write", "tool_input": {"file_path": str(scene.created)}}
-        steps: list[tuple[str, Json]] = [
+        return scene.payloads(
             ("SessionStart", {"source": "startup"}),
             ("UserPromptSubmit", {"prompt": scene.prompt}),
             ("PostToolUseFailure", {**write, "error": "No such folder"}),
@@ -63,9 +63,7 @@ class ClaudeSetup(Setup):
             ("PreCompact", {"trigger": "manual"}),
             ("SessionEnd", {"reason": "other"}),
             ("SessionStart", {"source": "startup", "session_id": "second"}),
-        ]
-        common = {"session_id": "first", "cwd": str(scene.folder)}
-        return [(event, {**common, "hook_event_name": event, **fields}) for event, fields in steps]
+        )
 
     def environment(self, scene: Scene) -> dict[str, str]:
         return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}

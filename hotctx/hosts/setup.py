@@ -62,13 +62,21 @@ class Scene:
     created: Path
     reply: str
 
+    def payloads(self, *steps: tuple[str, Json]) -> list[tuple[str, Json]]:
+        """Each event's own fields, joined by those that all have."""
+        common = {"session_id": "first", "cwd": str(self.folder)}
+        return [(event, {**common, "hook_event_name": event, **fields}) for event, fields in steps]
+
 
 class Setup:
     """`root` is always the top of the worktree, or the launch folder outside git."""
 
     agent: str
     hooks: tuple[Hook, ...]
-    print_mode: str  # The command that answers one prompt, as its users know it.
+    scopes: tuple[str, ...] = SCOPES
+    has_comments = False  # In its settings files.
+    switches: tuple[str, ...] = ()  # Keys of the `hooks` object that are no events.
+    print_mode = ""  # The command that answers one prompt, as its users know it, if hotctx can distil through it.
     after_install = "Start a new session for it to take effect."
 
     def settings(self, scope: str, root: Path) -> Path:

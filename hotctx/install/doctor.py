@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from hotctx import config, hosts, log, paths
 from hotctx.errors import HotctxError
 from hotctx.hosts import setup
-from hotctx.hosts.setup import Json, Problem
+from hotctx.hosts.setup import Json, Problem, Setup
 from hotctx.install import registrations, rehearsal, shell
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
@@ -44,7 +45,7 @@ def examine(root: Path) -> Findings:
         yield from _hooks(registration)
     for agent in dict.fromkeys(each.agent for each in installed):
         host = setup.load(agent)
-        yield from host.obstacles(root, _readable_settings)
+        yield from host.obstacles(root, partial(_readable_settings, host))
         if instructions := host.instructions():
             yield from _import_line(ImportLine(instructions))
 
@@ -104,11 +105,9 @@ def _hooks(registration: Registration) -> Findings:
 
 def _check_entries(registration: Registration) -> None:
     found, path = registration.found(), registration.entries.path
-    present = {(each.event, each.group.get("matcher") or None) for each in found}
-    lacking = [hook.event for hook in registration.entries.setup.hooks if (hook.event, hook.matcher) not in present]
-    if lacking:
+    if lacking := registration.entries.lacking(read_body(path)):
         raise HotctxError(f"{path} lacks an up-to-date hook for {', '.join(lacking)}")
-    for command in dict.fromkeys(each.entry["command"] for each in found):
+    for command in dict.fromkeys(each.command for each in found):
         for file in shell.started_files(command) or _launched_files():
             if not os.path.exists(file):
                 raise HotctxError(f"the hooks run {file}, which was moved or deleted")
@@ -138,8 +137,8 @@ def _import_line(edit: ImportLine) -> Findings:
         yield Note(f"{edit.path} does not import {edit.target}; `hotctx install` adds the line")
 
 
-def _readable_settings(path: Path) -> Json:
+def _readable_settings(host: Setup, path: Path) -> Json:
     try:
-        return parse(path, read_body(path))
+        return parse(path, read_body(path), host)
     except (HotctxError, OSError):
         return {}

@@ -1,14 +1,16 @@
 """A change to one file, as a pair of functions on its text."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from hotctx import fsutil
 from hotctx.errors import HotctxError
-from hotctx.hosts.setup import MARK
+from hotctx.hosts.setup import MARK, Setup
 
 BOM = "\ufeff"
+MAX_MB = 2
 
 
 @dataclass
@@ -29,6 +31,29 @@ class Edit:
         return not text
 
 
+class Registered(NamedTuple):
+    event: str
+    matcher: str | None
+    command: str
+
+
+@dataclass
+class Hooks(Edit):
+    """The file that makes an agent run hotctx."""
+
+    what = "hooks"
+    setup: Setup
+    scope: str
+
+    def registered(self, text: str) -> list[Registered]:
+        raise NotImplementedError
+
+    def lacking(self, text: str) -> list[str]:
+        """The events that have no up-to-date hook."""
+        present = [(each.event, each.matcher) for each in self.registered(text)]
+        return [hook.event for hook in self.setup.hooks if (hook.event, hook.matcher) not in present]
+
+
 @dataclass
 class OwnFile(Edit):
     """A file that is hotctx's alone, unless the user has one of that name."""
@@ -45,6 +70,8 @@ class OwnFile(Edit):
 
 def read(path: Path) -> str | None:
     """A file's text with its line ends and byte-order mark as they are, or None where there is no file."""
+    if os.path.isfile(path) and path.stat().st_size > MAX_MB << 20:
+        raise HotctxError(f"{path} is over {MAX_MB} MB, which is more than hotctx edits: make it smaller")
     data = fsutil.read_bytes(str(path))
     try:
         return None if data is None else data.decode()

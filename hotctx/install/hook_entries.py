@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hotctx.errors import HotctxError
 from hotctx.hosts.setup import Hook, Json, Setup
 from hotctx.install import jsontext, shell
-from hotctx.install.edits import Edit
+from hotctx.install.edits import Hooks, Registered
+
+MAX_DEPTH = 100
 
 
 class Found(NamedTuple):
@@ -21,12 +22,7 @@ class Found(NamedTuple):
     entry: Json
 
 
-@dataclass
-class HookEntries(Edit):
-    what = "hooks"
-    setup: Setup
-    scope: str
-
+class HookEntries(Hooks):
     def add(self, text: str) -> str:
         text = text if text.strip() else "{}\n"
         events = {hook.event for hook in self.setup.hooks}
@@ -43,10 +39,13 @@ class HookEntries(Edit):
         return text
 
     def is_blank(self, text: str) -> bool:
-        return not parse(self.path, text)
+        return not parse(self.path, text, self.setup) and not jsontext.comments_in(text)
+
+    def registered(self, text: str) -> list[Registered]:
+        return [Registered(f.event, f.group.get("matcher") or None, f.entry["command"]) for f in self.find(text)]
 
     def find(self, text: str) -> list[Found]:
-        entries = _entries(parse(self.path, text))
+        entries = _entries(parse(self.path, text, self.setup))
         return [found for found in entries if shell.is_ours(found.entry.get("command"), self.setup.agent)]
 
     def _add(self, text: str, hook: Hook) -> str:
@@ -63,7 +62,7 @@ class HookEntries(Edit):
             if len(first.group["hooks"]) == 1:
                 return jsontext.replace(text, first.route[:3], group)
             text = _remove_entry(text, first.route)  # The matcher also rules the user's hooks in this group.
-        settings = json.loads(text)
+        settings = jsontext.loads(text)
         if "hooks" not in settings:
             return jsontext.append(text, [], {hook.event: [group]}, "hooks")
         if hook.event not in settings["hooks"]:
@@ -71,12 +70,14 @@ class HookEntries(Edit):
         return jsontext.append(text, ["hooks", hook.event], group)
 
 
-def parse(path: Path, text: str) -> Json:
+def parse(path: Path, text: str, setup: Setup) -> Json:
     """Refuses, by file and line, what the agent couldn't read either."""
     if not text.strip():
         return {}
+    if line := jsontext.line_deeper_than(text, MAX_DEPTH):
+        raise HotctxError(f"{path}, line {line}: nested over {MAX_DEPTH} levels deep, which is more than hotctx edits")
     try:
-        settings: Json = json.loads(text)
+        settings: Json = jsontext.loads(text, comments=setup.has_comments)
     except json.JSONDecodeError as error:
         raise HotctxError(f"{path}, line {error.lineno}: not valid JSON ({error.msg})") from None
 
@@ -89,7 +90,8 @@ def parse(path: Path, text: str) -> Json:
     expect(settings, dict)
     expect(settings.get("hooks", {}), dict, "hooks")
     for event, groups in settings.get("hooks", {}).items():
-        expect(groups, list, "hooks", event)
+        if event not in setup.switches:
+            expect(groups, list, "hooks", event)
     return settings
 
 
@@ -107,7 +109,7 @@ def _objects(items: object) -> list[tuple[int, Json]]:
 
 def _remove_entry(text: str, route: jsontext.Route) -> str:
     """With the entry go its group, its event and `hooks` itself, as far as it was alone in them."""
-    settings: Any = json.loads(text)
+    settings = jsontext.loads(text)
     for depth in (5, 3, 2):
         if len(reduce(getitem, route[: depth - 1], settings)) > 1:
             return jsontext.remove(text, route[:depth])

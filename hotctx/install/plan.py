@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import fsutil, paths
+from hotctx import fsutil, hosts, paths
 from hotctx.errors import HotctxError
 from hotctx.install import receipt, registrations
 from hotctx.install.edits import BOM, Edit, OwnFile, read
@@ -58,7 +58,12 @@ class Install:
         compileall.compile_dir(os.path.join(paths.IMPORT_ROOT, "hotctx"), quiet=2)
 
     def _is_shared(self, path: Path) -> bool:
-        return self._registration.scope == "project" and path.is_relative_to(self._registration.entries.path.parent)
+        root = self._registration.root
+        return (
+            self._registration.scope == "project"
+            and not path.is_relative_to(paths.state())
+            and path.is_relative_to(root)
+        )
 
 
 class Uninstall:
@@ -78,6 +83,8 @@ class Uninstall:
             _write(change)
         for edit in self._edits:
             fsutil.remove(str(receipt.backup_path(edit.path)))
+            if isinstance(edit, ImportLine) and fsutil.read_bytes(str(edit.target)) == b"":
+                edit.target.unlink()  # Rendered by `install`, before there was any fact.
         with suppress(OSError):
             os.rmdir(paths.state("backups"))
         self.receipt.save()
@@ -112,6 +119,10 @@ def _back_up(change: Change) -> None:
 
 
 def _check_scope(registration: Registration) -> None:
+    scopes = registration.entries.setup.scopes
+    if registration.scope not in scopes:
+        title = hosts.TITLES[registration.agent]
+        raise HotctxError(f"{title} has no {registration.scope} scope: use {' or '.join(scopes)}")
     if registration not in registrations.possible(registration.root):
         raise HotctxError(f"{registration.entries.path} belongs to another scope: run this in a project")
 

@@ -9,8 +9,8 @@ from hotctx.checkout import Checkout
 from hotctx.errors import HotctxError
 from hotctx.hosts import setup
 from hotctx.install import shell
-from hotctx.install.edits import Edit, OwnFile, read_body
-from hotctx.install.hook_entries import Found, HookEntries
+from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
+from hotctx.install.hook_entries import HookEntries
 from hotctx.install.import_line import ImportLine
 from hotctx.project import Project
 
@@ -24,7 +24,7 @@ class Registration:
     root: Path
 
     @property
-    def entries(self) -> HookEntries:
+    def entries(self) -> Hooks:
         host = setup.load(self.agent)
         return HookEntries(host.settings(self.scope, self.root), host, self.scope)
 
@@ -51,8 +51,8 @@ class Registration:
             *([ImportLine(instructions)] if instructions else []),
         ]
 
-    def found(self) -> list[Found]:
-        return self.entries.find(read_body(self.entries.path))
+    def found(self) -> list[Registered]:
+        return self.entries.registered(read_body(self.entries.path))
 
     def is_installed(self) -> bool:
         try:
@@ -69,7 +69,7 @@ def possible(root: Path) -> list[Registration]:
     """One for each settings file: in the home folder, the project's is the user's."""
     by_file: dict[tuple[str, Path], Registration] = {}
     for agent in hosts.TITLES:
-        for scope in setup.SCOPES:
+        for scope in setup.load(agent).scopes:
             registration = Registration(agent, scope, root)
             by_file.setdefault((agent, registration.entries.path.resolve()), registration)
     return list(by_file.values())

@@ -27,7 +27,7 @@ PATIENCE_SECONDS = 30
 def play(registration: Registration) -> str:
     """The resume text that the session after it got. Raises with the cause where a hook fails or the text is wrong."""
     host = registration.entries.setup
-    commands = {found.event: found.entry["command"] for found in registration.found()}
+    commands = {found.event: found.command for found in registration.found()}
     with tempfile.TemporaryDirectory(prefix="hotctx-") as scratch:
         folder, state = Path(scratch).resolve() / "demo", Path(scratch) / "state"
         scene = Scene(folder, PROMPT, folder / FILE, REPLY)
