@@ -85,4 +85,5 @@ def _subject(question: str) -> str:
     """`Which broker should we use for invoices?` as `broker for invoices`."""
     found = next(filter(None, (each.match(question.rstrip("?")) for each in _SUBJECTS)), None)
     subject = "".join(filter(None, found.groups())) if found and question.endswith("?") else ""
-    return subject if terms(subject) and not _ALTERNATIVE.search(subject) else ""
+    stands_alone = terms(subject) and subject.split()[0] not in ("it", "this", "that", "they", "them")
+    return subject if stands_alone and not _ALTERNATIVE.search(subject) else ""

@@ -1,19 +1,17 @@
 """Cutting work down to what 250 tokens leave for it."""
 
 import copy
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from hotctx import tokens
-from hotctx.model import Work, WorkingFile
-from hotctx.snapshot import render
+from hotctx.model import Work
+from hotctx.snapshot import folding, render
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
 ListName = Literal["working_files", "recent_decisions", "blockers", "engram_refs"]
 MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "blockers": 3, "engram_refs": 5}
-_LONG_FOLDER = 12  # Characters. Folding a shorter one saves a token or two.
 _NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
 
 # In order: a list and how many of its items to keep, or the tokens that any one text may have.
@@ -39,11 +37,13 @@ _CUTS: tuple[tuple[ListName, int] | int, ...] = (
 class Fitted:
     work: Work
     branch: str | None
+    is_tight: bool = False
 
     @property
     def body(self) -> str:
         files = self.work["working_files"]
-        return render.body({**self.work, "working_files": _folded(files) if len(files) > 5 else files}, self.branch)
+        may_fold = self.is_tight and len(files) > 5
+        return render.body({**self.work, "working_files": folding.folded(files) if may_fold else files}, self.branch)
 
     @property
     def tokens(self) -> int:
@@ -77,25 +77,9 @@ def describe_cuts(whole: Work, cut: Work) -> list[str]:
     return notes
 
 
-def _folded(files: list[WorkingFile]) -> list[WorkingFile]:
-    """Names a long folder once, as `folder/{a.py, b.py}`, which loses nothing and often spares a cut."""
-    counts = Counter(folder for file in files for folder in _folders(file["path"]))
-    folder = max(counts, key=lambda folder: len(folder) * (counts[folder] - 1), default="")
-    if counts[folder] < 2:
-        return files
-    inside = [file for file in files if file["path"].startswith(folder)]
-    names = ", ".join(file["path"].removeprefix(folder) + render._ACTIONS[file["action"]] for file in inside)
-    group: WorkingFile = {"path": f"{folder}{{{names}}}", "action": "modified"}
-    rest = _folded([file for file in files if file not in inside])
-    at = files.index(inside[0])
-    return [*rest[:at], group, *rest[at:]]
-
-
-def _folders(path: str) -> list[str]:
-    return [path[: index + 1] for index, char in enumerate(path) if char == "/" and index + 1 >= _LONG_FOLDER]
-
-
 def _cut_step_by_step(fitted: Fitted) -> Iterator[None]:
+    yield
+    fitted.is_tight = True
     yield
     for cut in _CUTS:
         if isinstance(cut, int):

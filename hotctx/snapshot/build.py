@@ -17,10 +17,10 @@ def from_work(
     if previous and (previous["work"], previous["origin"]["branch"]) == (work, origin["branch"]):
         # Loading the tokenizer is most of persist's time.
         fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
-        count = previous["tokens"]
+        body, count = previous["body"], previous["tokens"]
     else:
         fitted = budget.fit(work, origin["branch"])
-        count = fitted.tokens
+        body, count = fitted.body, fitted.tokens
     return {
         "version": store.VERSION,
         "origin": origin,
@@ -39,7 +39,7 @@ def from_work(
             "engram_refs": fitted.work["engram_refs"],
             "session_cost": cost,
         },
-        "body": fitted.body,
+        "body": body,
         "tokens": count,
         "cuts": budget.describe_cuts(work, fitted.work),
     }

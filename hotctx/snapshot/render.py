@@ -8,7 +8,7 @@ from hotctx.text import age, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.model import Recent, Snapshot, Work
+    from hotctx.model import Recent, Snapshot, Work, WorkingFile
     from hotctx.snapshot.drift import Change
 
 MAX_TOKENS = 250
@@ -30,13 +30,17 @@ def body(work: Work, branch: str | None) -> str:
     lines = {
         "Task": f"{task['description']} [{', '.join(filter(None, tags))}]",
         "Branch": branch,
-        "Files": ", ".join(file["path"] + _ACTIONS[file["action"]] for file in work["working_files"]),
+        "Files": file_list(work["working_files"]),
         "Decisions": "; ".join(work["recent_decisions"]),
         "Blockers" if len(work["blockers"]) > 1 else "Blocker": "; ".join(work["blockers"]),
         "Next": work["next"],
         "Engram": ", ".join(f"{ref['id']} {ref['type']}".strip() for ref in work["engram_refs"]),
     }
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+
+
+def file_list(files: list[WorkingFile]) -> str:
+    return ", ".join(file["path"] + _ACTIONS[file["action"]] for file in files)
 
 
 def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool) -> str:

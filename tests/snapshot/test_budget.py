@@ -66,12 +66,13 @@ def test_cuts_come_in_order():
         assert stage[index] == most[index] or stage[:index] == least[:index]
 
 
-def test_a_long_list_of_files_names_a_long_folder_once():
+def test_before_anything_is_cut_a_long_folder_is_named_once():
     paths = ["a.md", "services/billing/a.py", "src/a.py", "services/billing/tax/b.py", "src/b.py", "b.md"]
-    fitted = budget.fit(work(files=paths), None)
+    whole = budget.fit(work(files=paths), None)
+    assert "{" not in whole.body
+    fitted = budget.fit(work(files=paths), None, lambda fitted: len(fitted.body) < len(whole.body))
     assert [file["path"] for file in fitted.work["working_files"]] == paths
     assert "a.md (new), services/billing/{a.py (new), tax/b.py (new)}, src/a.py (new), src/b.py" in fitted.body
-    assert "{" not in budget.fit(work(files=paths[:5]), None).body
 
 
 def test_the_frame_fits_the_room_that_is_left_for_it():
