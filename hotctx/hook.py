@@ -39,7 +39,10 @@ def main(arguments: list[str]) -> NoReturn:
 
                 context, notice = summary.enriched(call), ""
             else:
-                context, notice = session.handle(call, agent or hosts.DEFAULT, f"{fingerprint}:{registration}")
+                delivery = f"{fingerprint}:{registration}"
+                # The journal drops a delivery whose first half it has just seen with another second half.
+                delivery = f"{call.moment}:{fingerprint}{registration}" if call.repeats else delivery
+                context, notice = session.handle(call, agent or hosts.DEFAULT, delivery)
             if context or notice:
                 sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hotctx import capture, config, log, pending
+from hotctx import capture, config, fsutil, log, pending
 from hotctx.journal import Journal
 from hotctx.project import Project
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hotctx.hosts.base import Call
 
 _WORK = ("prompt", "tool", "stop")
+_DEBT_VERSION = 1
 
 
 def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
@@ -24,6 +25,36 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return "", ""
     journal = Journal.of_session(project, call.session_id)
+    owed = ""
+    if call.moment == "prompt" and os.path.exists(_debt_path(journal)):
+        owed = _pay_debt(journal, settings, agent)
+    context, notice = _respond(call, agent, delivery, journal, settings)
+    if call.loses_context:
+        debt = {"version": _DEBT_VERSION, "source": call.events[0].get("source", "compact")}
+        fsutil.write_json(_debt_path(journal), debt, durable=False)
+        return "", notice
+    return "\n\n".join(filter(None, (owed, "" if context in owed else context))), notice
+
+
+def _debt_path(journal: Journal) -> str:
+    """This file says that the model lacks what a start would tell it. It holds no text, which could be forgotten."""
+    return journal.project.path("sessions", journal.key + ".owed.json")
+
+
+def _pay_debt(journal: Journal, settings: Settings, agent: str) -> str:
+    from hotctx import resume
+    from hotctx.snapshot import store
+
+    debt = store.read_cache(_debt_path(journal), "source")
+    try:
+        os.unlink(_debt_path(journal))
+    except FileNotFoundError:
+        return ""  # Another registration of this hook was first.
+    return resume.at_start(journal, settings, agent, debt["source"] if debt else "compact")[0]
+
+
+def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
+    project = journal.project
     events: list[Event] = []
     try:
         if not (events := _record(call, agent, delivery, journal, settings)):

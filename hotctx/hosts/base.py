@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
     Route = Literal["hook", "file", "off"]
 
+MAX_TODOS = 30
+
 
 class Call:
     """One run of a hook, in hotctx's terms. Its events are raw: `hotctx.capture` makes them fit to store."""
@@ -31,9 +33,16 @@ class Call:
         self.cwd = self.launch = string(payload, "cwd")
         self.transcript = ""  # Its path, if hotctx can read it.
         self.attended = True
+        self.repeats = False  # The agent may make this call several times over, with payloads that differ.
+        self.loses_context = False  # The model won't have what a start tells it, so the next prompt must bring that.
         self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
         if not self.session_id or not os.path.isabs(self.cwd):
             raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")
+
+    def enter(self, folder: str) -> None:
+        """For a tool that was told where to run."""
+        if folder:
+            self.cwd = os.path.normpath(os.path.join(self.cwd, folder))
 
 
 class Host:

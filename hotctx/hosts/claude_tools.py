@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx import fastjson
-from hotctx.hosts.base import mapping, mappings, string
+from hotctx.hosts.base import MAX_TODOS, mapping, mappings, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ MATCHER = (
     "|TodoWrite|TaskCreate|TaskUpdate|mcp__engram__mem_save|mcp__engram__mem_update"
     "|mcp__plugin_engram_engram__mem_save|mcp__plugin_engram_engram__mem_update"
 )
-MAX_TODOS = 30
 
 
 def tool_events(tool: str, arguments: Json, response: object) -> list[Event]:

@@ -25,15 +25,18 @@ class SlashCommand:
     description: str
     arguments: str  # Of `hotctx`, whose output goes into the prompt. Empty when the prompt hook does the work.
     instruction: str
+    phrase: str = ""  # A prompt that makes the hook do the same, for an agent that would ask before running `hotctx`.
 
 
+HOT = SlashCommand(
+    name="hot",
+    description="Show where the work here was left",
+    arguments="show",
+    instruction="Above is hotctx's record of the work here. Show it to me as it is, and start no work.",
+    phrase="Show me the hot context",
+)
 SLASH_COMMANDS = (
-    SlashCommand(
-        name="hot",
-        description="Show where the work here was left",
-        arguments="show",
-        instruction="Above is hotctx's record of the work here. Show it to me as it is, and start no work.",
-    ),
+    HOT,
     # The hook gets the text as typed, so no shell ever sees it.
     SlashCommand(
         name="remember",

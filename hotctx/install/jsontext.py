@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 Route = Sequence[str | int]
 
-_DECODER = json.JSONDecoder(parse_int=float)  # `int` refuses thousands of digits, which the agents accept.
+# `int` refuses thousands of digits, which the agents accept.
+_DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 100 else float(digits))
 _GAP = re.compile(r"[\s,:]*")
 _MARGIN = re.compile(r"[ \t]*")
 # A string that never ends counts too, or every quote in it would begin another search.
