@@ -31,9 +31,10 @@ DEFAULTS: Settings = {
     "redis_url": "",
     "org": "",
     "agent": "",
+    "user": "",
     "engram_url": "",
 }
-FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "engram_url")  # Each is also read from HOTCTX_<KEY>.
+FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "user", "engram_url")  # Also read from HOTCTX_<KEY>.
 
 
 def load(project: Project) -> Settings:

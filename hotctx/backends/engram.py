@@ -1,21 +1,25 @@
 """The Engram mirror: a project's snapshot as one observation, overwritten each time."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import yaml
 
 from hotctx import forgotten, fsutil
 from hotctx.backends.engram_api import MAX_CONTENT_BYTES, Engram
-from hotctx.config import Settings
-from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.errors import NewerFormatError
 from hotctx.forgotten import Forgotten
 from hotctx.model import Snapshot, Work
 from hotctx.persist.locks import locked
 from hotctx.project import Project
 from hotctx.remote import repository_of
 from hotctx.snapshot import budget, choose, foreign
+
+if TYPE_CHECKING:
+    from hotctx.config import Settings
 
 VERSION = 1
 
@@ -29,13 +33,13 @@ class Mirror:
     at: float
 
     @classmethod
-    def of(cls, snapshot: Snapshot, project: Project) -> "Mirror":
+    def of(cls, snapshot: Snapshot, project: Project) -> Mirror:
         origin = snapshot["origin"]
         branch = fsutil.digest(origin["branch"] or "")
         return cls(dict(snapshot["hot_cache"]), _repository(project), branch, origin["agent"], origin["at"])
 
     @classmethod
-    def parse(cls, content: str) -> "Mirror | None":
+    def parse(cls, content: str) -> Mirror | None:
         """None for what hotctx didn't write, since nothing tells whose work that is."""
         try:
             document = yaml.load(content, yaml.SafeLoader) if len(content) <= 2 * MAX_CONTENT_BYTES else None
@@ -71,34 +75,26 @@ def sync(project: Project, settings: Settings) -> str:
     stored = engram.load(topic)
     theirs = Mirror.parse(stored) if stored else None
     snapshot = choose.current(project)
-    if snapshot and (theirs is None or theirs.at <= round(snapshot["origin"]["at"], 3)):
-        ours = Mirror.of(snapshot, project)
-        content = ours.content(foreign.work_of(ours.hot_cache))
-        if content == stored or (theirs and theirs.at == ours.at and _is_copy(snapshot, theirs, project)):
-            return "Engram: up to date."
-        engram.save(topic, content)
+    ours = Mirror.of(snapshot, project) if snapshot else None
+    if ours and (theirs is None or theirs.at < round(ours.at, 3)):
+        engram.save(topic, ours.content(foreign.work_of(ours.hot_cache)))
         return "Engram: saved the snapshot."
     if theirs is None:
         return "Engram: no snapshot to exchange."
     if theirs.repository != _repository(project):
         return "Engram: holds newer work of another repository with this name."
-    work = foreign.work_of(theirs.hot_cache)
-    if (scrubbed := forgotten.scrub_work(work, Forgotten(project).covers)) != work:
-        engram.save(topic, theirs.content(scrubbed))
+    stored_work = foreign.work_of(theirs.hot_cache)
+    work = forgotten.scrub_work(stored_work, Forgotten(project).covers)
+    if work != stored_work:
+        engram.save(topic, theirs.content(work))
+    if ours and theirs.at == round(ours.at, 3) and not foreign.is_news(project, work, min(theirs.at, ours.at)):
+        return "Engram: up to date."
     if theirs.branch != fsutil.digest(project.checkout.position()[0] or ""):
         return "Engram: holds newer work of another branch."
     with locked(project):
         session_id = str(theirs.hot_cache.get("session_id"))
         loaded = foreign.adopt(project, work, session_id=session_id, agent=theirs.agent, at=theirs.at)
     return "Engram: loaded a newer snapshot." if loaded else "Engram: up to date."
-
-
-def _is_copy(snapshot: Snapshot, theirs: Mirror, project: Project) -> bool:
-    """A snapshot that was loaded from the mirror lacks its cost, and must not be saved back for that."""
-    try:
-        return theirs.repository == _repository(project) and foreign.work_of(theirs.hot_cache) == snapshot["work"]
-    except HotctxError:
-        return False
 
 
 def _repository(project: Project) -> str:

@@ -1,5 +1,6 @@
 """Engram's HTTP API, in the calls that its early and its later generations both take."""
 
+import base64
 import http.client
 import json
 import urllib.error
@@ -7,8 +8,7 @@ import urllib.parse
 import urllib.request
 from typing import Any
 
-from hotctx.errors import HotctxError
-from hotctx.redact import mask
+from hotctx.backends import urls
 
 TIMEOUT_SECONDS = 3
 MAX_CONTENT_BYTES = 2000  # Early servers cut what is longer, and don't say so.
@@ -18,9 +18,14 @@ _MAX_KEY_BYTES = 120
 
 class Engram:
     def __init__(self, url: str, project: str) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise HotctxError("the Engram URL must start with http:// or https://")
-        self._url = url.rstrip("/")
+        urls.check(url, "engram_url", "http", "https")
+        self._url = url
+        scheme, _, rest = url.partition("://")
+        login, _, address = rest.rpartition("@")
+        self._base = f"{scheme}://{address.rstrip('/')}"
+        self._headers = {"Content-Type": "application/json"}
+        if login:  # For a proxy in front of Engram. urllib would take it for a part of the host's name.
+            self._headers["Authorization"] = "Basic " + base64.b64encode(urllib.parse.unquote_to_bytes(login)).decode()
         self._project = project
 
     def load(self, topic: str) -> str | None:
@@ -44,12 +49,12 @@ class Engram:
     def _call(self, path: str, body: dict[str, str] | None = None, tolerated: int | None = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
         try:
-            request = urllib.request.Request(self._url + path, data, {"Content-Type": "application/json"})
+            request = urllib.request.Request(self._base + path, data)
+            for name, value in self._headers.items():
+                request.add_unredirected_header(name, value)
             with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as reply:
                 return json.loads(reply.read(_MAX_REPLY_BYTES))
         except (OSError, ValueError, http.client.HTTPException) as error:
             if isinstance(error, urllib.error.HTTPError) and error.code == tolerated:
                 return None
-            # An error about a URL that holds a password may quote a part of it, which masking can't recognise.
-            cause = type(error).__name__ if "@" in self._url else error
-            raise HotctxError(f"Engram at {mask(self._url)} failed: {cause}") from None
+            raise urls.failure("Engram", self._url, error) from None

@@ -6,6 +6,7 @@ import os
 import click
 
 from hotctx import config, service
+from hotctx.backends import urls
 from hotctx.redact import mask
 
 _KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})
@@ -33,10 +34,10 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
             facts.render_file()
     settings = config.load(project)
     if key and value is None and not unset:
-        click.echo(_spell(settings[key]))
+        click.echo(_spell(key, settings[key]))
     else:
         for name in [key] if key else _KEYS:
-            click.echo(f"{name} = {_spell(settings[name])}")
+            click.echo(f"{name} = {_spell(name, settings[name])}")
 
 
 @click.command()
@@ -79,7 +80,9 @@ def _folders(value: str) -> list[str]:
         raise click.BadParameter(f"not a JSON list: {error}") from None
 
 
-def _spell(value: object) -> str:
+def _spell(key: str, value: object) -> str:
+    if key.endswith("_url"):
+        return urls.shown(str(value))
     if isinstance(value, bool):
         return "on" if value else "off"
     return mask(json.dumps(value, ensure_ascii=False) if isinstance(value, list) else str(value))

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hotctx import __version__, config, hosts, log, paths, service, tokens
+from hotctx.backends import urls
 from hotctx.errors import HotctxError
 from hotctx.install import registrations
 from hotctx.project import Project
@@ -19,12 +20,13 @@ def status(as_json: bool) -> None:
     """Show where the hooks are installed, when they last ran, the snapshot, and recent errors."""
     project = service.here()
     errors = log.recent_errors()
-    why_off, snapshot = "its state can't be read", None
+    why_off, snapshot, servers = "its state can't be read", None, []
     try:
         if os.path.isfile(paths.state()):
             raise HotctxError(f"{paths.state()} should be a folder, but is a file: move it away")
         why_off = config.why_off(project, config.load(project)) or ""
         snapshot = _snapshot(project)
+        servers = _server_lines(config.load(project))
     except (HotctxError, OSError) as error:
         errors.append({"time": log.timestamp(time.time()), "where": "status", "message": str(error)})
     runs = log.last_runs()
@@ -38,7 +40,9 @@ def status(as_json: bool) -> None:
         "snapshot": snapshot,
         "errors": errors,
     }
-    click.echo(json.dumps(report, ensure_ascii=False, indent=2) if as_json else _as_text(report, why_off, runs))
+    click.echo(
+        json.dumps(report, ensure_ascii=False, indent=2) if as_json else _as_text(report, why_off, runs, servers)
+    )
 
 
 def _snapshot(project: Project) -> dict[str, Any] | None:
@@ -60,7 +64,7 @@ def _snapshot(project: Project) -> dict[str, Any] | None:
     }
 
 
-def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, float]]) -> str:
+def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, float]], servers: list[str]) -> str:
     snapshot = report["snapshot"]
     sections = {
         "Project": [f"{report['project']['root']} ({f'off: {why_off}' if why_off else 'on'})"],
@@ -73,6 +77,7 @@ def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, flo
         ]
         or ["no hook has run yet"],
         "Snapshot": _snapshot_lines(snapshot) if snapshot else ["none yet"],
+        "Servers": servers,
         "Errors": [f"{error['time']} {error['where']}: {error['message']}" for error in report["errors"]] or ["none"],
     }
     rows = [
@@ -88,6 +93,17 @@ def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
         f"{age(snapshot['age_seconds'])} old{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
         f"cut to fit: {', '.join(snapshot['cuts'])}" if snapshot["cuts"] else "nothing cut",
     ]
+
+
+def _server_lines(settings: dict[str, Any]) -> list[str]:
+    """From the settings and the queue. No server is asked."""
+    from hotctx.team import service as team
+
+    names = {"postgres_url": "PostgreSQL", "redis_url": "Redis", "engram_url": "Engram"}
+    lines = [f"{name}: {urls.shown(settings[key])}" for key, name in names.items() if settings[key]]
+    if settings["postgres_url"] and (waiting := len(team.queued())):
+        lines.append(f"changes queued for the next sync: {waiting}")
+    return lines
 
 
 def _title(agent: str) -> str:

@@ -20,6 +20,7 @@ _DATA = (
     "recalls.log*",
     "forgotten.json",
     "forgotten.lock",
+    "hot-set.counters",
     "hotctx.log",
     "hotctx.log.1",
 )

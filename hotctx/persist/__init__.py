@@ -30,6 +30,7 @@ def main(folder: str) -> None:
         prune.old_journals()
         for journal in journals:
             after.follow_up(journal)
+        after.exchange(project)
     except Exception as error:
         log.error("persist", error)
         raise SystemExit(1) from error

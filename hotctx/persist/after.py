@@ -3,12 +3,15 @@
 import os
 import time
 
+import filelock
+
 from hotctx import config, log
 from hotctx.errors import HotctxError
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
 from hotctx.persist import distill, locks, session, tail
 from hotctx.persist.checkpoint import Checkpoint
+from hotctx.project import Project
 
 _POLL_SECONDS = 0.1
 
@@ -34,6 +37,30 @@ def follow_up(journal: Journal) -> None:
             is_due = distill.is_first_attempt(journal, closed)
         if is_due:
             distil(journal)
+
+
+def exchange(project: Project) -> None:
+    """Sync with the servers that the settings name, if any. Only other runs of this wait for its locks."""
+    if not _is_connected(project):
+        return
+    # One run talks and one waits, however long a server keeps silent.
+    queue = locks.named(project, f"sync-queue-{project.checkout.key}.lock")
+    try:
+        queue.acquire(blocking=False)
+        with locks.named(project, "sync.lock").acquire(timeout=locks.LOCK_SECONDS):
+            queue.release()
+            if _is_connected(project):
+                from hotctx.team import service
+
+                service.sync(project, config.load(project))
+    except filelock.Timeout:
+        return
+
+
+def _is_connected(project: Project) -> bool:
+    settings = config.load(project)
+    has_server = settings["postgres_url"] or settings["engram_url"]
+    return bool(has_server) and os.path.isdir(project.path()) and not config.why_off(project, settings)
 
 
 def distil(journal: Journal, *, as_current: bool = False) -> str | None:

@@ -39,14 +39,24 @@ def work_of(data: Any) -> Work:
         raise HotctxError(f"the snapshot on the server is malformed ({type(error).__name__}: {error})") from None
 
 
+def is_news(project: Project, work: Work, at: float) -> bool:
+    """Whether it is later than this branch's snapshot, or is the one that was loaded, with something forgotten."""
+    local = store.read(store.slot_path(project, project.checkout.key, project.checkout.position()[0]))
+    if local is None:
+        return True
+    origin = local["origin"]
+    is_loaded = origin["session"] == _session_key(origin["session_id"])
+    return at > origin["at"] or (is_loaded and at == origin["at"] and work != local["work"])
+
+
 def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> Snapshot | None:
     """Make it this branch's snapshot, unless the one here is as new. The caller holds persist's lock."""
     branch, _ = project.checkout.position()
-    local = store.read(store.slot_path(project, project.checkout.key, branch))
-    if local and local["origin"]["at"] >= at:
+    work = forgotten.scrub_work(work, Forgotten(project).covers)
+    if not is_news(project, work, at):
         return None
     origin: Origin = {
-        "session": fsutil.digest(f"elsewhere\0{session_id}"),
+        "session": _session_key(capture.line(session_id)),
         "session_id": capture.line(session_id),
         "agent": capture.line(agent),
         "attended": True,
@@ -58,9 +68,13 @@ def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: floa
         "at": at,
         "ended": at,
     }
-    snapshot = build.from_work(forgotten.scrub_work(work, Forgotten(project).covers), origin, project.name, None)
+    snapshot = build.from_work(work, origin, project.name, None)
     save.save(project, snapshot, as_current=True)
     return snapshot
+
+
+def _session_key(session_id: str) -> str:
+    return fsutil.digest(f"elsewhere\0{session_id}")
 
 
 def _items(data: Any, key: str) -> list[Any]:

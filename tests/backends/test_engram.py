@@ -85,6 +85,7 @@ def test_sync_loads_newer_work_and_forgetting_reaches_the_mirror(user, engram):
     laptop.run("sync")
     assert "Pelican" not in str(engram.observations)
     user.run("sync")
+    assert "Pelican" not in str(engram.observations)
     laptop.run("sync")
     assert b"Pelican" not in laptop.stored()
 
@@ -110,6 +111,7 @@ def test_a_server_that_is_down_is_named_without_its_password(user):
         user.session().turn(TASK, "a.py")
         said = user.run("sync", status=1).stderr + user.run("status").stdout + user.run("config").stdout
     assert "Engram" in said
+    assert "Connection refused" in said
     assert "s3cr3tPw" not in said + user.errors()
     assert TASK in user.resume().context
 

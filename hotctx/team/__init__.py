@@ -1,0 +1,1 @@
+"""What goes beyond one machine. No hook imports this."""
