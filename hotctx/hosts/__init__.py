@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 DEFAULT = "claude"
 # Each key is a module of this package, with a `HOST`.
-TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI"}
+TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI", "opencode": "OpenCode"}
 
 
 def load(agent: str) -> Host:

@@ -15,7 +15,7 @@ MARK = "Written by `hotctx install`. Delete this line to keep your own changes."
 @dataclass(frozen=True)
 class Hook:
     event: str
-    timeout: int  # In the agent's own unit.
+    timeout: int = 0  # In the agent's own unit.
     matcher: str | None = None
 
 
@@ -83,8 +83,12 @@ class Setup:
     after_install = "Start a new session for it to take effect."
 
     def settings(self, scope: str, root: Path) -> Path:
-        """The JSON file whose `hooks` object holds this scope's entries."""
+        """The JSON file whose `hooks` object holds this scope's entries, or the place of the plugin."""
         raise NotImplementedError
+
+    def plugin(self) -> str:
+        """For an agent without hook entries: JavaScript that runs the hook command, given a line `const COMMAND`."""
+        return ""
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
         """Whole files to write, each holding `MARK`. `program` is the path of the `hotctx` command."""

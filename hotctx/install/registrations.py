@@ -12,6 +12,7 @@ from hotctx.install import shell
 from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
 from hotctx.install.hook_entries import HookEntries
 from hotctx.install.import_line import ImportLine
+from hotctx.install.plugin_file import PluginFile
 from hotctx.project import Project
 
 
@@ -26,7 +27,7 @@ class Registration:
     @property
     def entries(self) -> Hooks:
         host = setup.load(self.agent)
-        return HookEntries(host.settings(self.scope, self.root), host, self.scope)
+        return (PluginFile if host.plugin() else HookEntries)(host.settings(self.scope, self.root), host, self.scope)
 
     @property
     def title(self) -> str:

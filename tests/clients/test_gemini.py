@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hotctx.install import jsontext
-from tests.support.agents import Gemini
+from tests.support.agents import Gemini, recorded
 from tests.support.models import Use
 from tests.support.terminal import Terminal
 
@@ -18,11 +18,6 @@ def gemini(user):
     client = Gemini(user)
     assert "trust" in client.install().stdout
     return client
-
-
-def recorded(user, kind):
-    lines = [line for path in user.state.glob("projects/*/journals/*") for line in path.read_text().splitlines()]
-    return [event for event in map(json.loads, lines) if event["kind"] == kind]
 
 
 def test_a_prompt_is_what_was_typed_without_hook_context_or_a_file_s_content(user, gemini):

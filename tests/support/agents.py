@@ -22,6 +22,12 @@ GEMINI_SETTINGS = """\
 """
 
 
+def recorded(user, kind):
+    """The events of one kind, from every journal."""
+    lines = [line for path in user.state.glob("projects/*/journals/*") for line in path.read_text().splitlines()]
+    return [event for event in map(json.loads, lines) if event["kind"] == kind]
+
+
 class Client:
     interactive = ()
 
