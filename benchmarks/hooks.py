@@ -1,8 +1,8 @@
 """Each hook's time, as a ratio to `python -I -c "import json"`, and its peak memory.
 
-    .venv/bin/python -m benchmarks.hooks [--runs N]
+    .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME]
 
-Exits 1 if a target is missed.
+Rows bear Claude Code's names for the events. Exits 1 if a target is missed.
 """
 
 import argparse
@@ -13,10 +13,12 @@ import statistics
 import subprocess
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from benchmarks import measure
-from tests.support.sandbox import Sandbox
+from tests.support.players import PLAYERS
+from tests.support.sandbox import Answer, Sandbox
 
 HOOK_MEGABYTES, PERSIST_MEGABYTES = 30, 150
 PROMPT = (
@@ -30,9 +32,15 @@ TARGETS = {
     "Stop": 1.25,
     "SessionStart": 1.25,
     "SessionStart (clear)": 1.25,
+    "UserPromptSubmit (clear)": 1.25,
     "SessionStart (rebuild)": 12,
 }
 RECALL_TARGET = 1.75
+
+
+def subject(number):
+    """Of one fact, so that each round's prompt has something new to recall."""
+    return f"the quota of tenant {1000 + number} in cluster {5000 + number}"
 
 
 def one_round(session, number):
@@ -40,17 +48,26 @@ def one_round(session, number):
     path = str(session.cwd / "README.md")
     edit = {"tool_name": "Edit", "tool_input": {"file_path": path}, "tool_response": {"originalFile": "x = 1\n" * 1500}}
     commit = {"tool_name": "Bash", "tool_input": {"command": f"git add -A && git commit -m 'Limit uploads {number}'"}}
-    new = session.sandbox.session
-    return [
-        ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": f"{PROMPT} Allow {number} a second."}),
+    prompt = f"{PROMPT} Keep {subject(number)}."
+    new = partial(type(session), session.sandbox)
+    steps = [
+        ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": prompt}),
         ("PostToolUse (edit)", session, "PostToolUse", edit),
         ("PostToolUse (commit)", session, "PostToolUse", commit),
         ("SessionStart (rebuild)", new(), "SessionStart", {"source": "startup"}),
         ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
         ("SessionStart", new(), "SessionStart", {"source": "startup"}),
-        (None, session, "SessionEnd", {"reason": "clear"}),
-        ("SessionStart (clear)", new(), "SessionStart", {"source": "clear"}),
     ]
+    if session.ends_at_clear:
+        steps.append((None, session, "SessionEnd", {"reason": "clear"}))
+    if session.has_clear:
+        cleared = new()
+        steps += [
+            ("SessionStart (clear)", cleared, "SessionStart", {"source": "clear"}),
+            ("UserPromptSubmit (clear)", cleared, "UserPromptSubmit", {"prompt": prompt}),
+            (None, cleared, "Stop", {"last_assistant_message": REPLY}),
+        ]
+    return steps
 
 
 def grow_journals(user, events=20_000, journals=1000):
@@ -62,7 +79,7 @@ def grow_journals(user, events=20_000, journals=1000):
         file.writelines(lines * (events // len(lines)))
 
 
-def add_facts(user, hotctx, count=10_000):
+def add_facts(user, hotctx, runs, count=10_000):
     """Made-up facts with word frequencies as in real text, the prompt's own words among them."""
     chance = random.Random(1)
     words = PROMPT.lower().replace(".", "").replace(",", "").split()
@@ -73,33 +90,39 @@ def add_facts(user, hotctx, count=10_000):
     weights = [1 / rank for rank in range(1, len(words) + 1)]
     lines = ["- The " + " ".join(chance.choices(words, weights, k=12)) for _ in range(count)]
     facts = user.folder / "facts.md"
-    facts.write_text("\n".join([*lines, "- The upload endpoint's rate limiting uses a token bucket"]))
+    wanted = [f"- Billing sets {subject(number)}" for number in range(runs + 1)]
+    facts.write_text("\n".join([*wanted, *lines]))  # The newest would be in the blend, and so not recalled.
     subprocess.run([hotctx, "ingest", facts], env=user.env, cwd=user.repo, check=True, capture_output=True)
 
 
-def run_state(folder, python, runs, *, is_large, has_facts):
+def run_state(folder, python, runs, agent, *, is_large, has_facts):
     """Prints a table, and returns whether every target was met."""
     user, hotctx = Sandbox(folder), python.with_name("hotctx")
-    subprocess.run([hotctx, "install"], env=user.env, cwd=user.repo, check=True, capture_output=True, input=b"")
-    session = user.session().turn(PROMPT, "limiter.py")
+    install = [hotctx, "install", "--agent", agent]
+    subprocess.run(install, env=user.env, cwd=user.repo, check=True, capture_output=True, input=b"")
+    session = PLAYERS[agent](user).turn(PROMPT, "limiter.py")
     if is_large:
         grow_journals(user)
         session.stop()
     if has_facts:
-        add_facts(user, hotctx)
+        add_facts(user, hotctx, runs)
 
     seconds, megabytes, persist = defaultdict(list), {}, 0
     for number in range(runs + 1):
         for row, sender, hook, fields in one_round(session, number):
-            call = user.command(hook), json.dumps(sender.payload(hook, **fields)).encode(), user.env | sender.env
+            call = sender.command(hook), json.dumps(sender.payload(hook, **fields)).encode(), user.env | sender.env
             if number == 0:
                 megabytes[row], detached = measure.peak_megabytes(*call, user.repo)
                 persist = max(persist, detached)
                 continue
             took, output = measure.timed(*call, user.repo)
             assert hook != "SessionStart" or b"Task: " in output, output
+            if has_facts and row == "UserPromptSubmit":
+                assert subject(number).encode() in output, "the prompt recalled nothing"
+            if has_facts and row == "SessionStart":
+                assert "\n\n" in Answer(json.loads(output)).context, "no blend followed the snapshot"
             seconds[row].append(took)
-            if row:  # After /clear, the start follows the end at once.
+            if hook != "SessionEnd":  # After /clear, the start follows the end at once.
                 measure.wait_for_orphans()
                 seconds["base"].append(measure.timed([python, "-I", "-c", "import json"], b"", user.env, user.repo)[0])
     assert not user.errors(), user.errors()
@@ -107,7 +130,8 @@ def run_state(folder, python, runs, *, is_large, has_facts):
     base = statistics.median(seconds["base"])
     print(f"{'':24}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':24}{base * 1000:7.1f}")
     met = persist < PERSIST_MEGABYTES
-    for row, target in (TARGETS | ({"UserPromptSubmit": RECALL_TARGET} if has_facts else {})).items():
+    for row in filter(seconds.get, TARGETS):
+        target = RECALL_TARGET if has_facts and row.startswith("UserPromptSubmit") else TARGETS[row]
         took = statistics.median(seconds[row])
         is_met = took / base <= target and megabytes[row] < HOOK_MEGABYTES
         met = met and is_met
@@ -121,7 +145,8 @@ def run_state(folder, python, runs, *, is_large, has_facts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=21)
-    runs = parser.parse_args().runs
+    parser.add_argument("--agent", choices=PLAYERS, default="claude")
+    options = parser.parse_args()
     measure.adopt_orphans()
     states = {
         "Usual state": (False, False),
@@ -133,7 +158,8 @@ def main():
         python = measure.install_package(Path(scratch, "venv"))
         for number, (title, (is_large, has_facts)) in enumerate(states.items()):
             print(f"\n{title}", flush=True)
-            met &= run_state(Path(scratch, str(number)), python, runs, is_large=is_large, has_facts=has_facts)
+            folder = Path(scratch, str(number))
+            met &= run_state(folder, python, options.runs, options.agent, is_large=is_large, has_facts=has_facts)
     raise SystemExit(not met)
 
 

@@ -52,7 +52,7 @@ def append(text: str, route: Route, value: object, key: str | None = None) -> st
     if members:
         last = members[-1]
         lead = text[_before_space(text, last.start) : last.start]
-        if tail > last.end and "\n" not in lead:
+        if tail > last.end:
             lead = _new_line(text, last.start)
         member = lead + label + _render(text, value, last.start)
         return f"{text[: last.end]},{text[last.end : tail]}{member}{text[tail:]}"
@@ -81,7 +81,7 @@ def remove(text: str, route: Route) -> str:
         return text[: container.value + 1] + text[container.end - 1 :]
     start, rest = _before_space(text, member.start), text[member.end :]
     kept = "".join(_new_line(text, member.start) + each for each in comments_in(text[member.start : member.end]))
-    if (kept or text[start - 1] != bare[start - 1]) and not rest.lstrip(" \t").startswith(("\r", "\n")):
+    if (kept or text[start - 1] != bare[start - 1]) and not rest.startswith(("\r", "\n")):
         kept += _new_line(text, container.start)  # Or the comment would swallow the rest of the line.
     comma = bare.index(",", members[-2].end) if len(members) > 1 else start
     return text[:comma] + text[comma + 1 : start] + kept + rest
