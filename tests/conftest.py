@@ -9,6 +9,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the fault campaign at its full size")
+    parser.addoption("--seed", type=int, default=1, help="of the fault campaign")
+
+
 @pytest.fixture(autouse=True)
 def throwaway_home(tmp_path_factory, monkeypatch):
     """Tests that call the package directly must not reach the real home either."""
