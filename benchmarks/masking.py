@@ -11,7 +11,20 @@ from hotctx.redact_patterns import VENDORS
 SMALL, LARGE = 8000, 128_000
 MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 16.
 ENDINGS = ("", " ", "=", '="', ": ", "a:", "a:b", "aB3", "\n", "\\", "-")
-OTHERS = ("a", "aB3", "0f", "a.b", "a/", "%20", "'", "-----BEGIN PRIVATE KEY-----", "eyJ", "\x1b[", "密", "password is ")
+OTHERS = (
+    "a",
+    "aB3",
+    "0f",
+    "a.b",
+    "a/",
+    "%20",
+    "'",
+    "-----BEGIN PRIVATE KEY-----",
+    "eyJ",
+    "\x1b[",
+    "密",
+    "password is ",
+)
 
 
 def per_character(unit, size):

@@ -7,6 +7,7 @@ from hotctx import capture, persist
 from hotctx.events import Event, Field
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
+from hotctx.locks import locked
 from hotctx.model import Snapshot
 from hotctx.persist import session
 from hotctx.project import Project
@@ -15,7 +16,7 @@ from hotctx.snapshot import choose, store
 
 def set_field(project: Project, field: Field, text: str) -> None:
     """It goes into the journal of the current snapshot's session, and so ends with that task."""
-    with persist.locked(project):
+    with locked(project):
         persist.catch_up(project)
         current = choose.current(project)
         journal = Journal(project, current["origin"]["session"] if current else os.urandom(8).hex())

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import forgotten, fsutil, persist
+from hotctx import forgotten, fsutil
 from hotctx.events import Event
 from hotctx.facts import removal
 from hotctx.facts.fact import key
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
+from hotctx.locks import locked
 from hotctx.model import Fact, Snapshot, Work
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -73,7 +74,7 @@ def _erase(project: Project, statements: Sequence[str], phrase: str) -> bool:
     def find(text: str) -> list[tuple[int, int]]:
         return [match.span() for match in pattern.finditer(text)]
 
-    with persist.locked(project):
+    with locked(project):
         # The hashes first: from then on no hook writes these sentences again.
         gone = Forgotten(project)
         sentences = {
@@ -100,7 +101,7 @@ def _erase(project: Project, statements: Sequence[str], phrase: str) -> bool:
 
 def clear(project: Project) -> None:
     """Delete a project's journals, snapshots and facts. What was forgotten stays so."""
-    with persist.locked(project):
+    with locked(project):
         for name in fsutil.list_folder(project.path()):
             if name in ("journals", "sessions", "snapshots", "pending"):
                 shutil.rmtree(project.path(name))

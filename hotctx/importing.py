@@ -17,9 +17,11 @@ from hotctx.events import Event
 from hotctx.forgotten import Forgotten
 from hotctx.hosts.transcript import Transcript, cursor_at
 from hotctx.journal import Journal
+from hotctx.locks import locked
 from hotctx.model import Snapshot
 from hotctx.persist import details, distill, session, tail
 from hotctx.project import Project
+from hotctx.redact import mask
 from hotctx.snapshot import build
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
@@ -79,7 +81,7 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
         "session_id": capture.line(transcript.session_id or path.stem),
         "agent": hosts.DEFAULT,
         "attended": transcript.attended,
-        "transcript": str(path.resolve()),
+        "transcript": mask(str(path.resolve())),
         "offset": 0,
     }
     return Past([header, *events], root, transcript.records.skipped)
@@ -116,7 +118,7 @@ def store(past: Past, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
     header, *events = past.events
     journal = Journal.of_session(project, header["session_id"])
-    with persist.locked(project):
+    with locked(project):
         persist.catch_up(project)
         forgotten = Forgotten(project)
         events = _remembered(events, forgotten)

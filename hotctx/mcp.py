@@ -10,10 +10,10 @@ from mcp.types import ToolAnnotations
 from hotctx import __version__, service
 from hotctx.errors import HotctxError
 from hotctx.facts import render
-from hotctx.facts import service as facts
 from hotctx.facts.stating import Choices
 from hotctx.project import Project
 from hotctx.redact import mask
+from hotctx.service import facts
 
 server = MCPServer(
     "hotctx",

@@ -7,6 +7,7 @@ import os
 from hotctx import capture, config, fsutil, log, pending
 from hotctx.journal import Journal
 from hotctx.project import Project
+from hotctx.redact import mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,6 +115,6 @@ def _header(call: Call, agent: str, project: Project) -> Event:
         "agent": agent,
         "launch": project.subfolder,
         "attended": call.attended,
-        "transcript": call.transcript[: capture.MAX_PATH],
+        "transcript": mask(call.transcript) if len(call.transcript) <= capture.MAX_PATH else "",
         "offset": os.path.getsize(call.transcript) if os.path.isfile(call.transcript) else 0,
     }

@@ -12,8 +12,8 @@ from hotctx import forgotten, fsutil
 from hotctx.backends.engram_api import MAX_CONTENT_BYTES, Engram
 from hotctx.errors import NewerFormatError
 from hotctx.forgotten import Forgotten
+from hotctx.locks import locked
 from hotctx.model import Snapshot, Work
-from hotctx.persist.locks import locked
 from hotctx.project import Project
 from hotctx.remote import repository_of
 from hotctx.snapshot import budget, choose, foreign

@@ -22,7 +22,7 @@ _LIMIT = click.IntRange(1, MAX_LIMIT)
 @_json
 def list_facts(namespace: str | None, as_json: bool) -> None:
     """List this project's facts and the global ones, oldest first."""
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
     found = facts.in_force(service.here(), namespace)
     _print(found, as_json, "No facts yet. `hotctx remember TEXT` stores one.")
@@ -35,7 +35,7 @@ def list_facts(namespace: str | None, as_json: bool) -> None:
 @_json
 def recall(query: tuple[str, ...], limit: int, namespace: str, as_json: bool) -> None:
     """Search this project's facts and the global ones. The best comes first."""
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
     result = facts.recall(service.here(), " ".join(query), limit, namespace)
     if result.notice:
@@ -52,7 +52,7 @@ def context(limit: int | None, namespace: str, explain: bool) -> None:
 
     --limit and --namespace hold for new sessions until the next context, remember, ingest or forget.
     """
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
     project = service.here()
     if reason := facts.why_no_blend(project):
@@ -70,7 +70,7 @@ def context(limit: int | None, namespace: str, explain: bool) -> None:
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
 def export(file: str | None) -> None:
     """Write all facts, of every project, as JSON Lines. `hotctx ingest` reads them back whole."""
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
     lines = [json.dumps(records.exported(fact), ensure_ascii=False) + "\n" for fact in facts.everything()]
     if file in (None, "-"):

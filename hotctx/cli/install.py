@@ -99,7 +99,7 @@ def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
 
 
 def _render_facts() -> None:
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
     try:
         facts.render_file()

@@ -22,6 +22,7 @@ _OPTIONS = (
     click.option("--global", "for_all", is_flag=True, help="For every project, as directives and vital facts are."),
     click.option("--project", "for_project", is_flag=True, help="For this project alone, as the other kinds are."),
     click.option("--namespace", metavar="N", help="Keep it apart from the facts that sessions get by default."),
+    click.option("--share", is_flag=True, help="Also give it to your team. See `hotctx sync`."),
 )
 
 
@@ -44,27 +45,27 @@ def _choices(kind: str | None, vital: bool, for_all: bool, for_project: bool, na
 @click.command()
 @click.argument("text", nargs=-1, required=True)
 @_with_options
-def remember(text: tuple[str, ...], **options: Any) -> None:
+def remember(text: tuple[str, ...], share: bool, **options: Any) -> None:
     """Store a standing instruction or a fact, and say which kind it became.
 
     A repeat is not stored twice, and a rule that plainly reverses an older one supersedes it.
     """
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
-    click.echo(facts.remember(service.here(), " ".join(text), _choices(**options)))
+    click.echo(facts.remember(service.here(), " ".join(text), _choices(**options), share=share))
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @_with_options
-def ingest(files: tuple[Path, ...], **options: Any) -> None:
+def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
     """Store each bullet or paragraph of Markdown or text, or each {"text": ...} line of JSON Lines.
 
     What `hotctx export` wrote comes back with every field. If any part is refused, nothing is stored.
     """
-    from hotctx.facts import service as facts
+    from hotctx.service import facts
 
-    report = facts.ingest_files(service.here(), files, _choices(**options), _track)
+    report = facts.ingest_files(service.here(), files, _choices(**options), _track, share=share)
     notes = {
         "already stored": report.repeats,
         "left out as forgotten": report.forgotten,
@@ -72,6 +73,8 @@ def ingest(files: tuple[Path, ...], **options: Any) -> None:
     }
     details = "".join(f"; {count} {note}" for note, count in notes.items() if count)
     click.echo(f"Stored {render.counted(report.stored, 'fact')}{details}.")
+    if report.of_the_team:
+        click.echo(report.of_the_team)
     if report.of_unknown_projects:
         click.echo(
             f"{report.of_unknown_projects} of them belong to projects that hotctx hasn't seen on this machine."

@@ -29,7 +29,7 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
     if key and (unset or value is not None):
         config.store(key, None if value is None else _parse(key, value), project if for_project else None)
         if key == "blend" and not for_project:
-            from hotctx.facts import service as facts
+            from hotctx.service import facts
 
             facts.render_file()
     settings = config.load(project)

@@ -16,7 +16,7 @@ WAIT_SECONDS = 60.0
 
 # Append, and never edit: a file's `user_version` is the number of steps that it has had.
 MIGRATIONS = {
-    "facts, their index and their embeddings": (
+    "facts, their index, their embeddings and their links to teams": (
         """CREATE TABLE facts (
             number INTEGER PRIMARY KEY AUTOINCREMENT,
             id TEXT NOT NULL UNIQUE,
@@ -36,19 +36,36 @@ MIGRATIONS = {
             superseded_by TEXT,
             shared INTEGER NOT NULL,
             from_teammate INTEGER NOT NULL,
-            tokens INTEGER
+            tokens INTEGER,
+            place INTEGER NOT NULL DEFAULT 0 -- In the team's hot set. 0 for a private fact.
         )""",
         "CREATE INDEX facts_by_key ON facts (key)",
-        """CREATE INDEX facts_to_blend ON facts (project, namespace, kind, mentioned)
+        """CREATE INDEX facts_to_blend ON facts (project, namespace, kind, place DESC, mentioned)
             WHERE status = 'active' AND source != 'decision'""",
         "CREATE INDEX facts_decided ON facts (project, mentioned) WHERE source = 'decision'",
         "CREATE INDEX facts_expiring ON facts (mentioned) WHERE kind = 'session'",
         "CREATE INDEX facts_uncounted ON facts (tokens) WHERE tokens IS NULL",
         "CREATE VIRTUAL TABLE facts_index USING fts5(terms, tokenize = '{tokenizer}')",
         "CREATE TABLE embeddings (fact INTEGER PRIMARY KEY, vector BLOB)",
+        # See `hotctx.team.links`.
+        """CREATE TABLE links (
+            fact TEXT NOT NULL,
+            team TEXT NOT NULL,
+            repository TEXT NOT NULL,
+            namespace TEXT NOT NULL,
+            key TEXT NOT NULL,
+            via TEXT NOT NULL,
+            change TEXT,
+            changed REAL NOT NULL,
+            uses INTEGER NOT NULL,
+            copy TEXT NOT NULL,
+            UNIQUE (fact, team, repository)
+        )""",
+        # A withdrawal outlives its fact, until the team has had it.
         """CREATE TRIGGER facts_deleted AFTER DELETE ON facts BEGIN
             DELETE FROM facts_index WHERE rowid = old.number;
             DELETE FROM embeddings WHERE fact = old.number;
+            DELETE FROM links WHERE fact = old.id AND coalesce(change, '') NOT IN ('supersede', 'forget');
         END""",
         # What the rendered file was last built for. One row.
         "CREATE TABLE view (namespace TEXT NOT NULL, size INTEGER)",

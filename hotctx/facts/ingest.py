@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from hotctx.errors import HotctxError
 from hotctx.facts import documents, records, rendered, stating, upkeep
 from hotctx.facts import fact as facts
-from hotctx.facts.intake import Intake
+from hotctx.facts.intake import Intake, Outcome
 from hotctx.facts.stating import Choices
 from hotctx.facts.store import Store
 from hotctx.forgotten import Forgotten
@@ -18,6 +18,12 @@ from hotctx.project import Project
 Track = Callable[[Sequence[Any], str], Iterable[Any]]  # Shows the progress through some items, under a label.
 
 
+class Sharing(Protocol):
+    def check(self, fact: Fact) -> None: ...
+
+    def queue(self, store: Store, said: Fact, outcome: Outcome) -> None: ...
+
+
 @dataclass
 class Report:
     stored: int = 0
@@ -25,12 +31,13 @@ class Report:
     forgotten: int = 0
     superseded: int = 0
     of_unknown_projects: int = 0
+    of_the_team: str = ""  # What the user should know of the sharing.
 
 
-def ingest(project: Project, files: Sequence[Path], choices: Choices, track: Track) -> Report:
+def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: Sharing | None, track: Track) -> Report:
     entries = [(path, *entry) for path in files for entry in _entries(path)]
     # The slow part comes first, so that other writers wait for the rest alone.
-    drafts = [_draft(project, choices, *entry) for entry in track(entries, "Reading")]
+    drafts = [_draft(project, choices, sharing, *entry) for entry in track(entries, "Reading")]
     project.register()
     report = Report()
     with upkeep.writing() as store:
@@ -41,15 +48,13 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, track: Tra
             if gone.get(fact["project"], gone[None]).covers(fact["text"]):
                 report.forgotten += 1
                 continue
-            if is_exported:
-                is_new = _restore(store, fact)
-            else:
-                outcome = intake.add(fact)
-                is_new = outcome.is_new
-                report.superseded += len(outcome.superseded)
-            report.stored += is_new
-            report.repeats += not is_new
-            report.of_unknown_projects += is_new and fact["project"] not in gone
+            outcome = _restore(store, fact) if is_exported else intake.add(fact)
+            if sharing:
+                sharing.queue(store, fact, outcome)
+            report.superseded += len(outcome.superseded)
+            report.stored += outcome.is_new
+            report.repeats += not outcome.is_new
+            report.of_unknown_projects += outcome.is_new and fact["project"] not in gone
         store.set_view()
         rendered.refresh(store)
     return report
@@ -62,7 +67,9 @@ def _entries(path: Path) -> list[documents.Entry]:
     return entries
 
 
-def _draft(project: Project, choices: Choices, path: Path, number: int, record: dict[str, Any]) -> tuple[Fact, bool]:
+def _draft(
+    project: Project, choices: Choices, sharing: Sharing | None, path: Path, number: int, record: dict[str, Any]
+) -> tuple[Fact, bool]:
     try:
         if records.is_exported(record):
             fact = records.restored(record)
@@ -75,16 +82,18 @@ def _draft(project: Project, choices: Choices, path: Path, number: int, record: 
             if kind and kind not in facts.KINDS:
                 raise HotctxError(f'"kind" is none of {", ".join(facts.KINDS)}')
             fact = stating.draft(project, record["text"], "ingest", Choices(kind, choices.is_global, choices.namespace))
+        if sharing:
+            sharing.check(fact)
     except HotctxError as error:
         raise HotctxError(f"{path}, line {number}: {error}. Nothing was stored.") from None
     facts.count_tokens(fact)
     return fact, records.is_exported(record)
 
 
-def _restore(store: Store, fact: Fact) -> bool:
+def _restore(store: Store, fact: Fact) -> Outcome:
     """An export says itself what supersedes what, and may hold a project's fact beside its global twin."""
     where = "id = ? OR (key = ? AND namespace = ? AND project IS ?)"
-    if list(store.select(where, [fact["id"], facts.key(fact["text"]), fact["namespace"], fact["project"]])):
-        return False
+    if twins := list(store.select(where, [fact["id"], facts.key(fact["text"]), fact["namespace"], fact["project"]])):
+        return Outcome(twins[0], False, [])
     store.insert(fact)
-    return True
+    return Outcome(fact, True, [])

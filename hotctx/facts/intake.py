@@ -67,22 +67,28 @@ class Intake:
         )
         return Outcome(twin, was_idle, self._reverse(twin))
 
-    def _reverse(self, new: Fact) -> list[Fact]:
+    def contradicted_by(self, new: Fact) -> list[Fact]:
+        """The rules in force that it reverses. It then counts as one of the rules itself."""
         if new["kind"] not in STANDING:
             return []
         rules, words = self._rules_of(new["namespace"]), _words(new)
         # A project's rule is an exception to a global one, which other projects still follow.
         rivals = [(len(words & theirs), old) for theirs, old in rules if old["project"] or not new["project"]]
         rivals.sort(key=lambda rival: rival[0], reverse=True)
-        superseded = [
+        rules.insert(0, (words, new))
+        del rules[_LATEST_RULES:]
+        return [
             old
             for _, old in rivals[:_ALIKE_RULES]
             if old["status"] == "active" and old["id"] != new["id"] and reverses(new["text"], old["text"])
         ]
+
+    def _reverse(self, new: Fact) -> list[Fact]:
+        superseded = self.contradicted_by(new)
         for old in superseded:
             self._store.supersede(old, new)
-        rules.insert(0, (words, new))
-        del rules[_LATEST_RULES:]
+            if old["shared"] and not old["from_teammate"]:
+                self._store.withdraw(old, "supersede")
         return superseded
 
     def _rules_of(self, namespace: str) -> list[tuple[set[str], Fact]]:

@@ -19,11 +19,15 @@ def within_reach(project: str) -> list[Fact]:
 
 
 def delete(texts: Sequence[str], project: str | None) -> None:
-    """Every fact that says one of these, in a project or, with None, anywhere."""
+    """Every fact that says one of these, in a project or, with None, anywhere. A team loses it too."""
     if texts and database.exists():
         with upkeep.writing() as store:
             where = "key = ?1 AND (?2 IS NULL OR project = ?2)"
-            if sum(store.delete(where, [key(text), project]) for text in texts):
+            unwanted = [fact for text in texts for fact in store.select(where, [key(text), project])]
+            for fact in unwanted:
+                store.withdraw(fact, "forget")
+                store.delete("id = ?", [fact["id"]])
+            if unwanted:
                 _finish(store)
 
 

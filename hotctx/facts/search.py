@@ -21,10 +21,11 @@ _EVERYDAY = frozenset(
     """add agent always ask back bad best better big branch bug build call case change check clean code come command
     comment commit continue correct create current day default different doc end error example exist explain fail false
     feature feel file find fine first fix folder follow function get give go going good great happen help idea implement
-    include issue keep kind know last later like line list little long look lot main make may mean move name need never new
-    next note old one open option part path place plan point possible pr problem process project push put question read
-    reason remember remove repo result review right run say see seem set show small sound start step stop support take
-    tell test think time today true try two type update use used user using value version want way work working write wrong
+    include issue keep kind know last later like line list little long look lot main make may mean move name need never
+    new next note old one open option part path place plan point possible pr problem process project push put question
+    read reason remember remove repo result review right run say see seem set show small sound start step stop support
+    take tell test think time today true try two type update use used user using value version want way work working
+    write wrong
     """.split()  # noqa: SIM905
 )
 _PARTICLES = "的了是在吗呢什么怎哪这那我你们请把和은는을를에요"

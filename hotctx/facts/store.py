@@ -10,7 +10,7 @@ from hotctx.facts.database import Database
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any
+    from typing import Any, Literal
 
     from hotctx.model import Fact
 
@@ -45,9 +45,12 @@ class Store(Database):
         return [fact for rowid in rowids for fact in self.select("number = ?", [rowid])]
 
     def latest(self, project: str | None, namespace: str, kind: str, limit: int) -> list[Fact]:
-        """Of exactly this scope, newest first, without recorded decisions and without what has expired."""
+        """Of exactly this scope, without recorded decisions and without what has expired.
+
+        Private facts come first, the newest first, and then shared ones in the hot set's order.
+        """
         since = time.time() - DAY if kind in ("session", "person") else -1
-        where = f"{_BLENDABLE} AND mentioned > ? ORDER BY mentioned DESC, number DESC LIMIT ?"
+        where = f"{_BLENDABLE} AND mentioned > ? ORDER BY place, mentioned DESC, number DESC LIMIT ?"
         return list(self.select(where, [project, namespace, kind, since, limit]))
 
     def count_directives(self, project: str, namespace: str) -> int:
@@ -76,6 +79,11 @@ class Store(Database):
 
     def supersede(self, old: Fact, new: Fact | None) -> None:
         self.update(old, status="superseded", superseded_by=new["id"] if new else None, updated=round(time.time(), 3))
+
+    def withdraw(self, fact: Fact, change: Literal["supersede", "forget"], team: str | None = None) -> None:
+        """Queue the change for one team, or for each that has the fact."""
+        sql = "UPDATE links SET change = ?, changed = ? WHERE fact = ? AND team = coalesce(?, team)"
+        self.connection.execute(sql, [change, time.time(), fact["id"], team])
 
     def delete(self, where: str, parameters: Sequence[object]) -> int:
         """Returns how many went. Only `wipe_traces` makes sure that no copy stays."""

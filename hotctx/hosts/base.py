@@ -30,7 +30,7 @@ class Call:
         self.moment = moment
         self.events = events
         self.session_id = string(payload, "session_id")
-        self.cwd = self.launch = string(payload, "cwd")
+        self.cwd = self.launch = pathname(payload, "cwd")
         self.transcript = ""  # Its path, if hotctx can read it.
         self.attended = True
         self.repeats = False  # The agent may make this call several times over, with payloads that differ.
@@ -88,6 +88,15 @@ def string(source: Json, key: str) -> str:
     """Payloads are undocumented and change, so a field of another type counts as absent. Likewise below."""
     value = source.get(key)
     return value if isinstance(value, str) else ""
+
+
+def pathname(source: Json, key: str) -> str:
+    """One that no file can have counts as absent."""
+    value = string(source, key)
+    try:
+        return "" if b"\0" in os.fsencode(value) else value
+    except UnicodeEncodeError:
+        return ""
 
 
 def mapping(source: Json, key: str) -> Json:

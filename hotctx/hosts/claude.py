@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx import fsutil
-from hotctx.hosts.base import Call, Host, hook_name, mapping, rendered_facts_path, string
+from hotctx.hosts.base import Call, Host, hook_name, mapping, pathname, rendered_facts_path, string
 from hotctx.hosts.claude_tools import tool_events
 
 TYPE_CHECKING = False
@@ -39,7 +39,7 @@ class Claude(Host):
         call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
-        call.transcript = string(payload, "transcript_path")
+        call.transcript = pathname(payload, "transcript_path")
         call.attended = _is_attended()
         call.arguments = mapping(payload, "tool_input")
         return call

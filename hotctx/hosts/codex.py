@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hotctx.hosts.base import Call, Host, hook_name, mapping, string
+from hotctx.hosts.base import Call, Host, hook_name, mapping, pathname, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Codex(Host):
         call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
         # A tool's `cwd` is where it ran, which may be in another repository. The hook itself runs in the session's.
         is_shell = payload.get("tool_name") == "Bash"
-        call.launch = os.getcwd() if is_shell else string(payload, "workspace_cwd") or call.cwd
+        call.launch = os.getcwd() if is_shell else pathname(payload, "workspace_cwd") or call.cwd
         call.attended = _is_attended(payload)
         return call
 
@@ -65,7 +65,7 @@ def _tool_events(tool: str, command: str, output: str) -> list[Event]:
 
 def _is_attended(payload: Json) -> bool:
     """Only the transcript's first record tells `codex exec`, which with `--ephemeral` keeps no transcript."""
-    path = string(payload, "transcript_path")
+    path = pathname(payload, "transcript_path")
     if not os.path.isfile(path):
         return payload.get("transcript_path", "") is not None
     with open(path, "rb") as file:

@@ -6,7 +6,7 @@ import os
 import sys
 
 from hotctx import fastjson
-from hotctx.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, string
+from hotctx.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, pathname, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,14 +33,14 @@ class Gemini(Host):
         if hook not in MOMENTS or (hook == "PreCompress" and payload.get("trigger") != "manual"):
             return None
         call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
-        call.enter(string(mapping(payload, "tool_input"), "dir_path"))
+        call.enter(pathname(mapping(payload, "tool_input"), "dir_path"))
         call.repeats = call.moment == "end"  # Three times, at /quit.
         if call.moment in ("start", "prompt"):
             call.attended = _is_attended()
         if call.moment == "start":
             # After /clear, a start's context never reaches the model. With `-p` it is put before the prompt, which
             # then is no slash command any more. Doctor's trial has no terminal either, but also no transcript.
-            is_print_mode = not call.attended and os.path.isfile(string(payload, "transcript_path"))
+            is_print_mode = not call.attended and os.path.isfile(pathname(payload, "transcript_path"))
             call.loses_context = is_print_mode or payload.get("source") == "clear"
         call.loses_context |= call.moment == "compact"  # No start follows it.
         return call

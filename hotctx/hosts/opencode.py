@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hotctx.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, string
+from hotctx.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, pathname, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class OpenCode(Host):
         if hook not in MOMENTS:
             return None
         call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
-        call.enter(string(mapping(payload, "args"), "workdir"))
+        call.enter(pathname(mapping(payload, "args"), "workdir"))
         call.attended = payload.get("attended") is not False
         return call
 
@@ -42,7 +42,7 @@ def _events(moment: Moment, payload: Json) -> list[Event]:
             return [{"kind": "prompt", "text": _unquoted(text) if payload.get("attended") is False else text}]
         case "tool":
             arguments, metadata = mapping(payload, "args"), mapping(payload, "metadata")
-            return _tool_events(string(payload, "tool"), arguments, metadata, string(payload, "cwd"))
+            return _tool_events(string(payload, "tool"), arguments, metadata, pathname(payload, "cwd"))
         case "stop":
             return [{"kind": "reply", "text": string(payload, "reply")}]
         case "compact":

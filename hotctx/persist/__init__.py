@@ -4,13 +4,10 @@ import os
 
 import filelock
 
-from hotctx import log, pending
+from hotctx import locks, log, pending
 from hotctx.journal import Journal
-from hotctx.persist import after, locks, prune, session
-from hotctx.persist.locks import locked
+from hotctx.persist import after, prune, session
 from hotctx.project import Project
-
-__all__ = ["catch_up", "locked", "main"]
 
 
 def main(folder: str) -> None:
@@ -24,7 +21,7 @@ def main(folder: str) -> None:
             queue.acquire(blocking=False)
         except filelock.Timeout:
             return
-        with locked(project):
+        with locks.locked(project):
             queue.release()
             journals = catch_up(project)
         prune.old_journals()

@@ -5,11 +5,11 @@ import time
 
 import filelock
 
-from hotctx import config, log
+from hotctx import config, locks, log
 from hotctx.errors import HotctxError
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
-from hotctx.persist import distill, locks, session, tail
+from hotctx.persist import distill, session, tail
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.project import Project
 

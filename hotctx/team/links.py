@@ -5,7 +5,7 @@ A change is written in the transaction that changes the fact, so a kill can't pa
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from hotctx.facts.store import Store
@@ -58,12 +58,6 @@ def add(store: Store, link: Link) -> Link:
         link,
     )
     return link
-
-
-def queue(store: Store, change: Change, fact_ids: Iterable[str], team: str | None = None) -> int:
-    """For one team, or for each that has the fact. Returns how many changes that makes."""
-    sql = "UPDATE links SET change = ?, changed = ? WHERE fact = ? AND team = coalesce(?, team)"
-    return store.connection.executemany(sql, [(change, time.time(), id, team) for id in fact_ids]).rowcount
 
 
 def widen(store: Store, fact_id: str, team: str) -> None:

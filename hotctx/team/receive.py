@@ -117,7 +117,7 @@ class Receiver:
             is_exception = new["project"] and not old["project"]
             if not is_exception and links.have(store, rival["id"], self._team):
                 store.supersede(old, new)
-                links.queue(store, "supersede", [old["id"]], self._team)
+                store.withdraw(old, "supersede", self._team)
                 is_settled = True
         return is_settled
 

@@ -54,9 +54,9 @@ def sync(project: Project, settings: Settings) -> Report:
     return report
 
 
-def send_queue() -> str:
-    """For a command that has just changed a shared fact. Returns what the user should know, if anything."""
-    queue = queued()
+def send_queue(began: float) -> str:
+    """To the teams whose facts a command has changed since it began. Returns what went wrong, if anything."""
+    queue = [link for link in queued() if link.changed >= began]
     teams: dict[str, Team] = {}
     report = Report()
     for key, via in {(link.team, link.via) for link in queue}:

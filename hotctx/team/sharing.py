@@ -1,11 +1,11 @@
 """`--share`: putting facts into the queue."""
 
 import time
-from collections.abc import Sequence
 
 from hotctx import config
 from hotctx.errors import HotctxError
 from hotctx.facts import fact as facts
+from hotctx.facts.intake import Outcome
 from hotctx.facts.store import Store
 from hotctx.model import Fact
 from hotctx.project import Project
@@ -14,7 +14,8 @@ from hotctx.team.membership import Team
 
 
 class Sharing:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, change: links.Change) -> None:
+        self._change = change
         self._team = Team.of(config.load(project))
         self._project = project
         self._repository = membership.repository(project)
@@ -28,15 +29,19 @@ class Sharing:
                 " add a remote, or share it with --global"
             )
 
-    def queue(self, store: Store, change: links.Change, said: Fact, stored: Fact, superseded: Sequence[Fact]) -> None:
-        """`stored` is `said`, or the twin that was there before. The team gets the narrower of their scopes."""
+    def queue(self, store: Store, said: Fact, outcome: Outcome) -> None:
+        """What was stored is `said`, or the twin that was there before. The team gets the narrower of their scopes."""
+        stored = outcome.fact
         self.check(stored)
         if stored["status"] != "active":
             return
         repository = self._repository if said["project"] or stored["project"] else ""
         identity = (repository, stored["namespace"], facts.key(stored["text"]))
-        links.add(store, links.Link(stored["id"], self._team.key, *identity, self._project.id, change, time.time()))
+        links.add(
+            store, links.Link(stored["id"], self._team.key, *identity, self._project.id, self._change, time.time())
+        )
         store.update(stored, shared=True)
         if not repository:
             links.widen(store, stored["id"], self._team.key)
-        links.queue(store, "supersede", [old["id"] for old in superseded], self._team.key)
+        for old in outcome.superseded:
+            store.withdraw(old, "supersede", self._team.key)

@@ -10,8 +10,8 @@ from hotctx import forgotten, fsutil
 from hotctx.backends.postgres import Postgres
 from hotctx.errors import HotctxError
 from hotctx.forgotten import Forgotten
+from hotctx.locks import locked
 from hotctx.model import Snapshot, Work
-from hotctx.persist.locks import locked
 from hotctx.project import Project
 from hotctx.snapshot import foreign, store
 from hotctx.team import membership

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from hotctx import hook, pending, persist
+from hotctx import hook, locks, pending, persist
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def run_hook(user, inside, monkeypatch):
     """The hook's own entry point, from stdin to exit, with persist run on the spot. Returns its output."""
 
     def persist_now(project):
-        with persist.locked(project):
+        with locks.locked(project):
             persist.catch_up(project)
         return lambda: False
 

@@ -89,7 +89,7 @@ def test_a_strangers_payload_is_ignored(user):
 
 def test_state_from_a_newer_hotctx_is_left_alone(user):
     session = user.session().turn(TASK, "sender.py")
-    files = [path for path in (user.state / "projects").rglob("*.json*")]
+    files = list((user.state / "projects").rglob("*.json*"))
     for path in files:
         path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":99'))
     before = [path.read_bytes() for path in files]

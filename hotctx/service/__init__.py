@@ -8,9 +8,11 @@ from hotctx import by_hand, capture, config, pending, persist
 from hotctx import forget as forgetting
 from hotctx.errors import HotctxError
 from hotctx.events import Field
+from hotctx.locks import locked
 from hotctx.model import Snapshot
 from hotctx.project import Project
 from hotctx.snapshot import choose, drift, render
+from hotctx.team import service as team
 from hotctx.text import well_formed
 
 _MAX_LISTED = 50
@@ -34,7 +36,7 @@ def require_on(project: Project) -> None:
 def current(project: Project) -> Snapshot | None:
     """The snapshot that a session starting here would get, with any unsaved work in it."""
     if pending.has_work(project):
-        with persist.locked(project):
+        with locked(project):
             persist.catch_up(project)
     return choose.current(project)
 
@@ -83,6 +85,7 @@ def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     wanted = " ".join(well_formed(wanted).split())
     if not wanted:
         raise HotctxError("say what to forget: some of its text, or its id")
+    began = time.time()
     current(project)
     by_id = forgetting.with_id(project, wanted)
     matching = by_id or [item for item in forgetting.items(project) if wanted.casefold() in item.text.casefold()]
@@ -94,7 +97,8 @@ def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     if not matching and not in_journals:
         raise HotctxError("nothing stored for this project matches that")
     lines = [f"Forgot {item.kind}: {item.text}" for item in matching]
-    return "\n".join(lines) or "Forgot the recorded sentences that held it."
+    lines = lines or ["Forgot the recorded sentences that held it."]
+    return "\n".join(filter(None, [*lines, team.send_queue(began)]))
 
 
 def clear(project: Project) -> None:

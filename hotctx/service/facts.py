@@ -1,5 +1,6 @@
 """What the CLI and the MCP server both call, for facts."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from hotctx.facts.store import Store, visible
 from hotctx.hosts.base import rendered_facts_path
 from hotctx.model import Fact
 from hotctx.project import Project
+from hotctx.team import service as team
+from hotctx.team.sharing import Sharing
 from hotctx.text import well_formed
 
 
@@ -22,20 +25,30 @@ class Recall:
     notice: str
 
 
-def remember(project: Project, text: str, choices: Choices) -> str:
+def remember(project: Project, text: str, choices: Choices, *, share: bool = False) -> str:
     """Returns what happened, in words."""
     service.require_on(project)
     fact = stating.draft(project, text, "remember", choices)
     facts.count_tokens(fact)
+    began, sharing = time.time(), Sharing(project, "state") if share else None
+    if sharing:
+        sharing.check(fact)
     with upkeep.writing() as store:
         outcome = stating.remember(store, project, fact, choices)
+        if sharing:
+            sharing.queue(store, fact, outcome)
         missing = blend.choose(store, project.id, fact["namespace"], None, set()).directives_left_out
-    return "\n".join(filter(None, [render.outcome(outcome), render.left_out(missing)]))
+    return "\n".join(filter(None, [render.outcome(outcome), _tell_team(began, share), render.left_out(missing)]))
 
 
-def ingest_files(project: Project, files: Sequence[Path], choices: Choices, track: ingest.Track) -> ingest.Report:
+def ingest_files(
+    project: Project, files: Sequence[Path], choices: Choices, track: ingest.Track, *, share: bool
+) -> ingest.Report:
     service.require_on(project)
-    return ingest.ingest(project, files, choices, track)
+    began = time.time()
+    report = ingest.ingest(project, files, choices, Sharing(project, "add") if share else None, track)
+    report.of_the_team = _tell_team(began, share)
+    return report
 
 
 def in_force(project: Project, namespace: str | None) -> list[Fact]:
@@ -112,6 +125,11 @@ def render_file() -> None:
             rendered.refresh(store)
     elif rendered.is_ours():
         fsutil.write_atomic(rendered_facts_path(), b"")
+
+
+def _tell_team(began: float, share: bool) -> str:
+    """A private rule, too, may have withdrawn a shared one."""
+    return team.send_queue(began) or ("Shared with the team." if share else "")
 
 
 def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
