@@ -12,7 +12,7 @@ TASK = "Add retries to the webhook sender"
 LATER = "Translate the checkout page into Dutch"
 NAMESPACE = "unshare --mount --map-root-user"
 FAULTS = {
-    "full": ("cat /dev/zero > ~/filler; true", "rm ~/filler"),
+    "full": ("head -c 8M /dev/zero > ~/filler; true", "rm ~/filler"),
     "read-only": ("mount -o remount,ro ~", "mount -o remount,rw ~"),
 }
 

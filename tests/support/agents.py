@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from tests.support.models import ChatCompletions, GenerateContent, Responses, Use
 from tests.support.parts import NODE_MODULES, require
-from tests.support.scripted_api import PLACEHOLDER_KEY
+from tests.support.scripted_api import PLACEHOLDER_KEY, loopback_only
 from tests.support.terminal import Terminal
 
 GEMINI_SETTINGS = """\
@@ -47,7 +47,7 @@ class Client:
             with subprocess.Popen(
                 [*map(str, command), *self.one_prompt(prompt, *arguments)],
                 cwd=cwd or self.user.repo,
-                env={**self.user.env, **variables, **(env or {})},
+                env={**self.user.env, **loopback_only(model.url), **variables, **(env or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -65,7 +65,8 @@ class Client:
         """An interactive session. Yields the terminal and the model."""
         with self.Model(replies) as model:
             command, variables = self.prepare(model)
-            with Terminal([*command, *self.interactive], self.user.repo, {**self.user.env, **variables}) as terminal:
+            env = {**self.user.env, **loopback_only(model.url), **variables}
+            with Terminal([*command, *self.interactive], self.user.repo, env) as terminal:
                 yield terminal, model
         self.user.settle()
 
