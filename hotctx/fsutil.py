@@ -44,8 +44,11 @@ def open_private(path: str, flags: int) -> int:
 
 
 def touch(path: str) -> None:
-    os.close(open_private(path, os.O_WRONLY))
-    os.utime(path)
+    descriptor = open_private(path, os.O_WRONLY)
+    try:
+        os.utime(descriptor if os.utime in os.supports_fd else path)  # Persist may have renamed it already.
+    finally:
+        os.close(descriptor)
 
 
 def remove(path: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
 import os
+import select
 import sys
 
 from hotctx import fastjson, fsutil, hosts, log, session
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from hotctx.hosts.base import Json
 
 MAX_PAYLOAD_MB = 64
-STDIN_SILENCE_SECONDS = 1
+STDIN_SILENCE_SECONDS = 2
 DEADLINE_SECONDS = 6
 
 
@@ -28,8 +29,8 @@ def main(arguments: list[str]) -> NoReturn:
     agent, registration, *_ = [*arguments, "", ""]
     where = "hook"
     try:
-        payload, fingerprint = _read_payload()
         _set_deadline(DEADLINE_SECONDS, f"gave up after {DEADLINE_SECONDS} s")
+        payload, fingerprint = _read_payload()
         host = hosts.load(agent or hosts.DEFAULT)
         call = host.read(payload)
         if call:
@@ -57,14 +58,12 @@ def _read_payload() -> tuple[Json, str]:
     """Read until the object is whole, since a client may leave the pipe open after it."""
     data = bytearray()
     while True:
-        _set_deadline(STDIN_SILENCE_SECONDS, "stdin stayed open without a whole JSON object")
-        chunk = os.read(0, 1 << 20)
+        chunk = _read_chunk()
         data += chunk
         if len(data) > MAX_PAYLOAD_MB << 20:
             _drain()
             raise HotctxError(f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
         if not chunk or (chunk.rstrip().endswith(b"}") and not _more_is_coming(len(data))):
-            _set_deadline(DEADLINE_SECONDS, "the payload took too long to parse")
             try:
                 payload = fastjson.loads(data.decode(errors="replace").removeprefix("\ufeff"))
             except RecursionError:
@@ -78,13 +77,20 @@ def _read_payload() -> tuple[Json, str]:
             return payload, fsutil.digest(bytes(data[:65_536] + data[-65_536:]), 6)
 
 
+def _read_chunk() -> bytes:
+    """Only silence is timed: on a busy machine, an alarm could also strike while the payload is there to be read."""
+    if sys.platform != "win32" and not _has_input(STDIN_SILENCE_SECONDS):
+        raise HotctxError("stdin stayed open without a whole JSON object")
+    return os.read(0, 1 << 20)
+
+
 def _more_is_coming(size: int) -> bool:
     """Trying to parse a huge payload at every closing brace would take quadratic time."""
-    if size < 1 << 20 or sys.platform == "win32":
-        return False
-    import select
+    return size >= 1 << 20 and sys.platform != "win32" and _has_input(0.2)
 
-    return bool(select.select([0], [], [], 0.2)[0])
+
+def _has_input(patience: float) -> bool:
+    return bool(select.select([0], [], [], patience)[0])
 
 
 def _drain() -> None:

@@ -29,7 +29,7 @@ _BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from hotctx.persist impo
 def mark(journal: Journal, *, is_work: bool = True) -> None:
     """Note new events. A starting session waits only for those that are work."""
     name = journal.key if is_work else journal.key + _QUIET
-    os.close(fsutil.open_private(os.path.join(_folder(journal.project), name), os.O_WRONLY))
+    fsutil.touch(os.path.join(_folder(journal.project), name))
 
 
 def has_work(project: Project) -> bool:

@@ -45,6 +45,7 @@ def run_hook(user, inside, monkeypatch):
             stdin.seek(0)
             read = os.read
             patch.setattr(os, "read", lambda descriptor, count: read(descriptor or stdin.fileno(), count))
+            patch.setattr(hook, "_has_input", lambda _: True)
             patch.setattr(os, "_exit", sys.exit)
             patch.setattr(sys, "stdout", output := io.StringIO())
             with pytest.raises(SystemExit) as ending:

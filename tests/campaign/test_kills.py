@@ -21,10 +21,15 @@ def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size)
     def run(name, payload, chance):
         """True if it ended by itself. The moments of the kills are spread over the time that it usually takes."""
         began, is_target = time.monotonic(), chance.random() < 0.7
-        options = {"shell": True, "stdin": subprocess.PIPE, "env": user.env, "start_new_session": True}
-        with subprocess.Popen(commands[name], **options) as process:
+        reader, writer = os.pipe()
+        os.write(writer, payload)  # Beforehand, since this thread may be kept waiting for seconds.
+        os.close(writer)
+        with subprocess.Popen(
+            commands[name], shell=True, stdin=reader, env=user.env, start_new_session=True
+        ) as process:
+            os.close(reader)
             try:
-                process.communicate(payload, chance.uniform(0.2, 1.1) * usual_seconds[name] if is_target else None)
+                process.wait(chance.uniform(0.2, 1.1) * usual_seconds[name] if is_target else None)
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
         if process.returncode == -signal.SIGKILL:
@@ -50,9 +55,9 @@ def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size)
 
     journals = "".join(path.read_text() for path in user.state.glob("projects/*/journals/*.jsonl"))
     assert finished
-    assert [mark for mark in finished if mark not in journals] == []
+    assert user.errors() == ""
+    assert sum(mark not in journals for mark in finished) == 0
     for path in user.state.rglob("*.json"):
         json.loads(path.read_bytes())
     assert TASK in user.json("show")["context"]
-    assert [line for line in user.errors().splitlines() if "stdin stayed open" not in line] == []
     print(f"{len(kills)} kills, {kills.count('persist')} of them of persist; {len(finished)} finished events kept")

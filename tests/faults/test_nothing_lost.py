@@ -1,10 +1,15 @@
 """Kills, crowds, huge input and damage."""
 
 import json
+import os
+import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
+from hotctx import fsutil, hook
 
 TASK = "Add retries to the webhook sender"
 
@@ -46,6 +51,29 @@ def test_32_hooks_at_once_beside_commits_and_a_torn_write(user):
 
     recorded = journal_of(user).read_text()
     assert all(f'"path":"file{number}.py"' in recorded for number in range(32))
+    assert TASK in user.resume().context
+
+
+def test_a_mark_that_persist_takes_at_once_is_no_failure(tmp_path, monkeypatch):
+    def open_and_lose(path, flags):
+        descriptor = os.open(path, flags | os.O_CREAT)
+        os.rename(path, f"{path}.taken")
+        return descriptor
+
+    monkeypatch.setattr(fsutil, "open_private", open_and_lose)
+    fsutil.touch(str(tmp_path / "mark"))
+    assert [path.name for path in tmp_path.glob("mark*")] == ["mark.taken"]
+
+
+def test_a_hook_that_was_kept_off_the_processor_still_takes_its_payload(user):
+    command, payload = user.command("UserPromptSubmit"), user.session().payload("UserPromptSubmit", prompt=TASK)
+    with subprocess.Popen(command, shell=True, stdin=subprocess.PIPE, env=user.env, start_new_session=True) as process:
+        time.sleep(0.5)  # It is waiting for input by now.
+        os.killpg(process.pid, signal.SIGSTOP)
+        process.stdin.write(json.dumps(payload).encode())
+        process.stdin.flush()
+        time.sleep(hook.STDIN_SILENCE_SECONDS)
+        os.killpg(process.pid, signal.SIGCONT)
     assert TASK in user.resume().context
 
 

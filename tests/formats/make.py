@@ -1,6 +1,6 @@
 """Store a sample of every format, for later releases to open.
 
-    .venv/bin/python -m tests.formats.make NAME
+.venv/bin/python -m tests.formats.make NAME
 """
 
 import json
