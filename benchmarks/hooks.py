@@ -34,6 +34,7 @@ TARGETS = {
     "SessionStart (clear)": 1.25,
     "UserPromptSubmit (clear)": 1.25,
     "SessionStart (rebuild)": 12,
+    "SessionStart (rebuild, git)": 12,
 }
 RECALL_TARGET = 1.75
 
@@ -53,8 +54,9 @@ def one_round(session, number):
     steps = [
         ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": prompt}),
         ("PostToolUse (edit)", session, "PostToolUse", edit),
-        ("PostToolUse (commit)", session, "PostToolUse", commit),
         ("SessionStart (rebuild)", new(), "SessionStart", {"source": "startup"}),
+        ("PostToolUse (commit)", session, "PostToolUse", commit),
+        ("SessionStart (rebuild, git)", new(), "SessionStart", {"source": "startup"}),
         ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
         ("SessionStart", new(), "SessionStart", {"source": "startup"}),
     ]
@@ -128,7 +130,7 @@ def run_state(folder, python, runs, agent, *, is_large, has_facts):
     assert not user.errors(), user.errors()
 
     base = statistics.median(seconds["base"])
-    print(f"{'':24}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':24}{base * 1000:7.1f}")
+    print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':28}{base * 1000:7.1f}")
     met = persist < PERSIST_MEGABYTES
     for row in filter(seconds.get, TARGETS):
         target = RECALL_TARGET if has_facts and row.startswith("UserPromptSubmit") else TARGETS[row]
@@ -136,9 +138,9 @@ def run_state(folder, python, runs, agent, *, is_large, has_facts):
         is_met = took / base <= target and megabytes[row] < HOOK_MEGABYTES
         met = met and is_met
         print(
-            f"{row:24}{took * 1000:7.1f}{took / base:7.2f}{target:8}{megabytes[row]:6.0f}{'' if is_met else '  miss'}"
+            f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target:8}{megabytes[row]:6.0f}{'' if is_met else '  miss'}"
         )
-    print(f"{'persist':46}{persist:6.0f}")
+    print(f"{'persist':50}{persist:6.0f}")
     return met
 
 

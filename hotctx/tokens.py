@@ -23,7 +23,7 @@ _PIECES = (
 _SPACED_WORDS = re.compile(r"(\s*\S+|\s+)(?=(\s*))")  # No piece reaches past a word and the space around it.
 # In look-ups: what the whole vocabulary takes to load, and what any encoding takes to build.
 _MAX_EFFORT = 300_000
-_EFFORT_PER_BUILD = 8000
+_EFFORT_PER_BUILD = 15_000
 
 
 def count(text: str) -> int:
@@ -44,8 +44,8 @@ class _Vocabulary:
         import tiktoken_ext  # type: ignore[import-untyped]
 
         files = (Path(folder, "data", "cl100k_base.tiktoken") for folder in tiktoken_ext.__path__)
-        fields = next(file for file in files if file.exists()).read_bytes().split()
-        self._ranks_by_base64 = dict(zip(fields[::2], fields[1::2], strict=True))
+        # Each line is a token in base 64 and its rank, in the order of the ranks.
+        self._tokens = next(file for file in files if file.exists()).read_bytes().split()[::2]
         self._ranks: dict[bytes, int] = {}
         self._words: set[bytes] = set()
         self._effort = 0
@@ -60,14 +60,14 @@ class _Vocabulary:
         self._effort += sum(len(word) ** 2 // 2 for word in words)
         if self._effort > _MAX_EFFORT:
             return whole_encoding()
+        if self._encoding and not words:
+            return self._encoding
         self._words |= words
         parts = {word[start:end] for word in words for end in range(len(word) + 1) for start in range(end)}
-        ranks = ((part, self._ranks_by_base64.get(binascii.b2a_base64(part, newline=False))) for part in parts)
-        new = {part: int(rank) for part, rank in ranks if rank and part not in self._ranks}
-        if new or self._encoding is None:
-            self._ranks |= new
-            self._effort += _EFFORT_PER_BUILD
-            self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=self._ranks, special_tokens={})
+        wanted = {binascii.b2a_base64(part, newline=False): part for part in parts}
+        self._ranks |= {wanted[token]: rank for rank, token in enumerate(self._tokens) if token in wanted}
+        self._effort += _EFFORT_PER_BUILD
+        self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=self._ranks, special_tokens={})
         return self._encoding
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import _sqlite3  # `sqlite3` imports `datetime` and `collections`.
 import os
 
 from hotctx import fsutil, paths
 from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.facts import fastsqlite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,8 +89,8 @@ class Database:
         if not exists():
             fsutil.touch(paths.facts())  # SQLite gives the log this file's mode.
         try:
-            self.connection = _sqlite3.connect(paths.facts(), self._wait, isolation_level=None)
-        except _sqlite3.Error as error:
+            self.connection = fastsqlite.connect(paths.facts(), timeout=self._wait, isolation_level=None)
+        except fastsqlite.Error as error:
             raise _explained(error) from None
         try:
             if self._version() < len(MIGRATIONS):
@@ -106,11 +106,11 @@ class Database:
         try:
             if error is None:
                 self.connection.commit()
-        except _sqlite3.Error as failure:
+        except fastsqlite.Error as failure:
             error = failure
         finally:
             self.connection.close()  # Rolls back what is not committed.
-        if isinstance(error, _sqlite3.Error):
+        if isinstance(error, fastsqlite.Error):
             raise _explained(error) from None
 
     def begin(self) -> None:
@@ -154,7 +154,7 @@ def _explained(error: Exception) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
         return HotctxError(f"{paths.facts()} is locked by another process: try again when that has ended")
-    if type(error) is _sqlite3.DatabaseError or "no such table" in cause or "no such column" in cause:
+    if type(error) is fastsqlite.DatabaseError or "no such table" in cause or "no such column" in cause:
         return HotctxError(
             f"the database {paths.facts()} is damaged ({cause}): restore it, or move it away to start afresh"
         )

@@ -123,6 +123,7 @@ def test_a_session_leaves_no_litter(user):
 
 @pytest.mark.parametrize("hook", MOMENTS)
 def test_hooks_import_nothing_slow(user, hook):
+    user.run("remember", "The webhook sender signs each delivery")
     user.session().turn(TASK, "sender.py")
     session = user.session()
     fields = {"prompt": TASK, "source": "startup", "last_assistant_message": "Decision: Retry three times"}
