@@ -26,7 +26,7 @@ find_python() {
     if [ -n "${PYTHON:-}" ]; then
         set -- "$PYTHON"
     else
-        set -- python3 python3.14 python3.13 python3.12 python3.11 python3.10 python
+        set -- python3 python3.15 python3.14 python3.13 python3.12 python3.11 python3.10 python
     fi
     complaint="needs Python 3.10 or later: install it, or name it in the variable PYTHON"
     for candidate; do
