@@ -63,7 +63,10 @@ def start_persist(project: Project) -> Callable[[], bool]:
         process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=DETACHED_PROCESS)
         return lambda: bool(process.poll())
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-    child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setsid=True)
+    try:
+        child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setsid=True)
+    except NotImplementedError:  # Builds for an old C library, such as conda's. A group of its own does as well.
+        child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setpgroup=0)
 
     def has_failed() -> bool:
         try:

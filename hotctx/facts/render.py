@@ -57,7 +57,8 @@ def outcome(result: Outcome) -> str:
     namespace = f" in the namespace {fact['namespace']}" if fact["namespace"] != DEFAULT_NAMESPACE else ""
     lifetime = ", for 24 hours" if fact["kind"] == "session" else ""
     verb = "Remembered" if result.is_new else "Already remembered"
-    lines = [f"{verb} as {fact['kind']}, {place}{namespace}{lifetime}: {fact['text']}"]
+    kind = fact["kind"] if fact["kind"] in ("directive", "playbook") else f"{fact['kind']} fact"
+    lines = [f"{verb} as {kind}, {place}{namespace}{lifetime}: {fact['text']}"]
     lines += [f"It supersedes: {old['text']}" for old in result.superseded]
     return "\n".join([*lines, f"To take it back: hotctx forget {fact['id']}"])
 

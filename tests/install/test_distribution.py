@@ -68,14 +68,16 @@ def test_the_main_job(user, installer, form, version):
     assert str(ROOT / "h") not in user.settings.read_text()
 
     session = user.session()
-    session.prompt(f"{TASK}. From now on, always keep answers short.")
+    session.prompt("From now on, always keep answers short.")
+    session.prompt(TASK)
     session.write("sender.py")
     session.bash("echo more >> README.md")
     session.stop("Decision: Give up after five attempts")
 
     context = user.resume().context
-    assert all(expected in context for expected in (TASK, "sender.py", "README.md", "five attempts", "answers short"))
     assert user.errors() == ""
+    for expected in (TASK, "sender.py", "README.md", "five attempts", "answers short"):
+        assert expected in context
 
 
 def test_an_upgrade_keeps_the_data_and_leaves_one_set_of_hooks(user):
