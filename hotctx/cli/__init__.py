@@ -35,6 +35,7 @@ def hotctx() -> None:
 for _module in pkgutil.iter_modules(__path__):
     for _value in vars(importlib.import_module(f"{__name__}.{_module.name}")).values():
         if isinstance(_value, click.Command):
+            _value.short_help = (_value.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
             hotctx.add_command(_value)
 
 

@@ -63,7 +63,10 @@ def on() -> None:
 def _parse(key: str, value: str) -> object:
     match config.DEFAULTS[key]:
         case bool():
-            return click.BOOL(value)
+            try:
+                return click.BOOL(value)
+            except click.BadParameter:
+                raise click.UsageError(f"{key} takes `on` or `off`") from None
         case int():
             return click.IntRange(min=1)(value)
         case list():

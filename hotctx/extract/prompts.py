@@ -99,6 +99,11 @@ _REFERRING = pattern(
     r"^I(?:'ve| just)? (?!need|notic)\w{2,12}ed(?: \S{1,30}){0,4}$",  # "I restarted the server."
     r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
 )
+_LASTING = pattern(
+    r"^(?:always|never) (?!mind|(?:\w{1,20}(?:[^s]s|ed|ing)|the|an?|saw|seen|got|had|been)\b)",  # Orders, not reports.
+    r"^(?:whenever you|from here on|(?:going|moving) forward)\b|\bfrom now on\b",
+    r"^(?:今後|これからは|以后|以後|从现在|앞으로)",
+)
 _YES = pattern(r"(?:y|yes|yeah|yep|sure|ok(?:ay)?|agreed?|do it|go ahead|sounds good|はい|是|好的?|네|예)\b")
 _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
@@ -169,6 +174,15 @@ def is_request(text: str) -> bool:
     return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
 
 
+def only_lays_down_rules(text: str) -> bool:
+    """Whether a prompt says how to work from now on, and not what to work on."""
+    return all(map(_is_lasting, substance(text))) and not is_command(text)
+
+
+def _is_lasting(sentence: str) -> bool:
+    return bool(_LASTING.search(direct(sentence)))
+
+
 def is_command(text: str) -> bool:
     return bool(_COMMAND.match(text))
 
@@ -213,7 +227,7 @@ def gist(text: str, limit: float) -> str:
     said = substance(text)
     if is_command(text) and sum(map(size, said)) < limit / 2:
         return clip(plain(first), limit)
-    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3) or said
+    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and not _is_lasting(each)) or said
     if not said:
         return ""
     telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)
@@ -222,7 +236,7 @@ def gist(text: str, limit: float) -> str:
         start = 0
     if start > 2 and len(terms(said[0])) > 2:
         start = 0
-    elif start and _REFERRING.search(direct(said[start])):
+    elif start and _leans_on(said[start], said[start - 1], limit):
         start -= 1
     summary = direct(said[start])
     if hedge := _HEDGE.match(summary):
@@ -236,3 +250,9 @@ def gist(text: str, limit: float) -> str:
             return clip(longer if len(terms(summary)) < 3 and not is_question(summary) else summary, limit)
         summary = longer
     return clip(summary, limit)
+
+
+def _leans_on(ask: str, before: str, limit: float) -> bool:
+    """As "Fix it" and "Find the cause" do, on the report before them."""
+    is_slight = len(terms(ask)) < 3 <= len(terms(before)) and size(before) + size(ask) <= limit
+    return is_slight or bool(_REFERRING.search(direct(ask)))

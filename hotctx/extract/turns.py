@@ -27,7 +27,7 @@ class Turn:
 
     @property
     def is_request(self) -> bool:
-        return prompts.is_request(self.prompt)
+        return prompts.is_request(self.prompt) and (self.edits or not prompts.only_lays_down_rules(self.prompt))
 
     @property
     def edits(self) -> bool:

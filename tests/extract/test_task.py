@@ -18,6 +18,26 @@ def test_a_question_in_passing_leaves_the_task():
     assert task(*BUILT, user("does it count failed requests too?"), agent("Yes.")) == REQUEST
 
 
+@pytest.mark.parametrize(
+    "rule",
+    ["From now on, keep answers short.", "Please always write commit messages in English", "Use pnpm from now on"],
+)
+def test_a_standing_rule_is_no_task(rule):
+    assert task(*BUILT, user(rule), agent("Understood.")) == REQUEST
+    assert task(user(f"{REQUEST}. {rule}")) == REQUEST
+    assert work(user(rule), agent("Understood.")) is None
+
+
+@pytest.mark.parametrize("report", ["Always crashes on saving a draft", "Whenever I save a draft the editor crashes"])
+def test_a_report_of_what_always_happens_is_no_rule(report):
+    assert report in task(*BUILT, user(f"{report}. Can you find the cause?"))
+
+
+def test_a_rule_that_led_to_an_edit_is_one():
+    rule = "Always return 404 for unknown invoice numbers"
+    assert task(user(rule), edit("src/invoices.py"), agent("Done.")) == rule
+
+
 def test_a_new_request_takes_over():
     assert task(*BUILT, user("Fix the typo in the welcome email")) == "Fix the typo in the welcome email"
 
