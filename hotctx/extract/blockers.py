@@ -7,13 +7,14 @@ from hotctx.extract.vocabulary import terms
 MAX_WORDS = 20
 # Trouble alone may be what a program is meant to do, or what was just mended. It takes a sign that it lasts.
 _TROUBLE = pattern(
-    r"\b(?:fail(?:s|ing)?|crash(?:es|ing)|hangs|times out|broken|stuck|blocked|denied|stops with|rate limit(?:ed)?)\b",
+    r"\b(?:fail(?:s|ing)?|crash(?:es|ing)|hangs|times out|broken|stuck|(?<!are )blocked|denied|stops with)\b",
+    r"\brate limit(?:ed)?\b",
     r"\b(?:can(?:no|')t|couldn'?t|could not|unable|(?:not|wasn't|been) able)\b(?! (?:find|see|spot) any| think"
     r"| resist)",
     r"(?:\bnot|n't) (?:yet )?(?:work|pass|build|load|fixed|solved|tested|verified|found"
     r"|have (?:access|permission|a fix))",
-    r"\b(?:still (?:not|there|happen\w{1,3})|[1-9]\d{0,3} failed|unclear|unknown|unresolved|untested|unverified"
-    r"|no luck|none of them|was rejected)\b",
+    r"\b(?:still (?:not|there|red|happen\w{1,3})|[1-9]\d{0,3} failed|unclear|unknown|unresolved|untested|unverified"
+    r"|no luck|none (?:of them|worked|helped)|don't know why|was rejected)\b",
     r"できません|失敗|未解決|无法|失败|수 없|실패",
 )
 _LASTING = pattern(
@@ -23,20 +24,23 @@ _LASTING = pattern(
 )
 _WAITING = pattern(
     r"\bI need (?:you|your)\b|^(?:I'm |I am |still )?waiting (?:on|for) .{0,40}(?:\byou|approval|review|access|'s )",
-    r"\bbefore I can\b|\bneed to decide\b",
+    r"\bbefore I can\b|\bneed to decide\b|\bI(?:'ll)? need to know\b",
+    r"\b(?:is|I'm|we're) (?:currently |still )?blocked on\b|\bI(?:'ll)? need .{1,60} from you\b",
+    r"\bneeds? .{1,60} to (?:go (?:any )?further|proceed)\W{0,2}$",
     r"\b(?:needs?|requires?|awaiting|pending) (?:your (?:OK|input|decision|call|approval|confirmation|go-ahead)"
     r"|manual)\b",
     r"\byou(?:'ll| will)? (?:still )?(?:need|have) to .{1,100} (?:first|yourself|manually)\b",
     r"\b(?:needs?|requires?|depends on) .{1,60}\b(?:which|that) (?:isn'?t|is not|(?:I|we) don'?t have)\b",
     r"^(?:please )?(?:let me know|tell me|confirm) (?:which|whether|how you)\b|^please (?:paste|send|share|provide)\b",
-    r"^(?:once you|(?:tell|give|send) me ).{1,100} I(?:'ll| will| can)\b|^please .{1,100} (?:tell me|let me know) when",
+    r"^(?:once you|(?:tell|give|send) me ).{1,100} I(?:'ll| will| can)\b|^please .{1,100} (?:tell me|let me know) wh",
     r"^open question: |[どか].{0,30}教えてください",
 )
 # It is over, supposed, somebody else's, or an account of new behaviour.
 _NO_OBSTACLE = pattern(
     r"\b(?:if|unless|would|will fail|shouldn't|no longer|nothing|previously|pre-?existing|unrelated|expected"
     r"|(?<!right )(?<!for )now(?! I\b))\b",
-    r"\b(?:was|were) (?:still )?(?:failing|blocked|broken)\b|\bnot blocked\b|\bno unresolved\b|\bso I(?! can| could)\b",
+    r"\b(?:was|were) (?:still )?(?:failing|blocked|broken)\b|\bnot blocked\b|\bno unresolved\b",
+    r"\bso I(?! can| could|(?:'m| am| was) (?:unable|not|stuck|blocked)| (?:was|have)(?:n't| not))\b",
     r"^(?:I |I've )?(?:added|fixed|wrote)\b(?!.{0,200}\bbut\b)|: now\b|\buntil th(?:en|ey)\b",
 )
 _MENDED = pattern(
@@ -47,6 +51,8 @@ _OPEN_HEADING = pattern(
     r"(?:open questions?|known (?:issues?|problems?)|blocked|(?:still )?(?:outstanding|unresolved)(?: \w{1,12})?)$",
     r"未解決",
 )
+_CAVEAT = pattern(r"\b(?:but|except) ")
+_LEAD = pattern(r"(?:note(?::| that)|before I (?:proceed|continue|go on|start),) ")
 _NEXT = pattern(r"\bnext(?: action| step)?(?: is(?: to)?|[:,]) |次は")
 _UNDECIDED = pattern(r"(?:decide|confirm|choose|pick) (?:whether|which|between|how|if) (?:you want me )?(?:to )?")
 
@@ -58,11 +64,16 @@ def in_reply(reply: str, *, acted: bool) -> list[str]:
     for index, sentence in enumerate(said):
         if is_question(sentence) or _NO_OBSTACLE.search(sentence) or any(map(_MENDED.match, said[index + 1 :][:1])):
             continue
-        text = brief(sentence.removeprefix("Note: "), MAX_WORDS)
-        is_stuck = _TROUBLE.search(text.partition("but ")[2]) or (_TROUBLE.search(text) and _LASTING.search(text))
+        text = brief(_without_lead(sentence), MAX_WORDS)
+        caveat = "".join(_CAVEAT.split(text, 1)[1:])
+        is_stuck = _TROUBLE.search(caveat) or (_TROUBLE.search(text) and _LASTING.search(text))
         if is_stuck or _WAITING.search(text) or (not acted and index < 2 and _DID_NOT_WORK.search(text)):
             found.append(text)
     return [*[text for text in found if terms(text)][-2:], *filter(None, [questions.left_open(reply, acted=acted)])]
+
+
+def _without_lead(sentence: str) -> str:
+    return capitalised(sentence[lead.end() :]) if (lead := _LEAD.match(sentence)) else sentence
 
 
 def outlasts(blocker: str, prompt: str) -> bool:

@@ -67,6 +67,7 @@ _ROUTINE = pattern(
     r"(?:re-?)?run (?:the |all |the full )?(?:\w{1,20} )?(?:tests?|suite|lint\w{0,3}|build|checks)(?: again)?\W{0,3}$",
     r"(?:thanks|thank you)\b.{0,40}$|(?:good|great|nice|excellent) (?:work|job)\b",
     r"(?:hi|hello|hey)(?: \w{1,12})?\W{0,3}$",
+    r"(?:summari[sz]e|recap|sum up) (?:what (?:you|we)|(?:the|your|this|our) (?:changes|work|session|conversation))\b",
 )
 _THEN = re.compile(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
 # Real work, though worded with none but common words.
@@ -87,6 +88,7 @@ _PUTTING_OFF = pattern(
     r"|hold off)",
     r"\b(?:(?:continue|finish|pick|get back|come back|look at|do) .{0,20}(?:later|tomorrow|next week)"
     r"|never ?mind)\W{0,3}$",
+    r"\bbrb\W{0,3}$|\b(?:I (?:need|have) to|gotta) (?:go|leave|step away)(?: now)?(?:[,.!]|$)",
     r"今日はここまで|また明日|一旦(?:中断|保留)|やめ(?:て|ましょう)。?$|先到这|明天再|算了|오늘은 여기까지|나중에 하",
 )
 _REFERRING = pattern(
@@ -97,6 +99,7 @@ _REFERRING = pattern(
     r"^(?:keep|leave|skip|ignore|don'?t|do not|use|let'?s not|(?:call|name) (?:it|the))\b|\brather than\b|ではなく",
     r"代わりに|而不是|改用|대신|말고",
     r"^I(?:'ve| just)? (?!need|notic)\w{2,12}ed(?: \S{1,30}){0,4}$",  # "I restarted the server."
+    r"\b(?:try (?:it |that )?now|retry|should work now)\W{0,3}$",
     r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
 )
 _LASTING = pattern(

@@ -21,6 +21,12 @@ _UNFINISHED = pattern(
     r"\b(?:still running|check back|when (?:it's|you're) done|moving on to|(?:is|are) next|send me)\b",
     r"まだ|進めますか|実装しますか|还没|尚未|아직",
 )
+_COMPLAINT = pattern(
+    r"\bstill (?:broken|fail|crash|wrong|happen|get|see|not\b|the same)",
+    r"\b(?:that's|that is|this is|it's) (?:wrong|broken)",
+    r"(?:\bnot|n't) work(?:ing)?\b|\b(?:is|are) failing\b|\bsame error\b",
+    r"動かない|直っていない|还是不行|不起作用|안 돼|여전히 안",
+)
 _ACTIVITY = ("remark", "shell", "skill", "plan")
 _HELD = pattern(r"\b(?:holding off|on hold|paus(?:ed|ing) here|stopping here)\b")
 
@@ -52,6 +58,8 @@ def _after(turn: Turn, before: Status) -> Status:
         return "done" if before == "done" else "paused"
     if turn.reply is None and turn.prompt and any(event["kind"] in _ACTIVITY for event in turn.events):
         return "in-progress"
+    if before == "done" and _COMPLAINT.search(turn.prompt[:300]):
+        before = "in-progress"
     if not (turn.is_request or turn.edits or turn.texts("commit") or prompts.continues(turn.prompt)):
         return before
     if turn.reply is None:

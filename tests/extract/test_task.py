@@ -55,7 +55,17 @@ def test_a_bare_command_follows_what_it_was_run_on():
     assert task(*BUILT, user("/tidy")) == f"{REQUEST} (last ran /tidy)"
 
 
-@pytest.mark.parametrize("later", ["ok I restarted the dev server", "switch back to main", "show me the diff"])
+@pytest.mark.parametrize(
+    "later",
+    [
+        "ok I restarted the dev server",
+        "switch back to main",
+        "show me the diff",
+        "I've put the signing key in the vault, try now",
+        "can you summarize what you did?",
+        "I need to go, brb",
+    ],
+)
 def test_an_errand_or_a_word_on_progress_leaves_the_task(later):
     assert task(*BUILT, user(later), agent("Sure.")) == REQUEST
 
@@ -99,6 +109,8 @@ def test_a_task_set_by_hand_lasts_until_another_subject():
         ((user(REQUEST), edit("a.py"), agent("")), "in-progress"),
         ((user(REQUEST), edit("a.py"), agent("Added the counter. I still need to wire it in.")), "in-progress"),
         ((user(REQUEST), edit("a.py"), agent("Done.\nNext: tune the limits")), "in-progress"),
+        ((*BUILT, user("still broken"), agent("Let me look at the window.")), "in-progress"),
+        ((*BUILT, user("it doesn't work"), edit("src/limits.py"), agent("Fixed the window.")), "done"),
         ((*BUILT[:2], {"kind": "todo", "text": "Wire it in", "status": "in_progress"}, BUILT[2]), "in-progress"),
         (
             (user("/release 4.2 --publish"), agent(""), user("leave it alone for today"), agent(""), user("ok")),
