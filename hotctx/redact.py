@@ -120,8 +120,9 @@ def _key_block(text: str, at: int, trigger: str) -> Span | None:
 
 
 def _url_password(text: str, at: int, trigger: str) -> Span | None:
-    start = at + len(trigger)
-    following = text.find(trigger, start, start + 4096)
+    opener = "://" if text.startswith("://", at) else trigger  # Inside a path, a URL loses one of its slashes.
+    start = at + len(opener)
+    following = text.find(opener, start, start + 4096)
     url = text[start : following if following >= 0 else start + 4096].partition(" ")[0].partition("\n")[0]
     url = url.partition('"')[0].partition("`")[0].partition("@sha256:")[0]
     if "@" not in url:
@@ -353,7 +354,7 @@ def _is_mixed(value: str) -> bool:
 # Each rule, and the text (in lower case) at which it is tried.
 _RULES: tuple[tuple[Rule, Iterable[str]], ...] = (
     (_key_block, ("----begin ",)),
-    (_url_password, ("://",)),
+    (_url_password, (":/",)),
     (_command_password, _FLAGS),
     (_scheme_token, ("bearer ", "basic ")),
     (_named_value, ("pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", *_CJK_NAMES)),

@@ -64,6 +64,7 @@ ORDINARY = [
     f"https://github.com/org/repo/commit/{HASH}",
     "git@host:org/repo.git ssh://git@host:22/org/repo http://[::1]:80/a@b docker://alpine:3@sha256:ab",
     "postgres://app:${PASSWORD}@db/app",
+    "docker run -v data:/srv/app:ro app@sha256:ab; scp a me@host:/srv/@scope; C:/code/@types/a.ts",
     "-----BEGIN PUBLIC KEY----- and -----BEGIN " + "PRIVATE KEY----- are labels",
     "密码是错误的，请修复 token 刷新",
 ]
@@ -97,6 +98,7 @@ def test_ordinary_text_survives(text):
         "password=«" + "a1" * 300 + "» next",
         "https://u:«p@ss/w#rd»@example.com/@scope/pkg",
         "https://me@example.com:«pw»@example.com",
+        "mirror/https:/me:«letmein»@example.com/index.html",
         "https://example.com/?a=1&password=«letmein»&b=2",
         "curl -H 'Authorization: token «abc123def456»' x",
         "curl --user 'me:«open sesame»' x",

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from hotctx.events import Cursor, Event
-from hotctx.hosts.base import mapping, mappings, string
+from hotctx.hosts.base import mapping, mappings, pathname, string
 from hotctx.hosts.claude_tools import text_of, tool_events
 from hotctx.hosts.transcript import Transcript
 
@@ -89,7 +89,7 @@ class ClaudeTranscript(Transcript):
             return
         # A resumed session's file can begin with the records of the one before, so the last id stands.
         self.session_id = string(record, "sessionId") or self.session_id
-        self.cwd = _posix(string(record, "cwd")) or self.cwd
+        self.cwd = _posix(pathname(record, "cwd")) or self.cwd
         self.launch = self.launch or self.cwd
         self.has_messages = self.has_messages or "content" in mapping(record, "message")
         self.attended = not string(record, "entrypoint").startswith("sdk-")

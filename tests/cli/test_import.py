@@ -21,7 +21,7 @@ def past(user):
 
 
 def files_under(folder):
-    return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")}
+    return {path: path.is_file() and (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*")}
 
 
 def test_a_dry_run_writes_nothing_and_is_the_same_anywhere(user, past):
@@ -35,6 +35,12 @@ def test_a_dry_run_writes_nothing_and_is_the_same_anywhere(user, past):
     assert (cache["project"], cache["git_branch"], cache["timestamp"]) == ("shop", "discounts", "2025-06-15T15:06:44Z")
     assert cache["session_cost"] == {"total_usd": None, "tokens_used": 840, "cache_hit_ratio": 0.75}
     assert "stale" in result["context"]
+
+
+@pytest.mark.parametrize("folder", ["/home/dev/a\\u0000b", "/home/dev/a\\ud800b"])
+def test_a_folder_that_no_disk_can_have_is_passed_over(user, past, folder):
+    past.path.write_text(past.path.read_text().replace(past.cwd, folder))
+    assert TASK in user.json("import", "--dry-run", past.path)["context"]
 
 
 def test_an_import_becomes_current_whatever_its_age_and_twice_changes_nothing(user, past):
