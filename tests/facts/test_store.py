@@ -14,7 +14,7 @@ def texts(user, **options):
 def test_remember_says_which_kind_and_scope_it_picked(user):
     assert "as directive, for every project" in user.run("remember", "Keep answers short").stdout
     assert "as project fact, for this project" in user.run("remember", "The API returns 429 under load").stdout
-    assert "as vital, for this project" in user.run("remember", "--vital", "--project", "Money is in cents").stdout
+    assert "as vital fact, for this project" in user.run("remember", "--vital", "--project", "Money is in cents").stdout
     assert texts(user, cwd=user.make_repo("other/api")) == ["Keep answers short"]
 
 

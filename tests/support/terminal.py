@@ -35,9 +35,9 @@ class Terminal:
         )
         os.close(theirs)
 
-    def shows(self, text):
+    def shows(self, text, start=0):
         """Whether it has been drawn. Spaces don't count, since a program may move the cursor instead."""
-        return "".join(text.split()) in _CONTROL.sub("", self._shown.decode(errors="replace"))
+        return "".join(text.split()) in _CONTROL.sub("", self._shown[start:].decode(errors="replace"))
 
     def wait(self, until):
         """For a text to be drawn, or for a function to hold."""
@@ -47,10 +47,15 @@ class Terminal:
             self._read(0.2)
 
     def enter(self, line):
-        """With pauses, or the program would take it all for pasted text."""
-        for keys in (line, "\r"):
-            self._read(1)
-            os.write(self._ours, keys.encode())
+        """Return comes a while after the echo, or a busy program would take it for part of a pasted text."""
+        self._read(1)
+        start = len(self._shown)
+        os.write(self._ours, line.encode())
+        deadline = time.monotonic() + 10  # A menu has no echo, and a redraw may skip characters.
+        while not self.shows(line, start) and time.monotonic() < deadline:
+            self._read(0.1)
+        self._read(1)
+        os.write(self._ours, b"\r")
 
     def _read(self, seconds):
         deadline = time.monotonic() + seconds
