@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hotctx import forgotten, fsutil
 from hotctx.events import Event
+from hotctx.extract import Replay
 from hotctx.facts import removal
 from hotctx.facts.fact import key
 from hotctx.forgotten import Forgotten
@@ -113,7 +114,7 @@ def clear(project: Project) -> None:
 def _rebuild(journal: Journal) -> None:
     before = store.own(journal.project, journal.key)
     if before and before["origin"]["session"] == journal.key:
-        snapshot = session.rebuild(Checkpoint.load(journal), before["origin"]["worktree"])
+        snapshot = session.rebuild(journal, Replay(Checkpoint.load(journal).events), before["origin"]["worktree"])
         if snapshot:
             save.save(journal.project, snapshot)
         else:

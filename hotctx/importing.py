@@ -105,7 +105,7 @@ def preview(past: Past) -> Snapshot | None:
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
     origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
-    return details.snapshot_of(events, origin, name, past.root if project else None, forgotten.covers)
+    return details.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
 
 
 def distilled(past: Past, model: str) -> Past:

@@ -1,6 +1,8 @@
 """Choices by reference: "2", "option B" or "sounds good", against the reply that offered them."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from hotctx.extract import prompts
 from hotctx.extract.sentences import brief, is_question, pattern, plain, sentences, size
@@ -36,7 +38,8 @@ _PROCESS = pattern(
 )
 
 
-def offered(reply: str) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def offered(reply: str) -> Mapping[str, str]:
     """The last list of options in a reply, by number or letter."""
     options: dict[str, str] = {}
     for line in map(plain, reply.split("\n")):
@@ -86,7 +89,7 @@ def is_process(question: str) -> bool:
     return bool(_PROCESS.search(question))
 
 
-def _called(name: str, options: dict[str, str]) -> str:
+def _called(name: str, options: Mapping[str, str]) -> str:
     """The one option whose name holds all of a curt prompt's words."""
     if size(name) > 4 or is_question(name) or not terms(name):
         return ""

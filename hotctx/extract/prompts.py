@@ -222,6 +222,7 @@ def title(plan: str) -> str:
     return heading if plan.lstrip().startswith("#") and len(terms(heading)) > 1 else ""
 
 
+@lru_cache(maxsize=256)
 def gist(text: str, limit: float) -> str:
     """The sentence that asks, with its neighbours as far as they fit in `limit` words."""
     first, _, rest = text.partition("\n")

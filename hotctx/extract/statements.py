@@ -1,5 +1,7 @@
 """How two statements relate: one repeats the other, or takes it back."""
 
+from functools import lru_cache
+
 from hotctx.extract.sentences import pattern
 from hotctx.extract.vocabulary import share, terms
 
@@ -13,6 +15,7 @@ _RETHINKING = pattern(r"\b(?:actually|after all|on second thoughts?|instead(?! o
 _ADOPTING = pattern(r"(?:we )?(?:use|using|go with|choose|chose)\b")
 
 
+@lru_cache(maxsize=1024)
 def key(text: str) -> str:
     return "".join(char for char in text.casefold() if char.isalnum())
 
@@ -38,5 +41,6 @@ def reverses(new: str, old: str, occasion: str) -> bool:
     return bool(_RETHINKING.search(f"{occasion} {new}")) and share(upheld, chosen) >= 0.5
 
 
+@lru_cache(maxsize=1024)
 def _rejected(text: str) -> frozenset[str]:
     return terms(" ".join(match[1] or match[2] for match in _REJECTING.finditer(text)))

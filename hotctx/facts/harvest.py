@@ -23,10 +23,10 @@ _CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
 _ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
 
 
-def from_session(journal: Journal, events: Sequence[Event], before: Snapshot | None, now: Snapshot | None) -> None:
+def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | None, now: Snapshot | None) -> None:
     """`before` and `now` are the session's snapshots. A failure of the store is logged, and stops nothing."""
     project = journal.project
-    stated = extract.stated_decisions(events, Forgotten(project).covers)
+    stated = replay.stated_decisions(Forgotten(project).covers)
     if not stated and not database.exists():
         return
     try:
@@ -37,7 +37,7 @@ def from_session(journal: Journal, events: Sequence[Event], before: Snapshot | N
             added = [
                 fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
             ]
-            _note_mentions(store, project.id, events)
+            _note_mentions(store, project.id, replay.events)
         given.add(journal, given.keys_of(added))
     except HotctxError as error:
         log.error("facts", error)

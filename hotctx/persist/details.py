@@ -12,7 +12,7 @@ from hotctx.snapshot import build
 
 
 def snapshot_of(
-    events: Sequence[Event],
+    replay: extract.Replay,
     origin: Origin,
     project_name: str,
     root: str | None,
@@ -20,7 +20,7 @@ def snapshot_of(
     previous: Snapshot | None = None,
 ) -> Snapshot | None:
     """None when the session has nothing worth saving. `root` is its worktree, if that is at hand."""
-    plain = extract.work(events, is_forgotten)
+    events, plain = replay.events, replay.work(is_forgotten)
     if plain is None:
         return None
     files = ProjectFiles(root, origin["launch"]) if root else None

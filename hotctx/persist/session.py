@@ -1,5 +1,6 @@
 """Persisting one session. The caller holds persist's lock."""
 
+from hotctx.extract import Replay
 from hotctx.facts import harvest
 from hotctx.forgotten import Forgotten
 from hotctx.journal import Journal
@@ -16,17 +17,17 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     shell_edits.collect(checkpoint)
     checkpoint.save()
     before = store.own(journal.project, journal.key)
-    snapshot = rebuild(checkpoint, journal.project.checkout.key)
+    replay = Replay(checkpoint.events)
+    snapshot = rebuild(journal, replay, journal.project.checkout.key)
     if snapshot:
         save.save(journal.project, snapshot, as_current=as_current)
-    harvest.from_session(journal, checkpoint.events, before, snapshot)
+    harvest.from_session(journal, replay, before, snapshot)
     return snapshot
 
 
-def rebuild(checkpoint: Checkpoint, worktree: str) -> Snapshot | None:
+def rebuild(journal: Journal, replay: Replay, worktree: str) -> Snapshot | None:
     """The snapshot, from the journal and the project's own notes and task lists."""
-    project, key = checkpoint.journal.project, checkpoint.journal.key
-    events, is_forgotten = checkpoint.events, Forgotten(project).covers
-    origin = build.origin_of(events, key, worktree)
+    project, key = journal.project, journal.key
+    origin = build.origin_of(replay.events, key, worktree)
     root = project.checkout.root if worktree == project.checkout.key else None
-    return details.snapshot_of(events, origin, project.name, root, is_forgotten, store.own(project, key))
+    return details.snapshot_of(replay, origin, project.name, root, Forgotten(project).covers, store.own(project, key))

@@ -168,7 +168,7 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
     )
     stated = ["Broker: SQS", "One worker per tenant", "Invoices are immutable"]
     assert decisions(*events) == ["We don't need retries", *stated]
-    assert extract.stated_decisions(journal(*events), lambda text: "tenant" in text) == [stated[0], stated[2]]
+    assert extract.Replay(journal(*events)).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
 
 
 def test_a_marker_stands_verbatim_and_once():

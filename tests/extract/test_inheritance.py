@@ -57,7 +57,7 @@ def test_an_echo_is_no_news(echo):
     assert work(INHERIT, user(echo), agent("")) is None
     events = (INHERIT, user("continue"), edit("src/auth.ts"), agent(echo))
     assert work(*events) == HANDED
-    assert extract.stated_decisions(journal(*events), lambda text: False) == []
+    assert extract.Replay(journal(*events)).stated_decisions(lambda text: False) == []
 
 
 def test_a_new_item_beside_an_echo_counts():
