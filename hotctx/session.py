@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _WORK = ("prompt", "tool", "stop")
 _DEBT_VERSION = 1
+_START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, which persist's imports would slow down.
 
 
 def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
@@ -81,7 +82,8 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         from hotctx.snapshot import store
 
         store.note_cleared(journal)
-    if call.moment in ("stop", "compact", "end"):
+        pending.start_persist(project, _START_GOES_FIRST_SECONDS)
+    elif call.moment in ("stop", "compact", "end"):
         pending.start_persist(project)
     return "", ""
 

@@ -34,7 +34,7 @@ def inside(user, monkeypatch):
 def run_hook(user, inside, monkeypatch):
     """The hook's own entry point, from stdin to exit, with persist run on the spot. Returns its output."""
 
-    def persist_now(project):
+    def persist_now(project, *_):
         with locks.locked(project):
             persist.catch_up(project)
         return lambda: False
