@@ -23,10 +23,7 @@ WAIT_SECONDS = 4
 _QUIET = ".quiet"
 _TAKEN = ".taken"
 _TICKET = "~"  # Sorts after every key.
-_BOOTSTRAP = (
-    "import sys, time; time.sleep(float(sys.argv[1])); sys.path.append(sys.argv[2]); "
-    "from hotctx.persist import main; main(sys.argv[3])"
-)
+_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from hotctx.persist import main; main(sys.argv[2])"
 
 
 def mark(journal: Journal, *, is_work: bool = True) -> None:
@@ -59,7 +56,8 @@ def finish(journal: Journal) -> None:
 
 def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bool]:
     """Start persist so that it outlives the agent. Returns a test of whether it has failed."""
-    command = [sys.executable, "-I", "-c", _BOOTSTRAP, str(delay_seconds), paths.IMPORT_ROOT, project.launch]
+    pause = f"import time; time.sleep({delay_seconds}); " if delay_seconds else ""
+    command = [sys.executable, "-I", "-c", pause + _BOOTSTRAP, paths.IMPORT_ROOT, project.launch]
     if sys.platform == "win32":
         from subprocess import DETACHED_PROCESS, DEVNULL, Popen
 
