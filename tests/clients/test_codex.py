@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.agents import Codex
+from tests.support.agents import Codex, recorded
 from tests.support.models import Use
 
 TASK = "Add rate limiting to the upload endpoint"
@@ -52,11 +52,13 @@ def test_the_banner_is_shown_and_clear_keeps_the_work(user, codex):
         terminal.wait("Ask Codex")
         terminal.enter(TASK)
         terminal.wait("Resuming from last session in Claude Code")
-        terminal.wait(lambda: TASK in user.run("show").stdout)
+        terminal.wait("Worked for")  # It refuses /clear during a turn.
+        user.settle()
         terminal.enter("/clear")
         terminal.enter("carry on then")
-        terminal.wait(lambda: model.first_with("carry on then"))
-    assert f"Task: {TASK}" in model.first_with("carry on then")
+        terminal.wait(lambda: len(recorded(user, "reply")) == 3 and len(model.asides) == 2)  # Each chat gets a title.
+    assert len(model.requests) == 2
+    assert all(text in model.seen(1) for text in ("carry on then", f"Task: {TASK}"))
     assert len(list(user.state.glob("projects/*/journals/*"))) == 3  # Its side requests are no sessions.
 
 

@@ -89,6 +89,7 @@ def test_an_interactive_session_through_clear_compress_and_quit(user, gemini):
         terminal.enter("/quit")
         terminal.wait(lambda: terminal.process.poll() is not None)
 
+    assert len(model.requests) == 5  # Those for the summary are asides.
     assert "migration guide" in model.seen()
     assert all(text in seen for seen in (after_clear, after_compress) for text in (f"Task: {TASK}", "Redis", RULE))
     assert "Resuming" not in later

@@ -77,6 +77,7 @@ def test_an_interactive_session_through_a_question_and_compaction(user, opencode
         terminal.wait(lambda: any(event["source"] == "compact" for event in recorded(user, "start")))
         terminal.enter("carry on then")
         terminal.wait(lambda: len(recorded(user, "reply")) == 3)
+    assert len(model.requests) == 3  # The title's and the summary's are asides.
     system = text_of(model.requests[-1]["messages"][0])
     assert all(text in system for text in ("Task: Add", "Redis"))
     assert "migration guide" not in system

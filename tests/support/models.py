@@ -18,7 +18,7 @@ class Use(NamedTuple):
 
 
 class Model:
-    """Answers each request that offers tools with the next reply. Others, such as for a title, go to `asides`."""
+    """Answers each request of the agent's loop with the next reply. Others, such as for a title, go to `asides`."""
 
     def __init__(self, replies=()):
         self.replies, self.requests, self.asides = deque(replies), [], []
@@ -40,9 +40,13 @@ class Model:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
+    def is_of_the_loop(self, request):
+        return bool(request.get("tools"))
+
     def respond(self, path, request):
-        (self.requests if request.get("tools") else self.asides).append(request)
-        reply = self.replies.popleft() if request.get("tools") and self.replies else "ok"
+        is_of_the_loop = self.is_of_the_loop(request)
+        (self.requests if is_of_the_loop else self.asides).append(request)
+        reply = self.replies.popleft() if is_of_the_loop and self.replies else "ok"
         events = self.events(reply() if callable(reply) else reply)
         lines = [event if isinstance(event, str) else json.dumps(event) for event in events]
         return "text/event-stream", "".join(f"data: {line}\n\n" for line in lines)
@@ -64,6 +68,10 @@ class Model:
 
 
 class Responses(Model):
+    def is_of_the_loop(self, request):
+        """Codex's request for a title offers a tool and quotes the prompt too, and may overtake the prompt's own."""
+        return json.loads(request["client_metadata"]["x-codex-turn-metadata"])["thread_source"] == "user"
+
     def events(self, reply):
         if isinstance(reply, str):
             item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": reply}]}
