@@ -7,7 +7,7 @@ CONDUCT_VERBS = frozenset(
     guess hardcode hard-code include indent install keep leave lint make mention merge mock modify name open overwrite
     prefer prefix propose publish pull push put quote read rebase reply respond review rewrite run search sign skip
     speak squash stage start stash stick suggest summarise summarize talk tell test touch update use verify wait work
-    write change""".split()  # noqa: SIM905
+    write change hand-edit""".split()  # noqa: SIM905
 )
 ORDER_VERBS = CONDUCT_VERBS | frozenset(
     """allow break catch choose convert define do double-check end ensure flag focus handle limit list log mark no omit
@@ -33,6 +33,11 @@ CJK_ORDERS = (
 _LEAD_IN = frozenset(
     "actually ah also and btw but fyi hey just nb note oh ok okay please pls plz so yeah yep yes".split()  # noqa: SIM905
 )
+
+
+def listed(text: str) -> tuple[str, ...]:
+    """The phrases of a list that is written with commas."""
+    return tuple(map(str.strip, text.split(",")))
 
 
 def without_lead_in(words: list[str]) -> list[str]:

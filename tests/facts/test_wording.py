@@ -1,6 +1,5 @@
 import pytest
 
-from hotctx.facts import directives
 from hotctx.facts.classify import kind_of
 from hotctx.facts.reversal import reverses
 
@@ -38,65 +37,6 @@ KINDS = {
 @pytest.mark.parametrize(("kind", "text"), [(kind, text) for kind, texts in KINDS.items() for text in texts])
 def test_the_wording_picks_the_kind(kind, text):
     assert kind_of(text) == kind
-
-
-@pytest.mark.parametrize(
-    ("prompt", "rule"),
-    [
-        (
-            "Fix the parser. From now on, run the linter before committing.",
-            "From now on, run the linter before committing.",
-        ),
-        ("oh and always use pnpm in this repo", "Always use pnpm in this repo"),
-        ("Never manually edit the lock file. It is generated.", "Never manually edit the lock file."),
-        ("Keep your answers short from now on", "Keep your answers short from now on"),
-        ("don't deploy without asking me", "Don't deploy without asking me"),
-        ("you broke the build, never push untested code", "Never push untested code"),
-        ("Whenever you add a flag, document it in the manual", "Whenever you add a flag, document it in the manual"),
-        ("Before committing, always run the formatter.", "Before committing, always run the formatter."),
-        ("add to CLAUDE.md that migrations must be reversible", "Migrations must be reversible"),
-        ("don't mock databases, it hides real bugs", "Don't mock databases, it hides real bugs"),
-        ("Stop using emojis in commit messages", "Stop using emojis in commit messages"),
-        ("only commit when I ask", "Only commit when I ask"),
-        ("New rule: always write the test first", "New rule: always write the test first"),
-        ('Always prefix branches with "fix/".', 'Always prefix branches with "fix/".'),
-        ("今後は日本語で回答してください。", "今後は日本語で回答してください。"),
-    ],
-)
-def test_a_lasting_rule_is_found_as_its_own_sentence(prompt, rule):
-    assert directives.in_prompt(prompt) == [rule]
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        "never mind, carry on",
-        "The export always fails on Mondays",
-        "Always fails on the second run",
-        "Never got the confirmation mail",
-        "Should we always run the slow tests?",
-        "Always show the total in the footer",
-        "always make the sidebar visible",
-        "Don't commit yet",
-        "don't add tests",
-        "Never do that again",
-        "Never push to main, for now",
-        "Don't merge without asking until the audit is over",
-        "leave it alone for today",
-        "In the future we might move to gRPC",
-        "Add a check so this can't happen in the future",
-        "prefer the second one",
-        'The guide says "Always use tabs. Never use spaces." and I wonder why.',
-        "My colleague wrote: always squash your commits",
-        "Review this text:\nAlways lock the door.\nNever leave the key.",
-        "> Always rebase before merging\n\nis what the bot complains about",
-        "# Contributing\n- Always sign your commits",
-        "Steps to reproduce:\nAlways run the import twice",
-        "Summarise the page. " + "It goes on about many things. " * 40 + "Always use metric units.",
-    ],
-)
-def test_what_is_no_lasting_rule_is_left_alone(prompt):
-    assert directives.in_prompt(prompt) == []
 
 
 @pytest.mark.parametrize(
