@@ -247,12 +247,19 @@ def _link(text: str, at: int, name: str) -> tuple[str, int]:
     elif window.startswith(" "):
         if rest.startswith(("for ", "of ", "to ", "on ")) and " is " in rest:
             rest = rest[rest.index(" is ") + 1 :]
+        elif rest.startswith(("for ", "of ", "on ")) and " to " in rest and _is_being_set(text, at):
+            rest = rest[rest.index(" to ") + 1 :]
         verb = next(
             (verb for verb in ("is now ", "is set to ", "is:", "is ", "was ", "to ") if rest.startswith(verb)), ""
         )
         if verb or name.lower().endswith(("password", "key", "token")):
             link, value = "is", rest[len(verb) :] if verb else window
     return link, at + len(window) - len(value.lstrip(" \t"))
+
+
+def _is_being_set(text: str, at: int) -> bool:
+    lead = text[max(at - 48, 0) : at].lower()
+    return any(verb in lead for verb in ("set ", "change", "update"))
 
 
 def _kind(name: str, lead: str) -> str:
@@ -266,7 +273,7 @@ def _kind(name: str, lead: str) -> str:
     last = words[-1]
     if last == "pass" and len(words) > 1 and (name.isupper() or words[0] in ("db", "smtp", "user", "admin")):
         return "password"
-    if last.endswith(_PASSWORDS) or last == "requirepass":
+    if last.endswith(_PASSWORDS) or last in ("requirepass", "pw"):
         return "password"
     if last in ("authorization", "cookie"):
         return "cookie" if last == "cookie" else "header"
@@ -357,5 +364,5 @@ _RULES: tuple[tuple[Rule, Iterable[str]], ...] = (
     (_url_password, (":/",)),
     (_command_password, _FLAGS),
     (_scheme_token, ("bearer ", "basic ")),
-    (_named_value, ("pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "sig", *_CJK_NAMES)),
+    (_named_value, ("pass", "pw", "secret", "token", "key", "credential", "auth", "cookie", "sig", *_CJK_NAMES)),
 )

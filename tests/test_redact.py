@@ -23,6 +23,8 @@ ORDINARY = [
     "Password: reset emails bounce",
     "Auth: OAuth2 with PKCE",
     "max_tokens=4096 and PASSWORD_MIN_LENGTH=12",
+    "send the password for staging to ops2@example.com, and change the password of each user to something long",
+    "pw: reset is broken; upward=1234x5",
     "the password is wrong, and the token is base64-encoded",
     "the password is argon2id hashed; the key is AES-256-GCM",
     "the secret is that nobody reads it!",
@@ -178,3 +180,8 @@ def test_masking_imports_nothing_costly():
     modules = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True).stdout.split()
     assert "hotctx.redact" in modules
     assert not {"re", "typing", "collections", "functools", "enum"}.intersection(modules)
+
+
+@pytest.mark.parametrize("text", ["Change the password for the admin user to {}", "my pw: {} fix login", "DB_PW={}"])
+def test_a_password_in_everyday_wording(text):
+    assert mask(text.format("Tr4il-mix")) == text.format(MASK)
