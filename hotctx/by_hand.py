@@ -19,15 +19,22 @@ def set_field(project: Project, field: Field, text: str) -> None:
     with locked(project):
         persist.catch_up(project)
         current = choose.current(project)
-        journal = Journal(project, current["origin"]["session"] if current else os.urandom(8).hex())
+        is_latest = current and not _has_moved_on(project, current)
+        journal = Journal(project, current["origin"]["session"] if current and is_latest else os.urandom(8).hex())
         events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
-        if current and not os.path.exists(journal.path):  # Pruned, or begun on another machine.
+        if current and not os.path.exists(journal.path):  # Moved on, pruned, or begun on another machine.
             events.insert(0, {"kind": "inherit", "work": current["work"], "session": journal.key})
         if field != "unblock":
             Forgotten(project).lift(text)
         journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
         if snapshot := session.persist(journal, as_current=True):
             _tell_heirs(project, snapshot)
+
+
+def _has_moved_on(project: Project, snapshot: Snapshot) -> bool:
+    """Whether its session went on to work on another branch, so that its journal now ends in that work."""
+    own = store.own(project, snapshot["origin"]["session"])
+    return bool(own and own["origin"]["branch"] != snapshot["origin"]["branch"])
 
 
 def _tell_heirs(project: Project, snapshot: Snapshot) -> None:

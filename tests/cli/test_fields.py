@@ -58,3 +58,16 @@ def test_an_answer_to_a_question_is_a_decision(user):
 def test_bad_text_is_refused(user, text, cause):
     assert cause in user.run("decide", text, status=1).stderr
     assert user.json("show")["hot_cache"] is None
+
+
+def test_a_field_joins_this_branch_s_work_when_its_session_has_moved_on(user):
+    user.sh("git checkout -qb retries")
+    session = user.session().turn(TASK, "a.py")
+    user.sh("git add . && git commit -qm Retries && git checkout -q main")
+    session.turn("Translate the checkout page into Dutch", "b.py")
+    user.sh("git checkout -q retries")
+    user.run("next", "Add jitter")
+    assert all(text in user.run("show").stdout for text in (TASK, "a.py", "Add jitter"))
+    user.sh("git checkout -q main")
+    assert "Dutch" in user.run("show").stdout
+    assert "jitter" not in user.run("show").stdout
