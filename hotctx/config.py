@@ -52,6 +52,10 @@ def load_by_id(project_id: str) -> Settings:
     return {key: settings[key] for key in DEFAULTS}
 
 
+def is_overridden(project: Project, key: str) -> bool:
+    return key in read().get("projects", {}).get(project.id, {})
+
+
 def path() -> str:
     return paths.state("config.json")
 

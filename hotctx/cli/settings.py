@@ -32,6 +32,8 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
             from hotctx.service import facts
 
             facts.render_file()
+        if not for_project and config.is_overridden(project, key):
+            click.echo(f"This project has its own value: `hotctx config --project --unset {key}` drops it.", err=True)
     settings = config.load(project)
     if key and value is None and not unset:
         click.echo(_spell(key, settings[key]))

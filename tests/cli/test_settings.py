@@ -22,3 +22,9 @@ def test_settings_saved_on_windows(user):
     user.state.mkdir()
     (user.state / "config.json").write_bytes(b'\xef\xbb\xbf{\r\n  "retention_days": 7\r\n}')
     assert user.run("config", "retention_days").stdout == "7\n"
+
+
+def test_a_project_s_own_value_is_named_where_it_wins(user):
+    user.run("config", "--project", "blend", "off")
+    assert "`hotctx config --project blend on`" in user.run("context").stdout
+    assert "--project --unset blend" in user.run("config", "blend", "on").stderr
