@@ -56,6 +56,9 @@ class Replay:
         standing = self._ledger.standing_decisions()
         return [item.text for item in standing if item.rank > Rank.INHERITED and not is_forgotten(item.text)]
 
+    def decisions_taken_back(self) -> set[str]:
+        return set(self._ledger.taken_back) - {item.text for item in self._ledger.decisions}
+
 
 def work(events: Sequence[Event], is_forgotten: Callable[[str], bool]) -> Work | None:
     return Replay(events).work(is_forgotten)

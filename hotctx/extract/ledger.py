@@ -21,6 +21,10 @@ _NOTHING = pattern(
     r"(?: (?:yet|now|so far|for now|left|remaining|any ?more|currently|at (?:the moment|this time|present)|needed))?"
     r"(?:\W{0,3}$|[.,;] | ?[-–—(] )|$)",
     r"none \(",
+    r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|no)(?: (?:new|further|other|open|known|major|else|is|are|was|were"
+    r"|blockers?|blocking|decisions?|next|steps?|actions?|made|taken|needed|required|identified|found|left|pending|to"
+    r"|report|record|note|do|decide|for|in|at|on|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage"
+    r"|time|moment|side|end|currently|today|me|us|progress)){1,8}\W{0,3}$",
 )
 _RESOLVING = pattern(
     r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?"
@@ -53,6 +57,7 @@ class Ledger:
         self.blockers: list[Item] = []
         self.next: Item | None = None
         self.has_news = False  # Whether anybody stated something that the session wasn't handed.
+        self.taken_back: list[str] = []
         self._handed: list[str] = []
         self._unblocked: list[str] = []
         if inherited:
@@ -105,6 +110,7 @@ class Ledger:
 
     def _hear(self, turn: Turn) -> None:
         """Closes what the prompt answers or says is resolved."""
+        self._take_answer(turn)
         self.blockers = [
             item for item in self.blockers if item.rank > Rank.GUESSED or blockers.outlasts(item.text, turn.prompt)
         ]
@@ -115,6 +121,15 @@ class Ledger:
             self._resolve(sentence)
             if not is_question(sentence) and (rulings.settles(sentence) or size(sentence) <= _CURT_WORDS):
                 self._answer(sentence)
+
+    def _take_answer(self, turn: Turn) -> None:
+        """The reply before the prompt may hold the question only as a `Blocker:` line, or be in another session."""
+        asked = [item for item in self.blockers if item.rank > Rank.GUESSED and is_question(item.text)]
+        for item in asked:
+            if terms(turn.prompt) & terms(item.text):
+                for text in filter(None, answers.in_prose(turn.prompt, item.text)):
+                    self._decide(Item(text, Rank.GUESSED, 3.25))
+                    self.has_news = True
 
     def _read_reply(self, reply: str, *, acted: bool) -> None:
         if acted:  # Work that went on, and whose account speaks of the matter, has dealt with it.
@@ -176,6 +191,7 @@ class Ledger:
         kept = []
         for old in self.decisions:
             if _replaces(new, old, occasion):
+                self.taken_back.append(old.text)
                 continue
             if not _is_same(new, old):
                 kept.append(old)

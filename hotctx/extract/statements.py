@@ -12,6 +12,7 @@ _REJECTING = pattern(
     r"([^\s、。はを]{1,20}) ?(?:ではなく|の代わりに|대신|말고)",
 )
 _RETHINKING = pattern(r"\b(?:actually|after all|on second thoughts?|instead(?! of))\b|やっぱり|やはり")
+_PURPOSE = pattern(r"\b(?:for|in|on|when|at)\b")
 _ADOPTING = pattern(r"(?:we )?(?:use|using|go with|choose|chose)\b")
 
 
@@ -35,7 +36,7 @@ def reverses(new: str, old: str, occasion: str) -> bool:
     chosen = terms(new) - rejected
     if chosen and chosen <= upheld:
         return False
-    same_purpose = upheld & chosen or len(upheld - rejected) < 2 or (len(chosen) < 2 and _ADOPTING.match(old))
+    same_purpose = upheld & chosen or len(upheld - rejected) < 2 or (_ADOPTING.match(old) and not _PURPOSE.search(new))
     if share(rejected, upheld) > 0.6 and same_purpose:
         return True
     return bool(_RETHINKING.search(f"{occasion} {new}")) and share(upheld, chosen) >= 0.5

@@ -21,13 +21,15 @@ class Turn:
     events: list[Event] = field(default_factory=list)
     reply: str | None = None  # None until the turn has ended.
     opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
+    is_aside: bool = False  # A question off the subject, while the last session's work is still open.
 
     def texts(self, kind: Kind) -> list[str]:
         return [event.get("text", "") for event in self.events if event["kind"] == kind]
 
     @property
     def is_request(self) -> bool:
-        return prompts.is_request(self.prompt) and (self.edits or not prompts.only_lays_down_rules(self.prompt))
+        is_request = prompts.is_request(self.prompt) and not self.is_aside
+        return is_request and (self.edits or not prompts.only_lays_down_rules(self.prompt))
 
     @property
     def edits(self) -> bool:
@@ -65,12 +67,21 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
                 turn.opens = _is_new(turn, asked, subject)
             else:
                 turn.opens = not (inherited and _carries_on(turn.prompt, asked, subject))
+                if turn.opens and inherited and inherited["active_task"]["status"] != "done" and _is_chat(turn):
+                    turn.opens, turn.is_aside = False, True
+                    continue
             subject = (set() if turn.opens else subject) | asked
             begun = True
         for event in turn.events:
             if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
                 subject |= terms(event.get("text") or _name(event.get("path", "")))
                 begun = begun or event["kind"] == "set"
+
+
+def _is_chat(turn: Turn) -> bool:
+    """A question that the agent answered without a look at the project."""
+    only_talk = all(event["kind"] in ("reply", "remark", "usage", "end", "start") for event in turn.events)
+    return only_talk and turn.reply is not None and is_question(turn.prompt) and not prompts.asks(turn.prompt)
 
 
 def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from hotctx import extract, log
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.extract.ledger import MAX_ITEMS
 from hotctx.extract.statements import reverses
 from hotctx.extract.vocabulary import terms
 from hotctx.facts import database, given, upkeep
@@ -23,8 +22,8 @@ _CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
 _ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
 
 
-def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | None, now: Snapshot | None) -> None:
-    """`before` and `now` are the session's snapshots. A failure of the store is logged, and stops nothing."""
+def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | None) -> None:
+    """`before` is the session's last snapshot. A failure of the store is logged, and stops nothing."""
     project = journal.project
     stated = replay.stated_decisions(Forgotten(project).covers)
     if not stated and not database.exists():
@@ -32,11 +31,13 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
     try:
         upkeep.catch_up(_WAIT_SECONDS)
         with Store(write=True, wait=_WAIT_SECONDS) as store:
-            _retire(store, project.id, before, now)
             standing = before["work"]["recent_decisions"] if before else []
             added = [
                 fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
             ]
+            _retire(
+                store, project.id, {text for text in replay.decisions_taken_back() if not before or text in standing}
+            )
             _note_mentions(store, project.id, replay.events)
         given.add(journal, given.keys_of(added))
     except HotctxError as error:
@@ -62,19 +63,11 @@ def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | N
     return fact
 
 
-def _retire(store: Store, project: str, before: Snapshot | None, now: Snapshot | None) -> None:
-    """A decision that drops out of a task that goes on was taken back, even if nobody stated another."""
-    if not before or not now:
-        return
-    earlier, later = before["work"], now["work"]
-    if earlier["active_task"]["description"] != later["active_task"]["description"]:
-        return
-    dropped = set(earlier["recent_decisions"]) - set(later["recent_decisions"])
-    kept = set(map(facts.key, later["recent_decisions"]))
-    if dropped and len(later["recent_decisions"]) < MAX_ITEMS:
-        for old in _decisions(store, project):
-            if old["text"] in dropped and facts.key(old["text"]) not in kept:
-                store.supersede(old, None)
+def _retire(store: Store, project: str, taken_back: set[str]) -> None:
+    """For those that a mere guess reversed, so that no fact supersedes them."""
+    for old in _decisions(store, project) if taken_back else ():
+        if old["text"] in taken_back:
+            store.supersede(old, None)
 
 
 def _decisions(store: Store, project: str) -> list[Fact]:

@@ -21,7 +21,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     snapshot = rebuild(journal, replay, journal.project.checkout.key)
     if snapshot:
         save.save(journal.project, snapshot, as_current=as_current)
-    harvest.from_session(journal, replay, before, snapshot)
+    harvest.from_session(journal, replay, before)
     return snapshot
 
 

@@ -186,3 +186,10 @@ def test_a_distilled_reading_replaces_earlier_guesses_only():
         "recent_decisions": ["Jobs are idempotent", "One worker per tenant"],
     }
     assert "Keep the old mailer" in decisions(*events, user("keep the old mailer"))
+
+
+def test_a_reversal_that_names_no_purpose_takes_the_choice_back():
+    before = (user("Add rate limiting"), agent("Decision: Use a token bucket per API key"))
+    assert not any(
+        "per API key" in text for text in decisions(*before, user("use a fixed window instead of a token bucket"))
+    )

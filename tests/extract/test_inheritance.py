@@ -83,3 +83,26 @@ def test_what_is_forgotten_is_not_inherited():
     result = work(INHERIT, by_hand("next", "Write docs"), forgotten=["Redis", "JWT", "api.ts", "middleware"])
     expected = state("No task was stated", files=["src/auth.ts"], decisions=DECISIONS[1:], step="Write docs")
     assert result == {**expected, "active_task": {**expected["active_task"], "sdd_change": "add-auth"}}
+
+
+def test_a_question_that_needs_no_look_at_the_project_leaves_open_work_alone():
+    chat = (user("What is the difference between a mutex and a semaphore?"), agent("One has an owner."))
+    assert work(INHERIT, *chat) is None
+    assert work(INHERIT, *chat, user("continue"), edit("src/auth.ts"), agent("")) == HANDED
+    assert "mutex" in work(INHERIT, chat[0], edit("lock.py", "reviewed"), chat[1])["active_task"]["description"]
+    assert "mutex" in work({"kind": "inherit", "work": state("Add login", "done")}, *chat)["active_task"]["description"]
+
+
+@pytest.mark.parametrize("asked", [(INHERIT,), (user("Implement auth middleware"), agent(f"Blocker: {BLOCKER}"))])
+def test_the_answer_to_a_stated_blocker_is_a_decision(asked):
+    question = "Should the tokens live in Redis or in memory?"
+    result = work(*asked, agent(f"Blocker: {question}"), user("in memory"), agent(""))
+    assert f"{question} In memory" in result["recent_decisions"]
+    assert question not in result["blockers"]
+
+
+@pytest.mark.parametrize(
+    "line", ["Blocker: nothing blocking right now", "Decision: No new decisions this turn.", "Next: nothing left to do"]
+)
+def test_a_line_that_says_there_is_nothing_is_no_item(line):
+    assert work(user("Add a login page"), agent(line)) == state("Add a login page")
