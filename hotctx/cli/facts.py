@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from hotctx import fsutil, service
+from hotctx.errors import HotctxError
 from hotctx.facts import records, render
 from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
 from hotctx.model import Fact
@@ -68,17 +70,32 @@ def context(limit: int | None, namespace: str, explain: bool) -> None:
 
 @click.command()
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
-def export(file: str | None) -> None:
-    """Write all facts, of every project, as JSON Lines. `hotctx ingest` reads them back whole."""
+@click.option("--project", "for_project", is_flag=True, help="Only this project's own facts.")
+def export(file: str | None, for_project: bool) -> None:
+    """Write all facts, of every project, as JSON Lines. `hotctx ingest` reads them back whole.
+
+    An earlier export is overwritten, and any other file is refused.
+    """
     from hotctx.service import facts
 
-    lines = [json.dumps(records.exported(fact), ensure_ascii=False) + "\n" for fact in facts.everything()]
+    found = facts.everything(service.here() if for_project else None)
+    lines = [json.dumps(records.exported(fact), ensure_ascii=False) + "\n" for fact in found]
     if file in (None, "-"):
         click.echo("".join(lines), nl=False)
         return
+    if _holds_something_else(Path(str(file))):
+        raise HotctxError(f"{file} exists and is no export: name another file, or remove it")
     with open(str(file), "w", encoding="utf-8", opener=fsutil.open_private) as output:
         output.writelines(lines)
     click.echo(f"Exported {render.counted(len(lines), 'fact')} to {file}.")
+
+
+def _holds_something_else(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        first = file.readline(1 << 16)
+    return bool(first) and b'"hotctx": ' not in first
 
 
 def _print(found: Sequence[Fact], as_json: bool, when_none: str) -> None:

@@ -73,6 +73,11 @@ def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
     }
     details = "".join(f"; {count} {note}" for note, count in notes.items() if count)
     click.echo(f"Stored {render.counted(report.stored, 'fact')}{details}.")
+    if report.for_every_project:
+        click.echo(
+            f"By their wording, {report.for_every_project} of them hold for every project: see `hotctx facts`.",
+            err=True,
+        )
     if report.of_the_team:
         click.echo(report.of_the_team)
     if report.of_unknown_projects:

@@ -16,6 +16,13 @@ _BULLET = re.compile(r"(?:[-*+•]|\d{1,9}[.)])(?:\s+(?:\[[ xX]\]\s+)?|$)")
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _HEADING = re.compile(r"#{1,6}(?:\s|$)")
 _UNDERLINE = re.compile(r"=+|-{2,}|\|?\s*:?-+:?\s*\|[-:|\s]*")  # Of a heading, or of a table's first row.
+# What stands under such a heading, or after such a lead, says the opposite without it.
+_FORBIDDING = re.compile(
+    r"(?:(?:you|we) (?:\w+ )?|(?:\w+ ){1,2}to )?(?:never|(?:do|must|should) ?n[o'’]?ts?|avoid)\b"
+    r"|(?:\w+ )?not to\b|(?:anti-?patterns?|forbidden|prohibited|banned|not allowed|deprecated)\b",
+    re.IGNORECASE,
+)
+_MAX_LEAD_WORDS = 6
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"^ *<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 
@@ -31,25 +38,39 @@ def blocks(text: str) -> Iterator[tuple[int, str]]:
     if front_matter := _FRONT_MATTER.match(text):
         text = _blanked(front_matter) + text[front_matter.end() :]
     block: list[str] = []
-    start, fence, in_bullet = 0, "", False
+    start, fence, in_bullet, lead = 0, "", False, ""
     for number, line in enumerate([*_COMMENT.sub(_blanked, text).split("\n"), ""], 1):
         line = re.sub(r"^\s*(?:> ?)*", "", line).strip()
         if fence:
             fence = "" if line.startswith(fence) and not line.strip(fence[0]) else fence
             continue
         if _UNDERLINE.fullmatch(line) and not in_bullet:
-            block = []
+            block, lead = [], _forbidding(" ".join(block))
         opening, bullet = _FENCE.match(line), _BULLET.match(line)
         says_nothing = opening or _HEADING.match(line) or not any(char.isalnum() for char in line)
         if says_nothing or bullet or line.startswith("|"):
-            if any(block):
-                yield start, " ".join(block)
+            if statement := " ".join(block).strip():
+                if in_bullet:
+                    yield start, statement if _FORBIDDING.match(statement) else lead + statement
+                elif not (lead := _lead_after(statement, lead)) or not statement.rstrip("*_").endswith(":"):
+                    yield start, statement
             block, in_bullet = [], bool(bullet)
+            lead = _forbidding(line) if _HEADING.match(line) else lead
         if opening:
             fence = opening[0]
         elif not says_nothing:
             start = start if block else number
             block.append(line[bullet.end() :] if bullet else line.strip("| ") if line.startswith("|") else line)
+
+
+def _forbidding(heading: str) -> str:
+    """What is to stand before each bullet under a heading: nothing, unless it forbids them."""
+    words = re.sub(r"^\W+|\W+$", "", heading)
+    return f"{words}: " if _FORBIDDING.match(words) and len(words.split()) <= _MAX_LEAD_WORDS else ""
+
+
+def _lead_after(paragraph: str, lead: str) -> str:
+    return _forbidding(paragraph) if paragraph.rstrip("*_").endswith(":") else lead
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -27,7 +27,7 @@ def new(text: str, kind: str, project: str | None, source: str, namespace: str =
     """`text` is clean already."""
     now = round(time.time(), 3)
     return {
-        "id": os.urandom(8).hex(),
+        "id": new_id(),
         "text": text,
         "kind": kind,
         "project": project,
@@ -45,6 +45,10 @@ def new(text: str, kind: str, project: str | None, source: str, namespace: str =
         "from_teammate": False,
         "tokens": None,
     }
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
 
 
 def clean(text: str) -> str:

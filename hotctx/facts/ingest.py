@@ -30,6 +30,7 @@ class Report:
     repeats: int = 0
     forgotten: int = 0
     superseded: int = 0
+    for_every_project: int = 0
     of_unknown_projects: int = 0
     of_the_team: str = ""  # What the user should know of the sharing.
 
@@ -48,11 +49,12 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: S
             if gone.get(fact["project"], gone[None]).covers(fact["text"]):
                 report.forgotten += 1
                 continue
-            outcome = _restore(store, fact) if is_exported else intake.add(fact)
+            outcome = _restore(store, fact, choices) if is_exported else intake.add(fact)
             if sharing:
                 sharing.queue(store, fact, outcome)
             report.superseded += len(outcome.superseded)
             report.stored += outcome.is_new
+            report.for_every_project += outcome.is_new and not (fact["project"] or is_exported or choices.is_global)
             report.repeats += not outcome.is_new
             report.of_unknown_projects += outcome.is_new and fact["project"] not in gone
         store.set_view()
@@ -90,10 +92,14 @@ def _draft(
     return fact, records.is_exported(record)
 
 
-def _restore(store: Store, fact: Fact) -> Outcome:
+def _restore(store: Store, fact: Fact, choices: Choices) -> Outcome:
     """An export says itself what supersedes what, and may hold a project's fact beside its global twin."""
-    where = "id = ? OR (key = ? AND namespace = ? AND project IS ?)"
-    if twins := list(store.select(where, [fact["id"], facts.key(fact["text"]), fact["namespace"], fact["project"]])):
+    where = "key = ? AND namespace = ? AND project IS ?"
+    if twins := list(store.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]])):
         return Outcome(twins[0], False, [])
+    if originals := list(store.select("id = ?", [fact["id"]])):
+        if choices.is_global is None and not choices.namespace:
+            return Outcome(originals[0], False, [])
+        fact.update({"id": facts.new_id(), "shared": False, "from_teammate": False})  # A private copy, elsewhere.
     store.insert(fact)
     return Outcome(fact, True, [])

@@ -18,6 +18,10 @@ def within_reach(project: str) -> list[Fact]:
     return _select(IN_SCOPE, [project])
 
 
+def superseded_by(fact_id: str) -> list[Fact]:
+    return _select("superseded_by = ?", [fact_id])
+
+
 def delete(texts: Sequence[str], project: str | None) -> None:
     """Every fact that says one of these, in a project or, with None, anywhere. A team loses it too."""
     if texts and database.exists():

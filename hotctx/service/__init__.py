@@ -8,6 +8,7 @@ from hotctx import by_hand, capture, config, pending, persist
 from hotctx import forget as forgetting
 from hotctx.errors import HotctxError
 from hotctx.events import Field
+from hotctx.facts import removal
 from hotctx.locks import locked
 from hotctx.model import Snapshot
 from hotctx.project import Project
@@ -93,11 +94,14 @@ def forget(project: Project, wanted: str, *, every: bool = False) -> str:
         listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching[:_MAX_LISTED])
         more = "\n  …" if len(matching) > _MAX_LISTED else ""
         raise HotctxError(f"{len(matching)} different items match. Give one's id, or --all:{listed}{more}")
+    replaced = [fact for item in matching for fact in removal.superseded_by(item.id)]
     in_journals = forgetting.forget(project, matching, "" if by_id else wanted)
     if not matching and not in_journals:
         raise HotctxError("nothing stored for this project matches that")
     lines = [f"Forgot {item.kind}: {item.text}" for item in matching]
     lines = lines or ["Forgot the recorded sentences that held it."]
+    still_there = [fact["text"] for fact in replaced if removal.with_id(fact["id"])]
+    lines += [f"This stays superseded, until you `hotctx remember` it: {text}" for text in still_there]
     return "\n".join(filter(None, [*lines, team.send_queue(began)]))
 
 

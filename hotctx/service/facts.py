@@ -56,9 +56,9 @@ def in_force(project: Project, namespace: str | None) -> list[Fact]:
     return list(_selected(*visible(project.id, namespace)))
 
 
-def everything() -> Iterator[Fact]:
-    """Of every project and namespace, superseded ones included."""
-    return _selected("1", [])
+def everything(project: Project | None) -> Iterator[Fact]:
+    """Of one project or of all, in every namespace, superseded ones included."""
+    return _selected("project = ?", [project.id]) if project else _selected("1", [])
 
 
 def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
@@ -101,7 +101,8 @@ def why_no_blend(project: Project) -> str | None:
     settings = config.load(project)
     if reason := config.why_off(project, settings):
         return f"hotctx is off here: {reason}"
-    return None if settings["blend"] else "The blend is off: `hotctx config blend on` turns it on."
+    scope = "--project " if config.is_overridden(project, "blend") else ""
+    return None if settings["blend"] else f"The blend is off: `hotctx config {scope}blend on` turns it on."
 
 
 def prime(project: Project) -> str:

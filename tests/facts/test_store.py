@@ -157,3 +157,46 @@ def test_a_secret_in_a_fact_is_masked(user):
     user.run("remember", "The database is at postgres://app:s3cr3tpassw0rd@db.example.com/app")
     assert b"s3cr3tpassw0rd" not in user.stored()
     assert "db.example.com" in json.dumps(user.json("facts"))
+
+
+@pytest.mark.parametrize("lead", ["## Never do this", "Never do this\n---", "**Never do this:**", "Never do this:\n"])
+def test_a_bullet_keeps_the_heading_that_forbids_it(user, lead):
+    (user.repo / "rules.md").write_text(f"{lead}\n- Push to main\n- Don't skip CI\n\n## Habits\n- Write tests first\n")
+    assert "3 of them hold for every project" in user.run("ingest", "rules.md").stderr
+    assert texts(user) == ["Never do this: Push to main", "Don't skip CI", "Write tests first"]
+
+
+def test_a_project_s_facts_can_be_copied_to_another(user):
+    stranger, copy, file = user.make_repo("other/shop"), user.make_repo("copy/api"), user.folder / "facts.jsonl"
+    user.run("remember", "The API returns 429 under load")
+    user.run("remember", "The shop closes at night", cwd=stranger)
+    user.run("export", "--project", file)
+    assert "Stored 1 fact." in user.run("ingest", "--project", file, cwd=copy).stdout
+    assert "1 already stored" in user.run("ingest", "--project", file, cwd=copy).stdout
+    assert texts(user, cwd=copy) == texts(user) == ["The API returns 429 under load"]
+
+
+def test_export_overwrites_only_an_export(user):
+    user.run("remember", "The API returns 429 under load")
+    assert "is no export" in user.run("export", "README.md", status=1).stderr
+    assert (user.repo / "README.md").read_text() == "# Demo\n"
+    for _ in range(2):
+        assert "Exported 1 fact" in user.run("export", "facts.jsonl").stdout
+
+
+def test_forgetting_a_rule_names_the_one_that_it_had_superseded(user):
+    user.run("remember", "Always use yarn")
+    user.run("remember", "Never use yarn")
+    assert "`hotctx remember` it: Always use yarn" in user.run("forget", "never use yarn").stdout
+    assert texts(user) == []
+
+
+@pytest.mark.parametrize("is_next_session", [False, True])
+def test_a_decision_that_a_prompt_reverses_is_not_recalled(user, is_next_session):
+    session = user.session().turn("Add a queue for the mailer", "queue.py", reply="Decision: Use Redis for the queue")
+    assert texts(user) == ["Use Redis for the queue"]
+    if is_next_session:
+        session = user.session()
+        session.start()
+    session.turn("Use Postgres instead of Redis for the queue", "queue.py")
+    assert user.json("recall", "queue") == []
