@@ -55,4 +55,4 @@ def after(words: list[str], phrases: tuple[str, ...]) -> list[str] | None:
 
 def has_any(words: list[str], phrases: tuple[str, ...]) -> bool:
     text = f" {' '.join(words)} "
-    return any(f" {phrase} " in text for phrase in phrases)
+    return any(f" {phrase} " in text for phrase in filter(text.__contains__, phrases))

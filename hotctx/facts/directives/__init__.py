@@ -1,74 +1,23 @@
 """Finding the lasting rules in a prompt. A wrong one would steer every later session, so doubt means no."""
 
-from __future__ import annotations
-
-from hotctx.facts import terms
-from hotctx.facts.directives import dictation, lasting
-from hotctx.facts.directives.orders import words_of
-from hotctx.facts.phrases import has_any, listed
-
-MAX_RULES = 3
-_MAX_RULE = 240
-# Anything longer is a brief for one job, or was pasted.
-_MAX_PROMPT = 900
-_MAX_LINES = 8
-_SOMEBODY_ELSES = listed(
-    """says, said, wrote, writes, reads, states, told, quote, pasted, translate, proofread, rephrase, reword,
-    according to, here is, here are, following, below"""
+_MAX_PROMPT = 900  # Anything longer is a brief for one job, or was pasted.
+# Every sign of a rule holds one of these. The many prompts with none are spared loading the rest.
+_CUES = (
+    *("always", "ever", "prefer", "from now", "here on", "point on", "forward", "future", "henceforth", "next time"),
+    *("each ", "any time", "anytime", "habit", "general", "rule", "policy", "standing", "convention", "house style"),
+    *("n't", "dont", "do not", "not just", "only", "avoid", "stop", "quit", "no more", "refrain", "before"),
+    *("when i", "when you", "when u", "your ", "you keep", "you write", "you create", "you make", "you add"),
+    *("you generate", "you touch", "you open", "time you", "told you", "tell you", "i keep", "how we", "how i"),
+    *("how many times", "say it again", "goes for", "applies", "messages", "titles", "descriptions", "branch names"),
+    *(".md", " md", "memor", "instructions", "remember", "skill"),
 )
-_QUOTES = {ord(mark): '"' for mark in "“”「」«»"}
 
 
 def in_prompt(prompt: str) -> list[str]:
     """Each rule's own sentence."""
-    if len(prompt) > _MAX_PROMPT:
+    lowered = prompt.lower()
+    if len(prompt) > _MAX_PROMPT or (prompt.isascii() and not any(cue in lowered for cue in _CUES)):
         return []
-    sentences = terms.sentences(_own_words(prompt))
-    rules = []
-    for index, sentence in enumerate(sentences):
-        before, following = "".join(sentences[index - 1 : index]), "".join(sentences[index + 1 : index + 2])
-        rule = dictation.rule(sentence, before, following) or lasting.rule(sentence, before, following)
-        if rule and len(rule) <= _MAX_RULE:
-            rules.append(_tidy(rule))
-    return list(dict.fromkeys(rules))[:MAX_RULES]
+    from hotctx.facts.directives import reading
 
-
-def _own_words(prompt: str) -> str:
-    """Up to where something pasted begins."""
-    lines = [line for line in prompt.split("\n") if line.strip()]
-    if len(lines) > _MAX_LINES or prompt.startswith(("/", "#")):
-        return ""
-    kept = []
-    for line in lines:
-        if line.lstrip().startswith(("#", "+", "|", "$", "[", "{", "//", "---")):
-            break
-        if line.startswith((">", "  ", "\t")):
-            continue
-        introduction, colon, _ = f"{line} ".partition(": ")
-        words = terms.words(introduction)
-        introduces = line.rstrip().endswith(":") or has_any(words, _SOMEBODY_ELSES)
-        if colon and introduces and not (has_any(words, lasting.FROM_NOW_ON) or dictation.asks_to_note(introduction)):
-            break
-        kept.append(_unquoted(line.lstrip("-*• ")))
-    return "\n".join(kept)
-
-
-def _unquoted(line: str) -> str:
-    """A short quotation is a name, and a rule may hold it. A longer one is somebody else's, unless it is dictated."""
-    pieces = line.translate(_QUOTES).split('"')
-    position = 0
-    for index, piece in enumerate(pieces):
-        if index % 2 and (len(piece.split()) > 3 or len(piece) > 30 or position == 1):
-            *earlier, introduction = terms.sentences(line[:position])
-            is_dictated = dictation.asks_to_note(introduction) and dictation.adds(introduction)
-            return "\n".join([*earlier, f"{introduction[:-1].rstrip(': ')}: {piece}"] if is_dictated else earlier)
-        position += len(piece) + 1
-    return "" if line.startswith(("'", "‘", "`")) else line
-
-
-def _tidy(rule: str) -> str:
-    """Without "oh, and", which led up to it."""
-    typed = rule.rstrip(" ,;:?-–—").split()
-    start = next((index for index, word in enumerate(typed) if words_of(word)), 0)
-    rule = " ".join(typed[start:])
-    return rule[0].upper() + rule[1:] if typed[start].rstrip(",").replace("'", "").isalpha() else rule
+    return reading.rules_in(prompt)
