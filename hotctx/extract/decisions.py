@@ -45,6 +45,7 @@ _INTENDING = pattern(r"(?:I|we)(?:'ll| will) ")
 _ACCOUNTING = pattern(
     r"^(?:I |we )?(?:kept|left|skipped|omitted|avoided|did(?:n't| not) (?:add|include|implement|use))\b",
     r"\b(?:I|we) (?:deferred|picked|assumed|defaulted)\b|\b(?:as a follow-up|out of scope|by design)\b",
+    r", not (?:by|on|in|at|per|as|from|an?|the) |^(?:I |I've )?(?:capped|limited|pinned)\b",
 )
 _DECIDED = pattern(r"(?:\w{1,15} ){0,2}(?:decisions|choices)(?: \w{1,12}){0,2}$|決定事項|设计决策")
 _EXCLUDED = pattern(r"out of scope|non-goals|not in scope|スコープ外")
@@ -61,6 +62,7 @@ _NARRATION = pattern(
 )
 _REPORTING = pattern(
     r"(?:\S{1,40}: )?(?:I |I've |we |\w{2,12}ed (?!\W)|(?:kept|left|chose|went|made|put|built|uses) )",
+    r".{0,40} I (?:chose|picked|decided|went)\b|.{0,100}, not (?:by|on|in|at|per|as|from|an?|the) ",
     r".{0,100}(?:\bnow\b|\brather than\b|, (?:so )?I )|.{0,200}(?:ました|しています|了|습니다)",
 )
 _LEAD = pattern(

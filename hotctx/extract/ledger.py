@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.extract import answers, blockers, decisions, options, rulings
+from hotctx.extract import answers, blockers, decisions, options, prompts, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
@@ -104,7 +104,10 @@ class Ledger:
                 if followed and followed is self.next and followed.rank < Rank.BY_HAND:
                     # One that the user gave with this very prompt is meant for afterwards.
                     self.next = followed if followed.text in turn.prompt else None
-                self._read_reply(event.get("text", ""), acted=turn.edits or bool(turn.texts("commit")))
+                self._read_reply(
+                    event.get("text", ""),
+                    acted=turn.edits or bool(turn.texts("commit")) or prompts.approves(turn.prompt),
+                )
             else:
                 self._note(event)
 

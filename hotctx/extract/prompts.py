@@ -21,7 +21,7 @@ VERBS = (
 IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) ")
 _INTERJECTION = pattern(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|yup|nah|nope|sure|oh|ah+|hm+|and|but|so|also|now|then|actually|alright|please|maybe"
-    r"|perhaps|thanks|thank you|sorry|btw|hey(?: \w{1,12},)?)(?:[,.!:]{1,3} | [-–—] | )"
+    r"|perhaps|ugh|lol|yikes|meh|huh|thanks|thank you|sorry|btw|hey(?: \w{1,12},)?)(?:[,.!:]{1,3} | [-–—] | )"
     r"|(?:no|right|well|good|great|cool|nice|perfect|hi|wait|next|first|finally)(?:[,.!]{1,3}| [-–—]) ){1,6}"
 )
 _ASKING = pattern(
@@ -108,6 +108,7 @@ _LASTING = pattern(
     r"^(?:今後|これからは|以后|以後|从现在|앞으로)",
 )
 _YES = pattern(r"(?:y|yes|yeah|yep|sure|ok(?:ay)?|agreed?|do it|go ahead|sounds good|はい|是|好的?|네|예)\b")
+_APPROVING = pattern(r"\b(?:thanks?|thx|perfect|excellent|lgtm|works (?:now|great))\b|ありがとう|谢谢|감사")
 _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
 )
@@ -203,6 +204,11 @@ def refers_back(text: str) -> bool:
 
 def agrees(text: str) -> bool:
     return bool(_YES.match(text))
+
+
+def approves(text: str) -> bool:
+    """Whether it only thanks or praises."""
+    return bool(_APPROVING.search(text)) and not (is_request(text) or is_question(text) or continues(text))
 
 
 def continues(text: str) -> bool:

@@ -10,7 +10,8 @@ _CHOICE = pattern(r"\bor\b|^(?:which|what|how|where|who)\b|どちら|どれ|ど�
 # Asks for a choice without a question mark.
 _PROMPTING = pattern(r"^your call\b|\b(?:let me know|tell me) which\b|^(?:reply with|pick one)\b")
 _COURTESY = pattern(
-    r"\b(?:anything|something) (?:else|more)\b|\b(?:what|which)\b.{0,50}\bnext\W{0,2}$|\bnext (?:story|task|item)\b",
+    r"\b(?:anything|something) (?:else|more)\b|^is there (?:another|any other)\b",
+    r"\b(?:what|which)\b.{0,50}\bnext\W{0,2}$|\bnext (?:story|task|item)\b",
     r"\bor (?:stop|leave|not|are (?:we|you)|is (?:this|that|it|there)|call it|wait|hold|move on)\b",
     r"\bany (?:other|concerns|changes|thoughts)\b|\bquestions\b|\bhow can I\b|\bwhat would you like to\b",
     r"\b(?:also|too\?|as well\?|go deeper|explain|walk (?:you )?through|more detail)|[\"']$",

@@ -5,9 +5,10 @@ from hotctx.extract.sentences import pattern
 
 # One thing is taken and another is not.
 _CHOOSING = pattern(
-    r"\b(?:instead|rather than|in favou?r of|as opposed to|decided|chose|opted|settled on|deliberately"
+    r"\b(?:instead|rather than|in favou?r of|as opposed to|decided|chose|opted|settled on|ruled out|deliberately"
     r"|intentionally|on purpose)\b",
-    r"\b(?:replac\w{1,3} .{1,60} with|switch(?:ed|ing)? (?:\S{1,40} ){0,4}to|(?:go|going|went|stick|sticking) with)\b",
+    r"\b(?:replac\w{1,3} .{1,60} with|switch(?:ed|ing)? (?:\S{1,40} ){0,4}to)\b",
+    r"\b(?:(?:go|going|went|stick|sticking|staying) with|swapped .{1,40} for)\b",
     r"\b(?:I|we)(?:'d| would)? (?:prefer|rather)\b|^go for (?!it)|^(?=(?:\S{1,30} ){1,3}it is$)|\bchanged my mind\b",
     r"ではなく|じゃなく|代わりに|にしま(?:す|しょう)|でいき|で行き|採用|ないように|意図的|あえて",
     r"而不是|改用|改为|换成|决定|采用|就用|대신|말고|(?:기|으)로 (?:하|했|결정|가)",
@@ -26,12 +27,15 @@ _LIMITING = pattern(
     r"|(?:is|are) (?:fine|enough|plenty|acceptable))",
     r"\b(?:let'?s|we(?: should| can| will|'ll)|like to|want to) (?:just |only )?"
     r"(?:use|keep|not|skip|drop|leave|remove|ignore|call|name)\b|, not (?!sure|yet|just|only)",
+    r"\b(?:max(?:imum)?|min(?:imum)?|at most|at least|no more than|cap(?:ped)? \w{0,20} ?at) (?:of )?\d",
+    r"^(?=(?:\S{1,30} ){1,4}(?:stays|only)$)",
+    r"^no(?= (?!one|idea|problem|worries|luck)\w{1,20}(?: \w{1,20}){0,2}(?:,|$))",
     r"不要|しないで|のまま|だけ[でに]|使って|にして|やめて|不用|保持|只用|지 ?마|유지|필요 ?없",
 )
 # How the thing is meant to be.
 _PRESCRIBING = pattern(
     r"\b(?:(?<!that )should (?!have|be able|pass|work|see|probably)|(?:has|have|needs?) to (?:be|stay)\b"
-    r"|belongs? (?:in|to|on)\b|goes in\b)",
+    r"|belongs? (?:in|to|on)\b|goes in\b|can(?:no|')?t be\b)",
     r"べき|应该|必须",
 )
 # Only a ruling where one is called for: as an answer or a correction.

@@ -53,6 +53,10 @@ def judge(turns: list[Turn], before: Status) -> Status:
     return status
 
 
+def _has_result(reply: str) -> bool:
+    return bool(reply) and not _UNFINISHED.search(reply)
+
+
 def _after(turn: Turn, before: Status) -> Status:
     if prompts.puts_off(turn.prompt) and not turn.is_request:
         return "done" if before == "done" else "paused"
@@ -60,6 +64,8 @@ def _after(turn: Turn, before: Status) -> Status:
         return "in-progress"
     if before == "done" and _COMPLAINT.search(turn.prompt[:300]):
         before = "in-progress"
+    if before == "in-progress" and prompts.approves(turn.prompt) and turn.reply and not turn.edits:
+        return before if _UNFINISHED.search(turn.reply) or not _has_result(turn.follows) else "done"
     if not (turn.is_request or turn.edits or turn.texts("commit") or prompts.continues(turn.prompt)):
         return before
     if turn.reply is None:

@@ -35,6 +35,10 @@ class Turn:
     def edits(self) -> bool:
         return any(map(is_edit, self.events))
 
+    @property
+    def paths(self) -> set[str]:
+        return {event["path"] for event in self.events if is_edit(event)}
+
 
 def is_edit(event: Event) -> bool:
     return event["kind"] == "file" and event["action"] != "reviewed"
@@ -59,23 +63,32 @@ def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
 
 def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
     subject = _matter(inherited) if inherited else set()
+    edited: set[str] = set()
     begun = False  # Within a session a subject lasts until it plainly changes. Across sessions it must plainly last.
     for turn in turns:
         if turn.is_request:
             asked = terms(prompts.gist(turn.prompt, 40))
             if begun:
-                turn.opens = _is_new(turn, asked, subject)
+                turn.opens = _is_new(turn, asked, subject) and not _touches_up(turn, edited)
             else:
                 turn.opens = not (inherited and _carries_on(turn.prompt, asked, subject))
                 if turn.opens and inherited and inherited["active_task"]["status"] != "done" and _is_chat(turn):
                     turn.opens, turn.is_aside = False, True
                     continue
-            subject = (set() if turn.opens else subject) | asked
+            if turn.opens:
+                subject, edited = set(), set()
+            subject |= asked
             begun = True
+        edited |= turn.paths
         for event in turn.events:
             if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
                 subject |= terms(event.get("text") or _name(event.get("path", "")))
                 begun = begun or event["kind"] == "set"
+
+
+def _touches_up(turn: Turn, edited: set[str]) -> bool:
+    """A remark that leads back into the files of the subject so far is on that subject, whatever its words."""
+    return bool(turn.paths & edited) and not prompts.asks(turn.prompt)
 
 
 def _is_chat(turn: Turn) -> bool:

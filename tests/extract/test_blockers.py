@@ -25,6 +25,13 @@ OBSTACLE = "staging has no signing key"
         ("This signs out 900 users. Are you sure?", "This signs out 900 users. Go ahead?"),
         ("## Known issues\n- Safari drops the cookie", "Safari drops the cookie"),
         ("Should I keep the old session table?", "Keep the old session table?"),
+        ("One thing I need from you: should guests get a token? It can wait.", "Should guests get a token?"),
+        ("The role is absent. An admin has to create it.", "The role is absent. An admin has to create it"),
+        ("11 of 12 pass. test_expiry fails on the leap day.", "test_expiry fails on the leap day"),
+        ("**Waiting on the vendor**\n- Their signing certificate", "Their signing certificate"),
+        ("test_expiry still fails. I fixed the clock, but that changed nothing.", "test_expiry still fails"),
+        ("## Needs your input\nCookies or headers?", "Cookies or headers?"),
+        ("The key is locked. That's something I can't undo.", "The key is locked. That's something I can't undo"),
         ("トークンはどちらに保存しますか？", "トークンはどちらに保存しますか？"),
     ],
 )
@@ -58,6 +65,10 @@ def test_a_blocker_is_found(reply, expected):
         "The expiry test still fails on old data. I fixed the fixture.",
         "The one failing test is pre-existing and still fails on main.",
         "Waiting on the search agent.",
+        "I rolled back my last change.",
+        "I haven't found any other callers.",
+        "An admin needs to approve each new account.",
+        "Is there another provider you'd like to add?",
         "## Known issues\nNone.",
         'The form asks: "Stay signed in?"',
         "Blocker: none",
@@ -103,6 +114,15 @@ def test_a_blocker_may_begin_with_a_negative(text):
 
 def test_an_offer_is_a_blocker_while_nothing_has_been_done():
     assert blockers(ASKED, agent("The schema lacks a column. Want me to migrate it?")) == ["Migrate it?"]
+
+
+def test_an_offer_in_return_for_thanks_is_none():
+    assert blockers(*START, agent("Done."), user("thanks"), agent("Want me to write a release note?")) == []
+
+
+def test_a_wait_for_somebody_outlasts_talk_of_other_things():
+    waiting = (*START, agent("I need the vendor's certificate before I can go on"), user("are the tokens signed?"))
+    assert blockers(*waiting, agent("They are.")) == ["I need the vendor's certificate before I can go on"]
 
 
 def test_a_recap_can_name_the_open_question_or_the_next_step():

@@ -193,3 +193,17 @@ def test_a_reversal_that_names_no_purpose_takes_the_choice_back():
     assert not any(
         "per API key" in text for text in decisions(*before, user("use a fixed window instead of a token bucket"))
     )
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ((user("max 5 requests per second"),), "Max 5 requests per second"),
+        ((user("no paid services"),), "No paid services"),
+        ((edit("a.py"), agent("Buckets are keyed by account, not by address.")), "Buckets are keyed by account"),
+        ((edit("a.py"), agent("For storage I chose a sorted set.")), "For storage I chose a sorted set"),
+    ],
+)
+def test_a_bound_or_a_contrast_is_a_decision(events, expected):
+    [found] = decisions(user("Add rate limiting"), edit("a.py"), agent("Working."), *events)
+    assert found.startswith(expected)

@@ -121,3 +121,16 @@ def test_a_task_set_by_hand_lasts_until_another_subject():
 )
 def test_status(events, expected):
     assert status(*events) == expected
+
+
+def test_a_remark_that_leads_back_into_the_same_files_is_part_of_the_task():
+    begun = (user("Add an export to the reports page"), edit("report.py"), agent("Done."))
+    remarked = user("large totals wrap onto another line")
+    assert "part of: Add an export" in task(*begun, remarked, edit("report.py"), agent("Fixed."))
+    assert "part of" not in task(*begun, remarked, edit("invoice.css"), agent("Fixed."))
+
+
+@pytest.mark.parametrize(("reply", "expected"), [("It takes a date range.", "done"), ("Half done.", "in-progress")])
+def test_thanks_for_a_result_close_the_task(reply, expected):
+    begun = (user("Add an export to the reports page"), edit("report.py"), agent(reply))
+    assert status(*begun, user("perfect, thank you"), agent("You're welcome.")) == expected
