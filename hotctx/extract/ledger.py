@@ -13,6 +13,7 @@ from hotctx.model import Work
 
 MAX_GUESSES = 5
 MAX_ITEMS = 30
+BLOCKER_TURNS = 8  # Work that has gone on for longer was not held up by what a guess took for a blocker.
 _CURT_WORDS = 3
 
 _NOTHING = pattern(
@@ -63,8 +64,8 @@ class Ledger:
         if inherited:
             self._take(inherited, Rank.INHERITED)
             self._handed = [item.text for item in (*self.decisions, *self.blockers, self.next) if item]
-        for turn in turns:
-            self._replay(turn)
+        for index, turn in enumerate(turns):
+            self._replay(turn, is_recent=index >= len(turns) - BLOCKER_TURNS)
 
     def standing_decisions(self) -> list[Item]:
         """The least certain first, as a cut drops from the front."""
@@ -87,7 +88,7 @@ class Ledger:
         if work["next"] and not self.next:
             self.next = Item(work["next"], rank)
 
-    def _replay(self, turn: Turn) -> None:
+    def _replay(self, turn: Turn, *, is_recent: bool) -> None:
         if turn.opens:
             self.decisions = [item for item in self.decisions if item.rank not in (Rank.INHERITED, Rank.BY_HAND)]
             self.blockers, self.next = [], None
@@ -104,10 +105,7 @@ class Ledger:
                 if followed and followed is self.next and followed.rank < Rank.BY_HAND:
                     # One that the user gave with this very prompt is meant for afterwards.
                     self.next = followed if followed.text in turn.prompt else None
-                self._read_reply(
-                    event.get("text", ""),
-                    acted=turn.edits or bool(turn.texts("commit")) or prompts.approves(turn.prompt),
-                )
+                self._read_reply(event.get("text", ""), turn, may_guess=is_recent)
             else:
                 self._note(event)
 
@@ -134,14 +132,15 @@ class Ledger:
                     self._decide(Item(text, Rank.GUESSED, 3.25))
                     self.has_news = True
 
-    def _read_reply(self, reply: str, *, acted: bool) -> None:
+    def _read_reply(self, reply: str, turn: Turn, *, may_guess: bool) -> None:
+        acted = turn.edits or bool(turn.texts("commit")) or prompts.approves(turn.prompt)
         if acted:  # Work that went on, and whose account speaks of the matter, has dealt with it.
             self.blockers = [
                 item for item in self.blockers if item.rank > Rank.GUESSED or likeness(item.text, reply) < 0.5
             ]
         for sentence in sentences(reply):
             self._resolve(sentence)
-        for text in blockers.in_reply(reply, acted=acted):
+        for text in blockers.in_reply(reply, acted=acted) if may_guess else ():
             if not self._is_handed(text):
                 self._block(Item(text, Rank.GUESSED))
 

@@ -123,6 +123,7 @@ def test_an_offer_in_return_for_thanks_is_none():
 def test_a_wait_for_somebody_outlasts_talk_of_other_things():
     waiting = (*START, agent("I need the vendor's certificate before I can go on"), user("are the tokens signed?"))
     assert blockers(*waiting, agent("They are.")) == ["I need the vendor's certificate before I can go on"]
+    assert blockers(*waiting, *(agent("They are."), waiting[-1]) * 8) == []
 
 
 def test_a_recap_can_name_the_open_question_or_the_next_step():
