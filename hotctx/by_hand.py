@@ -19,8 +19,8 @@ def set_field(project: Project, field: Field, text: str) -> None:
     with locked(project):
         persist.catch_up(project)
         current = choose.current(project)
-        is_latest = current and not _has_moved_on(project, current)
-        journal = Journal(project, current["origin"]["session"] if current and is_latest else os.urandom(8).hex())
+        key = current["origin"]["session"] if current and not _has_moved_on(project, current) else os.urandom(8).hex()
+        journal = Journal(project, key)
         events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
         if current and not os.path.exists(journal.path):  # Moved on, pruned, or begun on another machine.
             events.insert(0, {"kind": "inherit", "work": current["work"], "session": journal.key})

@@ -39,8 +39,8 @@ _WAITING = pattern(
     r"\bI(?:'ll| will)? need .{1,80} before\b|\bnothing can .{1,60} until\b|\bdepends on whether you\b",
     r"\b(?:has|have|needs?) to .{1,80} before .{1,40} can\b|\b(?:on hold|held off|holding off) .{0,60}\buntil\b",
 )
-# Somebody else must act. What on is often in the sentence before.
-_HANDING_OVER = pattern(
+# What they must act on is often in the sentence before.
+_OTHERS_MUST_ACT = pattern(
     r"\b(?:someone|somebody|admin(?:istrator)?|owners?|maintainer)\b.{0,30} (?:has|have|needs?|will (?:have|need)) to"
     r" \w{1,20} (?:it|them|one|.{1,60} (?:before|first))\b",
     r"\b(?:that|this) (?:part|step|one) (?:is yours|has to be you|needs you)\b|\bonly you can\b",
@@ -91,7 +91,7 @@ def in_reply(reply: str, *, acted: bool) -> list[str]:
         is_stuck = _TROUBLE.search(caveat) or (_TROUBLE.search(text) and _LASTING.search(text))
         if is_stuck or _WAITING.search(text) or (not acted and index < 2 and _DID_NOT_WORK.search(text)):
             found.append(_with_its_matter(text, before) if _POINTING_BACK.match(text) else text)
-        elif _HANDING_OVER.search(sentence):
+        elif _OTHERS_MUST_ACT.search(sentence):
             found.append(_with_its_matter(text, before) if _LEANING.search(text) else text)
         elif _TALLY.search(before) and _TROUBLE.search(text):
             found.append(text)
@@ -116,7 +116,7 @@ def outlasts(blocker: str, prompt: str) -> bool:
         return bool(moves_on) and not questions.HANDING_OVER.search(blocker)
     if is_question(blocker) or prompts.refers_back(prompt):
         return False
-    return prompts.asks(prompt) or bool(_HANDING_OVER.search(blocker) or _WAITING.search(blocker))
+    return prompts.asks(prompt) or bool(_OTHERS_MUST_ACT.search(blocker) or _WAITING.search(blocker))
 
 
 def in_recap(recap: str) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from hotctx.extract.vocabulary import likeness, terms
 
 MAX_WORDS = 16
 SURE_ENOUGH = 2.0
+ANSWER_WEIGHT = 3.25
 _PASTED = 8  # Of a prompt with more sentences, only the ends are taken to be the user's own.
 
 _NOT_DECIDING = pattern(
@@ -41,11 +42,12 @@ _ACKNOWLEDGING = pattern(
     r"|了解(?:です|しました)?|承知しました|わかりました|好的|明白了?|알겠습니다)(?:[.!,:。，！]| ?[-–—]{1,2}) ?"
 )
 _INTENDING = pattern(r"(?:I|we)(?:'ll| will) ")
+_CONTRAST = r", not (?:by|on|in|at|per|as|from|an?|the) "
 # The agent tells what it left out or took for granted.
 _ACCOUNTING = pattern(
     r"^(?:I |we )?(?:kept|left|skipped|omitted|avoided|did(?:n't| not) (?:add|include|implement|use))\b",
     r"\b(?:I|we) (?:deferred|picked|assumed|defaulted)\b|\b(?:as a follow-up|out of scope|by design)\b",
-    r", not (?:by|on|in|at|per|as|from|an?|the) |^(?:I |I've )?(?:capped|limited|pinned)\b",
+    rf"{_CONTRAST}|^(?:I |I've )?(?:capped|limited|pinned)\b",
 )
 _DECIDED = pattern(r"(?:\w{1,15} ){0,2}(?:decisions|choices)(?: \w{1,12}){0,2}$|決定事項|设计决策")
 _EXCLUDED = pattern(r"out of scope|non-goals|not in scope|スコープ外")
@@ -62,7 +64,7 @@ _NARRATION = pattern(
 )
 _REPORTING = pattern(
     r"(?:\S{1,40}: )?(?:I |I've |we |\w{2,12}ed (?!\W)|(?:kept|left|chose|went|made|put|built|uses) )",
-    r".{0,40} I (?:chose|picked|decided|went)\b|.{0,100}, not (?:by|on|in|at|per|as|from|an?|the) ",
+    r".{0,40} I (?:chose|picked|decided|went)\b|.{0,100}" + _CONTRAST,
     r".{0,100}(?:\bnow\b|\brather than\b|, (?:so )?I )|.{0,200}(?:ました|しています|了|습니다)",
 )
 _LEAD = pattern(
@@ -116,7 +118,7 @@ def _by_user(turn: Turn) -> Iterator[Guess]:
     elif advice := options.accepted(turn.prompt, turn.follows):
         yield from (Guess(text, 2.25) for text in advice)
     elif settled := answers.in_prose(turn.prompt, turn.follows):
-        yield from (Guess(text, 3.25) for text in settled)
+        yield from (Guess(text, ANSWER_WEIGHT) for text in settled)
     elif turn.edits and _is_curt(turn.prompt) and (is_answer or questions.left_open(turn.follows, acted=False)):
         yield Guess(_outcome(turn), 2)
     task = prompts.gist(turn.prompt, MAX_WORDS).lower() if turn.opens else ""

@@ -129,7 +129,7 @@ class Ledger:
         for item in asked:
             if terms(turn.prompt) & terms(item.text):
                 for text in filter(None, answers.in_prose(turn.prompt, item.text)):
-                    self._decide(Item(text, Rank.GUESSED, 3.25))
+                    self._decide(Item(text, Rank.GUESSED, decisions.ANSWER_WEIGHT))
                     self.has_news = True
 
     def _read_reply(self, reply: str, turn: Turn, *, may_guess: bool) -> None:

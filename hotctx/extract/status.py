@@ -53,10 +53,6 @@ def judge(turns: list[Turn], before: Status) -> Status:
     return status
 
 
-def _has_result(reply: str) -> bool:
-    return bool(reply) and not _UNFINISHED.search(reply)
-
-
 def _after(turn: Turn, before: Status) -> Status:
     if prompts.puts_off(turn.prompt) and not turn.is_request:
         return "done" if before == "done" else "paused"
@@ -65,7 +61,7 @@ def _after(turn: Turn, before: Status) -> Status:
     if before == "done" and _COMPLAINT.search(turn.prompt[:300]):
         before = "in-progress"
     if before == "in-progress" and prompts.approves(turn.prompt) and turn.reply and not turn.edits:
-        return before if _UNFINISHED.search(turn.reply) or not _has_result(turn.follows) else "done"
+        return "done" if turn.follows and not any(map(_UNFINISHED.search, (turn.follows, turn.reply))) else before
     if not (turn.is_request or turn.edits or turn.texts("commit") or prompts.continues(turn.prompt)):
         return before
     if turn.reply is None:

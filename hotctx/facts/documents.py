@@ -50,10 +50,10 @@ def blocks(text: str) -> Iterator[tuple[int, str]]:
         says_nothing = opening or _HEADING.match(line) or not any(char.isalnum() for char in line)
         if says_nothing or bullet or line.startswith("|"):
             if statement := " ".join(block).strip():
-                if in_bullet:
-                    yield start, statement if _FORBIDDING.match(statement) else lead + statement
-                elif not (lead := _lead_after(statement, lead)) or not statement.rstrip("*_").endswith(":"):
-                    yield start, statement
+                introduces = not in_bullet and statement.rstrip("*_").endswith(":")
+                lead = _forbidding(statement) if introduces else lead
+                if not (introduces and lead):
+                    yield start, lead + statement if in_bullet and not _FORBIDDING.match(statement) else statement
             block, in_bullet = [], bool(bullet)
             lead = _forbidding(line) if _HEADING.match(line) else lead
         if opening:
@@ -67,10 +67,6 @@ def _forbidding(heading: str) -> str:
     """What is to stand before each bullet under a heading: nothing, unless it forbids them."""
     words = re.sub(r"^\W+|\W+$", "", heading)
     return f"{words}: " if _FORBIDDING.match(words) and len(words.split()) <= _MAX_LEAD_WORDS else ""
-
-
-def _lead_after(paragraph: str, lead: str) -> str:
-    return _forbidding(paragraph) if paragraph.rstrip("*_").endswith(":") else lead
 
 
 def _blanked(match: re.Match[str]) -> str:

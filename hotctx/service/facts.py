@@ -101,8 +101,10 @@ def why_no_blend(project: Project) -> str | None:
     settings = config.load(project)
     if reason := config.why_off(project, settings):
         return f"hotctx is off here: {reason}"
+    if settings["blend"]:
+        return None
     scope = "--project " if config.is_overridden(project, "blend") else ""
-    return None if settings["blend"] else f"The blend is off: `hotctx config {scope}blend on` turns it on."
+    return f"The blend is off: `hotctx config {scope}blend on` turns it on."
 
 
 def prime(project: Project) -> str:

@@ -149,12 +149,12 @@ def _stands(clause: list[str], rest: str, *, is_custom: bool = False) -> bool:
         return order.is_conduct
     if has_any(clause, _RECURRING_WORK) and not has_any(clause, ("the", "these", "those")):
         return True
+    if order.force == "quit":
+        return order.is_conduct and order.is_general and clause[0] != "avoid"
     has_reason = opens_with(
         without_lead_in([*order.object[1:], *terms.words(rest)]), ("because", "since", "they", "it")
     )
     is_a_class = order.is_general and "".join(order.object[:1]).endswith("s") and "now" not in rest
-    if order.force == "quit":
-        return order.is_conduct and order.is_general and clause[0] != "avoid"
     return order.is_conduct and is_a_class and has_reason and not has_any(terms.words(rest), ("are", "already"))
 
 
