@@ -10,11 +10,11 @@ if ! cmp -s pyproject.toml .venv/pyproject.toml; then
 fi
 
 # The real clients. Without npm their tests are skipped, or fail in CI.
-if command -v npm >/dev/null && ! cmp -s tests/clients/package.json .cache/clients/installed.json; then
+if command -v npm >/dev/null && ! cmp -s tests/e2e/clients/package.json .cache/clients/installed.json; then
     mkdir -p .cache/clients
-    cp tests/clients/package.json .cache/clients/
+    cp tests/e2e/clients/package.json .cache/clients/
     npm install --prefix .cache/clients --ignore-scripts --no-audit --no-fund --no-package-lock --loglevel error
-    cp tests/clients/package.json .cache/clients/installed.json
+    cp tests/e2e/clients/package.json .cache/clients/installed.json
 fi
 
 exec .venv/bin/python -m pytest --numprocesses auto "$@"

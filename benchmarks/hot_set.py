@@ -18,12 +18,11 @@ from pathlib import Path
 
 import psycopg
 
-from hotctx import metrics
-from hotctx.backends.postgres_facts import HYDRATE
-from hotctx.backends.redis_set import key_of
-from hotctx.facts.hot_set import Query
-from hotctx.team import hot
-from hotctx.team.membership import Team
+from hotctx.catalog.hot_set import Query
+from hotctx.sync import hot, metrics
+from hotctx.sync.drivers.postgres_facts import HYDRATE
+from hotctx.sync.drivers.redis_set import key_of
+from hotctx.sync.membership import Team
 from tests.support import servers
 from tests.support.sandbox import Sandbox
 

@@ -5,8 +5,8 @@ Run: python -m benchmarks.masking
 
 import timeit
 
-from hotctx import redact
-from hotctx.redact_patterns import VENDORS
+from hotctx.core.util import redact
+from hotctx.core.util.redact_patterns import VENDORS
 
 SMALL, LARGE = 8000, 128_000
 MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 16.

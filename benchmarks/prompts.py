@@ -13,9 +13,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from pydoc_data.topics import topics
 
-from hotctx import capture
-from hotctx.facts import directives, fact, search
-from hotctx.facts.store import Store
+from hotctx.core import capture
+from hotctx.core.facts import directives, fact, search
+from hotctx.core.facts.store import Store
 
 FACTS = 200
 

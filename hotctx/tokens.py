@@ -11,7 +11,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hotctx.text import shorten, well_formed
+from hotctx.core.util.text import shorten, well_formed
 
 if TYPE_CHECKING:
     import tiktoken

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hotctx import config
+from hotctx.core.state import config
 from tests.support import reference
 from tests.support.sandbox import ROOT
 

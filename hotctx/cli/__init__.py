@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from hotctx import __version__
-from hotctx.errors import HotctxError
-from hotctx.redact import mask
+from hotctx.core.errors import HotctxError
+from hotctx.core.util.redact import mask
 
 
 class _Commands(click.Group):

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import click
 
-from hotctx import fsutil, service
-from hotctx.errors import HotctxError
-from hotctx.facts import records, render
-from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
-from hotctx.model import Fact
+from hotctx import service
+from hotctx.catalog import records
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import render
+from hotctx.core.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
+from hotctx.core.model import Fact
+from hotctx.core.util import fsutil
 
 _json = click.option("--json", "as_json", is_flag=True, help='A list of {"id", "text", "kind", ...}.')
 _namespace = click.option(

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 import click
 
-from hotctx import config, service
-from hotctx.errors import HotctxError
-from hotctx.model import Snapshot
-from hotctx.redact import mask
-from hotctx.snapshot import render, store
+from hotctx import service
+from hotctx.core.errors import HotctxError
+from hotctx.core.model import Snapshot
+from hotctx.core.snapshot import render, store
+from hotctx.core.state import config
+from hotctx.core.util.redact import mask
 
 _LONG_FILE = 20 * 1024 * 1024
 
@@ -26,7 +27,7 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
 
     It becomes the current snapshot here, whatever its age. What you set by hand or had forgotten still holds.
     """
-    from hotctx import importing
+    from hotctx.service import importing
 
     project = None if dry_run and file else service.here()
     settings = config.load(project) if project else config.load_by_id("")
@@ -38,9 +39,9 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
     snapshot: Snapshot | None = None
     if project and not dry_run:
         if journal := importing.store(past, project):
-            from hotctx.persist import after
+            from hotctx.persist import follow_up
 
-            if distill and (failure := after.distil(journal, as_current=True)):
+            if distill and (failure := follow_up.distil(journal, as_current=True)):
                 _warn(failure)
             snapshot = store.own(project, journal.key)
     else:

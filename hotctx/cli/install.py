@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hotctx import config, hosts, paths
-from hotctx.errors import HotctxError
-from hotctx.hosts import setup
-from hotctx.redact import mask
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.state import config
+from hotctx.core.util import paths
+from hotctx.core.util.redact import mask
+from hotctx.install.hosts import setup
 
 if TYPE_CHECKING:
     from hotctx.install.plan import Change

@@ -2,7 +2,7 @@ import importlib.util
 
 import click
 
-from hotctx.errors import HotctxError
+from hotctx.core.errors import HotctxError
 
 
 @click.command("mcp")
@@ -11,8 +11,8 @@ def serve() -> None:
 
     The project is that of the folder in which the client starts it.
     """
-    if not (importlib.util.find_spec("mcp") and importlib.util.find_spec("mcp.server.mcpserver")):
+    if not (importlib.util.find_spec("mcp") and importlib.util.find_spec("mcp_server.server.mcpserver")):
         raise HotctxError("this needs version 2 of the MCP SDK: install hotctx with its extra, as 'hotctx[mcp]'")
-    from hotctx import mcp
+    from hotctx.cli import mcp_server
 
-    mcp.server.run()
+    mcp_server.server.run()

@@ -5,9 +5,10 @@ import os
 
 import click
 
-from hotctx import config, service
-from hotctx.backends import urls
-from hotctx.redact import mask
+from hotctx import service
+from hotctx.core.state import config
+from hotctx.core.util.redact import mask
+from hotctx.sync.drivers import urls
 
 _KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})
 

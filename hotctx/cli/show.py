@@ -2,11 +2,12 @@ import json
 
 import click
 
-from hotctx import config, service
-from hotctx.errors import HotctxError
-from hotctx.journal import Journal
+from hotctx import service
+from hotctx.compose import save
+from hotctx.core.errors import HotctxError
+from hotctx.core.state import config
+from hotctx.core.state.journal import Journal
 from hotctx.persist import distill
-from hotctx.snapshot import save
 
 
 @click.command()

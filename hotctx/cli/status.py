@@ -5,13 +5,16 @@ from typing import Any
 
 import click
 
-from hotctx import __version__, config, hosts, log, paths, service, tokens
-from hotctx.backends import urls
-from hotctx.errors import HotctxError
+from hotctx import __version__, service, tokens
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.snapshot import render, store
+from hotctx.core.state import config
+from hotctx.core.state.project import Project
+from hotctx.core.util import log, paths
+from hotctx.core.util.text import age
 from hotctx.install import registrations
-from hotctx.project import Project
-from hotctx.snapshot import render, store
-from hotctx.text import age
+from hotctx.sync.drivers import urls
 
 
 @click.command()
@@ -97,7 +100,7 @@ def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
 
 def _server_lines(settings: dict[str, Any]) -> list[str]:
     """From the settings and the queue. No server is asked."""
-    from hotctx.team import service as team
+    from hotctx.sync import service as team
 
     names = {"postgres_url": "PostgreSQL", "redis_url": "Redis", "engram_url": "Engram"}
     lines = [f"{name}: {urls.shown(settings[key])}" for key, name in names.items() if settings[key]]

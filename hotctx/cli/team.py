@@ -4,10 +4,11 @@ import json
 
 import click
 
-from hotctx import config, service
-from hotctx import metrics as counters
-from hotctx.errors import HotctxError
-from hotctx.facts.score import CAPACITY
+from hotctx import service
+from hotctx.catalog.score import CAPACITY
+from hotctx.core.errors import HotctxError
+from hotctx.core.state import config
+from hotctx.sync import metrics as counters
 
 
 @click.command()
@@ -19,8 +20,8 @@ def top(limit: int, min_confidence: float, as_json: bool) -> None:
 
     With redis_url set it is the team's, read from the servers. Otherwise it is this machine's.
     """
-    from hotctx.facts.hot_set import Query
-    from hotctx.team import service as team
+    from hotctx.catalog.hot_set import Query
+    from hotctx.sync import service as team
 
     project = service.here()
     settings = config.load(project)
@@ -41,7 +42,7 @@ def sync() -> None:
 
     The same happens in the background after each turn.
     """
-    from hotctx.team import service as team
+    from hotctx.sync import service as team
 
     project = service.here()
     service.require_on(project)

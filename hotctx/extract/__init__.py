@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from hotctx.events import Event
+from hotctx.core.events import Event
+from hotctx.core.model import Work
 from hotctx.extract import status, task, turns
 from hotctx.extract.files import working_files
 from hotctx.extract.ledger import Ledger, Rank
 from hotctx.extract.prompts import is_request
 from hotctx.extract.working_set import condense
-from hotctx.model import Work
 
 __all__ = ["Replay", "condense", "is_request", "work"]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hotctx.events import Event
-from hotctx.model import Cost
+from hotctx.core.events import Event
+from hotctx.core.model import Cost
 
 
 def session_cost(events: Sequence[Event]) -> Cost | None:

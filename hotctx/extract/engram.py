@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hotctx.events import Event
-from hotctx.model import EngramRef
+from hotctx.core.events import Event
+from hotctx.core.model import EngramRef
 
 MAX_REFS = 30
 

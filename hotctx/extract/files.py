@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from hotctx.events import Event
-from hotctx.model import WorkingFile
+from hotctx.core.events import Event
+from hotctx.core.model import WorkingFile
 
 # Files that were only read fill the list up to this length.
 SHORT_LIST = 5

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from hotctx.events import Event
+from hotctx.core.events import Event
+from hotctx.core.model import Work
 from hotctx.extract import answers, blockers, decisions, options, prompts, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import likeness, terms
-from hotctx.model import Work
 
 MAX_GUESSES = 5
 MAX_ITEMS = 30

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from hotctx.core.util.text import is_unspaced
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
-from hotctx.text import is_unspaced
 
 VERBS = (
     "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"

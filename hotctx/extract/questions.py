@@ -1,9 +1,9 @@
 """The question that a reply ends on, and whether the work waits for its answer."""
 
+from hotctx.core.util.text import is_unspaced
 from hotctx.extract import options, prompts
 from hotctx.extract.sentences import brief, capitalised, clip, is_question, pattern, sentences
 from hotctx.extract.vocabulary import terms
-from hotctx.text import is_unspaced
 
 MAX_WORDS = 24
 _CHOICE = pattern(r"\bor\b|^(?:which|what|how|where|who)\b|どちら|どれ|どの|それとも|还是|哪|아니면|어느|어떤")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hotctx import checklist
-from hotctx.events import Event
+from hotctx.core.events import Event
+from hotctx.core.model import ActiveTask
+from hotctx.core.util import checklist
 from hotctx.extract import turns
-from hotctx.model import ActiveTask
 
 _COMMAND = re.compile(r"(?:[\w-]+:)??(sdd|opsx|openspec|speckit|kiro)[-:.](?:spec-)?([a-z]+)(?:-change|-specs)?$")
 _PHASES = {

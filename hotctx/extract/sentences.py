@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from hotctx.text import is_unspaced, one_line, shorten
+from hotctx.core.util.text import is_unspaced, one_line, shorten
 
 
 def pattern(*alternatives: str) -> re.Pattern[str]:

@@ -1,9 +1,9 @@
 """Whether the task is finished, put off or still going."""
 
+from hotctx.core.model import Status
 from hotctx.extract import prompts
 from hotctx.extract.sentences import is_question, pattern, sentences
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.model import Status
 
 _FINISHED = pattern(
     r"\b(?:done|completed?|finished|implemented|fixed|added|updated|removed|created|renamed|committed|pushed|merged)\b",

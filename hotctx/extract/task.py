@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from hotctx.events import Kind
+from hotctx.core.events import Kind
 from hotctx.extract import prompts
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, sentences, size
 from hotctx.extract.statements import is_shortened

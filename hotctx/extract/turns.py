@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hotctx.events import Event, Kind
+from hotctx.core.events import Event, Kind
+from hotctx.core.model import Work
 from hotctx.extract import options, prompts, questions, rulings
 from hotctx.extract.sentences import is_question
 from hotctx.extract.vocabulary import share, terms
-from hotctx.model import Work
 
 # Any two tasks in one project may share these.
 _BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")

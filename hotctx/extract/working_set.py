@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hotctx.events import Event
+from hotctx.core.events import Event
 from hotctx.extract.files import surviving
 from hotctx.extract.prompts import is_request
 

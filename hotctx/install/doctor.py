@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from hotctx import config, hosts, log, paths
-from hotctx.errors import HotctxError
-from hotctx.hosts import setup
-from hotctx.hosts.setup import Json, Problem, Setup
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.snapshot import choose
+from hotctx.core.state import config
+from hotctx.core.state.project import Project
+from hotctx.core.util import log, paths
 from hotctx.install import registrations, rehearsal, shell
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
+from hotctx.install.hosts import setup
+from hotctx.install.hosts.setup import Json, Problem, Setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.registrations import Registration
-from hotctx.project import Project
-from hotctx.snapshot import choose
 
 MIN_FREE_BYTES = 1024 * 1024
 

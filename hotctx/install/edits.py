@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from hotctx import fsutil
-from hotctx.errors import HotctxError
-from hotctx.hosts.setup import MARK, Setup
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil
+from hotctx.install.hosts.setup import MARK, Setup
 
 BOM = "\ufeff"
 MAX_MB = 2

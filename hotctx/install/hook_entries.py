@@ -7,10 +7,10 @@ from operator import getitem
 from pathlib import Path
 from typing import NamedTuple
 
-from hotctx.errors import HotctxError
-from hotctx.hosts.setup import Hook, Json, Setup
+from hotctx.core.errors import HotctxError
 from hotctx.install import jsontext, shell
 from hotctx.install.edits import Hooks, Registered
+from hotctx.install.hosts.setup import Hook, Json, Setup
 
 MAX_DEPTH = 100
 

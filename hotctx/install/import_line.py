@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import paths
+from hotctx.core.util import paths
 from hotctx.install.edits import Edit
 from hotctx.install.jsontext import newline
 

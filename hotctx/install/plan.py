@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import fsutil, hosts, paths
-from hotctx.errors import HotctxError
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil, paths
 from hotctx.install import receipt, registrations
 from hotctx.install.edits import BOM, Edit, OwnFile, read
 from hotctx.install.import_line import ImportLine

@@ -3,10 +3,10 @@
 import json
 import re
 
-from hotctx.errors import HotctxError
-from hotctx.hosts.setup import MARK
+from hotctx.core.errors import HotctxError
 from hotctx.install import shell
 from hotctx.install.edits import Hooks, Registered
+from hotctx.install.hosts.setup import MARK
 
 _COMMAND = re.compile(r'^const COMMAND = ("(?:[^"\\\n]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")', re.MULTILINE)
 

@@ -4,10 +4,12 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx import config, hosts, paths
-from hotctx.errors import HotctxError
-from hotctx.facts import rendered
-from hotctx.hosts.base import rendered_facts_path
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import claude_md
+from hotctx.core.hosts.base import rendered_facts_path
+from hotctx.core.state import config
+from hotctx.core.util import paths
 
 _HASH = "[0-9a-f]" * 16
 # Whatever is newly stored at the top of HOTCTX_HOME needs a pattern here.
@@ -29,7 +31,7 @@ _DATA = (
 def data() -> list[Path]:
     home = Path(paths.state())
     found = sorted(path for pattern in _DATA for path in home.glob(pattern))
-    if rendered.is_ours():
+    if claude_md.is_ours():
         found += [path for path in [Path(rendered_facts_path())] if path.exists()]
     if _is_our_config():
         found += [path for path in (home / "config.json", home / "config.lock") if path.exists()]

@@ -4,7 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx import fsutil, hosts, paths
+from hotctx.core import hosts
+from hotctx.core.util import fsutil, paths
 from hotctx.install.edits import read
 from hotctx.install.registrations import Registration
 

@@ -4,16 +4,17 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import hosts, paths
-from hotctx.checkout import Checkout
-from hotctx.errors import HotctxError
-from hotctx.hosts import setup
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.state.checkout import Checkout
+from hotctx.core.state.project import Project
+from hotctx.core.util import paths
 from hotctx.install import shell
 from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
 from hotctx.install.hook_entries import HookEntries
+from hotctx.install.hosts import setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.plugin_file import PluginFile
-from hotctx.project import Project
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hotctx import hosts, paths
-from hotctx.errors import HotctxError
-from hotctx.hosts.setup import Json, Scene
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import paths
 from hotctx.install import shell
+from hotctx.install.hosts.setup import Json, Scene
 from hotctx.install.receipt import Receipt
 from hotctx.install.registrations import Registration
 

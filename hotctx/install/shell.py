@@ -5,8 +5,8 @@ import shlex
 import sys
 import sysconfig
 
-from hotctx import paths
-from hotctx.hosts.setup import MARK
+from hotctx.core.util import paths
+from hotctx.install.hosts.setup import MARK
 
 SCRIPT = "hotctx_hook.py"
 LAUNCHER = "hotctx_hook.sh"

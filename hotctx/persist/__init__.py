@@ -4,10 +4,12 @@ import os
 
 import filelock
 
-from hotctx import locks, log, pending
-from hotctx.journal import Journal
-from hotctx.persist import after, prune, session
-from hotctx.project import Project
+from hotctx.compose import locks
+from hotctx.core.state import pending
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import log
+from hotctx.persist import follow_up, prune, session
 
 
 def main(folder: str) -> None:
@@ -26,8 +28,8 @@ def main(folder: str) -> None:
             journals = catch_up(project)
         prune.old_journals()
         for journal in journals:
-            after.follow_up(journal)
-        after.exchange(project)
+            follow_up.follow_up(journal)
+        follow_up.exchange(project)
     except Exception as error:
         log.error("persist", error)
         raise SystemExit(1) from error

@@ -4,10 +4,11 @@ import itertools
 import os
 from dataclasses import dataclass, field
 
-from hotctx import extract, fsutil
-from hotctx.events import Event
-from hotctx.journal import Journal
-from hotctx.snapshot import store
+from hotctx import extract
+from hotctx.core.events import Event
+from hotctx.core.snapshot import store
+from hotctx.core.state.journal import Journal
+from hotctx.core.util import fsutil
 
 _BATCH = 2000
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hotctx import extract
-from hotctx.events import Event
+from hotctx.compose import build
+from hotctx.core.events import Event
+from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.extract import cost, engram, sdd
-from hotctx.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.persist.project_files import ProjectFiles
-from hotctx.snapshot import build
 
 
 def snapshot_of(

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hotctx import paths
-from hotctx.checkout import Checkout
-from hotctx.errors import HotctxError
+from hotctx.core.errors import HotctxError
+from hotctx.core.state.checkout import Checkout
+from hotctx.core.util import paths
 
 if TYPE_CHECKING:
     import git

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx import capture, fsutil
-from hotctx.events import Event
+from hotctx.core import capture
+from hotctx.core.events import Event
+from hotctx.core.util import fsutil
 from hotctx.extract import notes, sdd
 
 MAX_BYTES = 1024 * 1024

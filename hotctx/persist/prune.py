@@ -4,9 +4,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx import config, journal, paths
-from hotctx.errors import NewerFormatError
-from hotctx.snapshot.store import DAY
+from hotctx.core.errors import NewerFormatError
+from hotctx.core.snapshot.store import DAY
+from hotctx.core.state import config, journal
+from hotctx.core.util import paths
 
 _DRAFT_SECONDS = 3600
 

@@ -1,19 +1,19 @@
 """Persisting one session. The caller holds persist's lock."""
 
+from hotctx.compose import build, save
+from hotctx.core.model import Snapshot
+from hotctx.core.snapshot import store
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
 from hotctx.extract import Replay
-from hotctx.facts import harvest
-from hotctx.forgotten import Forgotten
-from hotctx.journal import Journal
-from hotctx.model import Snapshot
-from hotctx.persist import details, shell_edits, tail
+from hotctx.persist import details, session_facts, shell_edits, transcript_tail
 from hotctx.persist.checkpoint import Checkpoint
-from hotctx.snapshot import build, save, store
 
 
 def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     """Add to the journal what its hooks couldn't see, and save its snapshot."""
     checkpoint = Checkpoint.load(journal)
-    tail.collect(checkpoint)
+    transcript_tail.collect(checkpoint)
     shell_edits.collect(checkpoint)
     checkpoint.save()
     before = store.own(journal.project, journal.key)
@@ -21,7 +21,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     snapshot = rebuild(journal, replay, journal.project.checkout.key)
     if snapshot:
         save.save(journal.project, snapshot, as_current=as_current)
-    harvest.from_session(journal, replay, before)
+    session_facts.from_session(journal, replay, before)
     return snapshot
 
 

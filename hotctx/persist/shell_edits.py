@@ -4,10 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hotctx import capture, config, log
-from hotctx.errors import HotctxError
-from hotctx.events import Event
-from hotctx.journal import Journal
+from hotctx.core import capture
+from hotctx.core.errors import HotctxError
+from hotctx.core.events import Event
+from hotctx.core.state import config
+from hotctx.core.state.journal import Journal
+from hotctx.core.util import log
 from hotctx.persist import git_changes
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.persist.git_changes import Change

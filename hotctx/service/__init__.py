@@ -4,17 +4,19 @@ import os
 import time
 from dataclasses import dataclass
 
-from hotctx import by_hand, capture, config, pending, persist
-from hotctx import forget as forgetting
-from hotctx.errors import HotctxError
-from hotctx.events import Field
-from hotctx.facts import removal
-from hotctx.locks import locked
-from hotctx.model import Snapshot
-from hotctx.project import Project
-from hotctx.snapshot import choose, drift, render
-from hotctx.team import service as team
-from hotctx.text import well_formed
+from hotctx import persist
+from hotctx.catalog import removal
+from hotctx.compose.locks import locked
+from hotctx.core import capture
+from hotctx.core.errors import HotctxError
+from hotctx.core.events import Field
+from hotctx.core.model import Snapshot
+from hotctx.core.snapshot import choose, drift, render
+from hotctx.core.state import config, pending
+from hotctx.core.state.project import Project
+from hotctx.core.util.text import well_formed
+from hotctx.service import by_hand, forgetting
+from hotctx.sync import service as team
 
 _MAX_LISTED = 50
 

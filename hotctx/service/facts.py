@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import config, fsutil, service
-from hotctx.errors import HotctxError
-from hotctx.facts import blend, database, given, ingest, recalls, render, rendered, stating, upkeep
-from hotctx.facts import fact as facts
-from hotctx.facts.stating import Choices
-from hotctx.facts.store import Store, visible
-from hotctx.hosts.base import rendered_facts_path
-from hotctx.model import Fact
-from hotctx.project import Project
-from hotctx.team import service as team
-from hotctx.team.sharing import Sharing
-from hotctx.text import well_formed
+from hotctx import service
+from hotctx.catalog import ingest, maintenance
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remembering, render
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts.remembering import Choices
+from hotctx.core.facts.store import Store, visible
+from hotctx.core.hosts.base import rendered_facts_path
+from hotctx.core.model import Fact
+from hotctx.core.state import config
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
+from hotctx.core.util.text import well_formed
+from hotctx.sync import service as team
+from hotctx.sync.sharing import Sharing
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,13 @@ class Recall:
 def remember(project: Project, text: str, choices: Choices, *, share: bool = False) -> str:
     """Returns what happened, in words."""
     service.require_on(project)
-    fact = stating.draft(project, text, "remember", choices)
+    fact = remembering.draft(project, text, "remember", choices)
     facts.count_tokens(fact)
     began, sharing = time.time(), Sharing(project, "state") if share else None
     if sharing:
         sharing.check(fact)
-    with upkeep.writing() as store:
-        outcome = stating.remember(store, project, fact, choices)
+    with maintenance.writing() as store:
+        outcome = remembering.remember(store, project, fact, choices)
         if sharing:
             sharing.queue(store, fact, outcome)
         missing = blend.choose(store, project.id, fact["namespace"], None, set()).directives_left_out
@@ -62,7 +65,8 @@ def everything(project: Project | None) -> Iterator[Fact]:
 
 
 def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
-    from hotctx.facts import search, semantic
+    from hotctx.catalog import semantic
+    from hotctx.core.facts import search
 
     service.require_on(project)
     if not 1 <= limit <= facts.MAX_LIMIT:
@@ -81,7 +85,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
         except HotctxError as error:
             rowids, notice = search.ranked(*arguments), str(error)
         found = list({facts.key(fact["text"]): fact for fact in store.numbered(rowids)}.values())[:limit]
-    recalls.note(found)
+    recall_log.note(found)
     return Recall(found, notice)
 
 
@@ -89,11 +93,11 @@ def context(project: Project, namespace: str, size: int | None, *, rebuild: bool
     """The blend of a session that starts here. A rebuilt one holds until the next command that changes facts."""
     if not database.exists():
         return blend.Blend([], 0)
-    shown = given.keys_in(service.current(project))
-    with upkeep.writing() if rebuild else Store() as store:
+    shown = in_context.keys_in(service.current(project))
+    with maintenance.writing() if rebuild else Store() as store:
         if rebuild:
             store.set_view(namespace, size)
-            rendered.refresh(store)
+            claude_md.refresh(store)
         return blend.choose(store, project.id, namespace, size, shown)
 
 
@@ -114,7 +118,7 @@ def prime(project: Project) -> str:
     try:
         if database.exists() and not why_no_blend(project):
             with Store() as store:
-                chosen = blend.choose(store, project.id, *store.view(), given.keys_in(resume.snapshot))
+                chosen = blend.choose(store, project.id, *store.view(), in_context.keys_in(resume.snapshot))
             parts.append(render.for_model(chosen.facts))
     except HotctxError as error:
         parts.append(f"No facts: {error}")
@@ -124,9 +128,9 @@ def prime(project: Project) -> str:
 def render_file() -> None:
     """For a change that isn't one of facts: of a setting, or by installing."""
     if database.exists():
-        with upkeep.writing() as store:
-            rendered.refresh(store)
-    elif rendered.is_ours():
+        with maintenance.writing() as store:
+            claude_md.refresh(store)
+    elif claude_md.is_ours():
         fsutil.write_atomic(rendered_facts_path(), b"")
 
 
@@ -137,6 +141,6 @@ def _tell_team(began: float, share: bool) -> str:
 
 def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
     if database.exists():
-        upkeep.catch_up()
+        maintenance.catch_up()
         with Store() as store:
             yield from store.select(f"{where} ORDER BY number", parameters)

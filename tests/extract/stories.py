@@ -1,6 +1,7 @@
 """Small sessions, written as lists of events."""
 
-from hotctx import capture, extract
+from hotctx import extract
+from hotctx.core import capture
 
 
 def user(text, **fields):

@@ -13,11 +13,14 @@ from pathlib import Path
 import filelock
 
 from benchmarks import measure
-from hotctx import config, forgotten, journal, metrics, project
-from hotctx.backends import engram, postgres_schema
-from hotctx.facts import database, records
+from hotctx.catalog import records
+from hotctx.compose import build
+from hotctx.core.facts import database
+from hotctx.core.snapshot import store
+from hotctx.core.state import config, forgotten, journal, project
 from hotctx.install import receipt
-from hotctx.snapshot import build, store
+from hotctx.sync import engram, metrics
+from hotctx.sync.drivers import postgres_schema
 from tests.support import servers
 from tests.support.engram import FakeEngram
 from tests.support.sandbox import Sandbox

@@ -1,0 +1,36 @@
+"""What hooks leave undone: counting tokens and recalls, and deleting what has expired."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hotctx.core.facts import claude_md, database, recall_log
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts.store import DAY, Store
+
+
+@contextmanager
+def writing(wait: float = database.WAIT_SECONDS) -> Iterator[Store]:
+    """The store, up to date, in one transaction."""
+    with Store(write=True, wait=wait) as store:
+        recall_log.add_up(store)
+        store.delete_expired()
+        uncounted = list(store.select("tokens IS NULL"))
+        for fact in uncounted:
+            facts.count_tokens(fact)
+            store.update(fact, tokens=fact["tokens"])
+        if any(fact["project"] is None for fact in uncounted):
+            claude_md.refresh(store)
+        yield store
+
+
+def catch_up(wait: float = database.WAIT_SECONDS) -> None:
+    """Takes the writer's lock only if there is something to do."""
+    if not database.exists():
+        return
+    with Store(wait=wait) as store:
+        uncounted = list(store.select("tokens IS NULL LIMIT 1"))
+        expired = list(store.select("kind = 'session' AND mentioned <= ? LIMIT 1", [time.time() - DAY]))
+    if uncounted or expired or recall_log.are_waiting():
+        with writing(wait):
+            pass

@@ -1,0 +1,72 @@
+"""The MCP server. Each tool calls what the command of the same purpose calls."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from hotctx import __version__, service
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import render
+from hotctx.core.facts.remembering import Choices
+from hotctx.core.state.project import Project
+from hotctx.core.util.redact import mask
+from hotctx.service import facts
+
+server = MCPServer(
+    "hotctx",
+    version=__version__,
+    instructions="Memory of the user and of this project. Call prime at the start of a session.",
+    log_level="WARNING",
+)
+_reading = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+
+
+@contextmanager
+def _project() -> Iterator[Project]:
+    """The SDK hides the message of any error but its own."""
+    try:
+        yield service.here()
+    except (HotctxError, OSError) as error:
+        raise ToolError(mask(str(error))) from error
+
+
+@_reading
+def prime() -> str:
+    """Where the work in this project was left, and the user's standing instructions and most important facts."""
+    with _project() as project:
+        service.require_on(project)
+        return facts.prime(project) or "Nothing is stored for this project yet."
+
+
+@_reading
+def hot() -> str:
+    """Where the work in this project was left: the task, its files, decisions and blockers."""
+    with _project() as project:
+        service.require_on(project)
+        resume = service.resume(project)
+        return resume.context if resume.snapshot else "No snapshot here yet."
+
+
+@_reading
+def recall(query: str, limit: int = 5) -> str:
+    """Search the stored facts of this project and the global ones. Each line has a fact's id; the best comes first."""
+    with _project() as project:
+        result = facts.recall(project, query, limit)
+    return ("".join(map(render.row, result.facts)) or "No fact matches.\n") + result.notice
+
+
+@server.tool(annotations=ToolAnnotations(destructive_hint=False), structured_output=False)
+def remember(text: str) -> str:
+    """Store one standing instruction or fact that the user has stated, as a sentence that stands on its own."""
+    with _project() as project:
+        return facts.remember(project, text, Choices())
+
+
+@server.tool(annotations=ToolAnnotations(destructive_hint=True), structured_output=False)
+def forget(text: str) -> str:
+    """Remove one fact or snapshot item for good, when the user asks for that. `text` is its id, or any part of it."""
+    with _project() as project:
+        return service.forget(project, text)

@@ -1,0 +1,1 @@
+"""Making snapshots: cutting work to its budget, and saving it."""

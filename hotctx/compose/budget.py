@@ -1,0 +1,109 @@
+"""Cutting work down to what 250 tokens leave for it."""
+
+import copy
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from hotctx import tokens
+from hotctx.compose import folding
+from hotctx.core.model import Work
+from hotctx.core.snapshot import render
+
+BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
+ListName = Literal["working_files", "recent_decisions", "blockers", "engram_refs"]
+MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "blockers": 3, "engram_refs": 5}
+_NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
+
+# In order: a list and how many of its items to keep, or the tokens that any one text may have.
+_CUTS: tuple[tuple[ListName, int] | int, ...] = (
+    ("blockers", 1),
+    ("engram_refs", 1),
+    ("working_files", 5),
+    ("recent_decisions", 3),
+    30,
+    ("engram_refs", 0),
+    ("working_files", 3),
+    20,
+    ("working_files", 1),
+    ("recent_decisions", 2),
+    14,
+    ("working_files", 0),
+    ("recent_decisions", 1),
+    8,
+)
+
+
+@dataclass
+class Fitted:
+    work: Work
+    branch: str | None
+    is_tight: bool = False
+
+    @property
+    def body(self) -> str:
+        files = self.work["working_files"]
+        may_fold = self.is_tight and len(files) > 5
+        return render.body({**self.work, "working_files": folding.folded(files) if may_fold else files}, self.branch)
+
+    @property
+    def tokens(self) -> int:
+        return tokens.count(self.body + "\n")
+
+
+def fit(
+    work: Work, branch: str | None, fits: Callable[[Fitted], bool] = lambda fitted: fitted.tokens <= BODY_TOKENS
+) -> Fitted:
+    fitted = Fitted(copy.deepcopy(work), branch)
+    for name, most in MAX_ITEMS.items():
+        while len(fitted.work[name]) > most:
+            _drop_oldest(fitted.work, name)
+    for _ in _cut_step_by_step(fitted):
+        if fits(fitted):
+            break
+    return fitted
+
+
+def describe_cuts(whole: Work, cut: Work) -> list[str]:
+    """As `2 files dropped`."""
+    notes = []
+    for name in MAX_ITEMS:
+        if dropped := len(whole[name]) - len(cut[name]):
+            notes.append(f"{dropped} {_NOUNS[name]}{'s' if dropped > 1 else ''} dropped")
+    if cut["active_task"] != whole["active_task"]:
+        notes.append("task shortened")
+    originals = {*whole["recent_decisions"], *whole["blockers"], whole["next"]}
+    if shortened := len({*cut["recent_decisions"], *cut["blockers"], cut["next"]} - originals):
+        notes.append(f"{shortened} line{'s' if shortened > 1 else ''} shortened")
+    return notes
+
+
+def _cut_step_by_step(fitted: Fitted) -> Iterator[None]:
+    yield
+    fitted.is_tight = True
+    yield
+    for cut in _CUTS:
+        if isinstance(cut, int):
+            _clip_texts(fitted, cut)
+            yield
+        else:
+            while len(fitted.work[cut[0]]) > cut[1]:
+                _drop_oldest(fitted.work, cut[0])
+                yield
+
+
+def _drop_oldest(work: Work, name: ListName) -> None:
+    work[name].pop(-1 if name == "working_files" else 0)
+
+
+def _clip_texts(fitted: Fitted, limit: int) -> None:
+    def clip(text: str | None) -> str | None:
+        return text and tokens.clip(text, limit)
+
+    work, task = fitted.work, fitted.work["active_task"]
+    task["description"] = tokens.clip(task["description"], 2 * limit)
+    task["sdd_change"], task["sdd_phase"] = clip(task["sdd_change"]), clip(task["sdd_phase"])
+    task["task_id"] = clip(task["task_id"])
+    work["recent_decisions"] = [tokens.clip(text, limit) for text in work["recent_decisions"]]
+    work["blockers"] = [tokens.clip(text, limit) for text in work["blockers"]]
+    work["next"], fitted.branch = clip(work["next"]), clip(fitted.branch)

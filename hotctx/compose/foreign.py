@@ -1,0 +1,103 @@
+"""Taking over a snapshot that came from a server. It is data: checked, masked and cut again."""
+
+from typing import Any, get_args
+
+from hotctx.compose import build, save
+from hotctx.core import capture
+from hotctx.core.errors import HotctxError
+from hotctx.core.model import Action, Origin, Snapshot, Status, Work
+from hotctx.core.snapshot import store
+from hotctx.core.state import forgotten
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
+
+_MAX_ITEMS = 50
+
+
+def work_of(data: Any) -> Work:
+    """The work in a `hot_cache` or `work` object of unknown make."""
+    try:
+        task = data["active_task"]
+        return {
+            "active_task": {
+                "description": _line(task["description"]),
+                "sdd_change": _optional(task.get("sdd_change")),
+                "sdd_phase": _optional(task.get("sdd_phase")),
+                "task_id": _optional(task.get("task_id")),
+                "status": _one_of(task["status"], Status),
+            },
+            "working_files": [
+                {"path": _line(file["path"]), "action": _one_of(file["action"], Action)}
+                for file in _items(data, "working_files")
+            ],
+            "recent_decisions": [_line(text) for text in _items(data, "recent_decisions")],
+            "blockers": [_line(text) for text in _items(data, "blockers")],
+            "next": _optional(data.get("next")),
+            "engram_refs": [
+                {"id": _line(ref["id"]), "type": _line(ref["type"])} for ref in _items(data, "engram_refs")
+            ],
+        }
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise HotctxError(f"the snapshot on the server is malformed ({type(error).__name__}: {error})") from None
+
+
+def is_news(project: Project, work: Work, at: float) -> bool:
+    """Whether it is later than this branch's snapshot, or is the one that was loaded, with something forgotten."""
+    local = store.read(store.slot_path(project, project.checkout.key, project.checkout.position()[0]))
+    if local is None:
+        return True
+    origin = local["origin"]
+    is_loaded = origin["session"] == _session_key(origin["session_id"])
+    return at > origin["at"] or (is_loaded and at == origin["at"] and work != local["work"])
+
+
+def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> Snapshot | None:
+    """Make it this branch's snapshot, unless the one here is as new. The caller holds persist's lock."""
+    branch, _ = project.checkout.position()
+    work = forgotten.scrub_work(work, Forgotten(project).covers)
+    if not is_news(project, work, at):
+        return None
+    origin: Origin = {
+        "session": _session_key(capture.line(session_id)),
+        "session_id": capture.line(session_id),
+        "agent": capture.line(agent),
+        "attended": True,
+        "worktree": project.checkout.key,
+        "launch": project.subfolder,
+        "branch": branch,
+        "head": None,
+        "began": at,
+        "at": at,
+        "ended": at,
+    }
+    snapshot = build.from_work(work, origin, project.name, None)
+    save.save(project, snapshot, as_current=True)
+    return snapshot
+
+
+def _session_key(session_id: str) -> str:
+    return fsutil.digest(f"elsewhere\0{session_id}")
+
+
+def _items(data: Any, key: str) -> list[Any]:
+    items = data.get(key) or []
+    if not isinstance(items, list):
+        raise TypeError(f"{key} is not a list")
+    return items[:_MAX_ITEMS]
+
+
+def _line(value: object) -> str:
+    if not isinstance(value, str | int | float):
+        raise TypeError(f"a {type(value).__name__} stands where text should")
+    return capture.line(str(value))
+
+
+def _optional(value: object) -> str | None:
+    return None if value is None else _line(value)
+
+
+def _one_of(value: Any, choices: Any) -> Any:
+    if value not in get_args(choices):
+        raise ValueError(f"expected one of {', '.join(get_args(choices))}")
+    return value

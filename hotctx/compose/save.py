@@ -1,0 +1,65 @@
+"""Writing snapshots. The caller holds persist's lock."""
+
+import os
+import time
+
+from hotctx.core.model import HotCache, Recent, Snapshot
+from hotctx.core.snapshot import choose, store
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
+
+MAX_RECENT = 30
+
+
+def save(project: Project, snapshot: Snapshot, *, as_current: bool = False) -> None:
+    """Store a session's snapshot, and make it its branch's if it displaces the one there.
+
+    With `as_current` it becomes the one that this checkout gets, whatever its age and branch.
+    """
+    origin = snapshot["origin"]
+    slot = store.slot_path(project, origin["worktree"], origin["branch"])
+    occupant = store.read(slot)
+    fsutil.write_json(store.own_path(project, origin["session"]), snapshot)
+    if occupant is None or choose.displaces(origin, occupant["origin"], time.time()):
+        write_slot(slot, snapshot)
+    if as_current:
+        write_slot(store.slot_path(project, project.checkout.key, project.checkout.position()[0]), snapshot)
+    others = [entry for entry in store.recent(project) if entry["session"] != origin["session"]]
+    entry: Recent = {**origin, "task": snapshot["work"]["active_task"]["description"]}
+    write_recent(project, [entry, *others])
+
+
+def discard(project: Project, session: str) -> None:
+    """Take out every snapshot of a session."""
+    fsutil.remove(store.own_path(project, session))
+    for path in store.slot_paths(project):
+        snapshot = store.read(path)
+        if snapshot and snapshot["origin"]["session"] == session:
+            fsutil.remove(_yaml_path(path))
+            fsutil.remove(path)
+    write_recent(project, [entry for entry in store.recent(project) if entry["session"] != session])
+
+
+def write_slot(path: str, snapshot: Snapshot) -> None:
+    fsutil.write_atomic(_yaml_path(path), as_yaml(snapshot["hot_cache"]).encode())
+    fsutil.write_json(path, snapshot)
+    os.utime(path, (snapshot["origin"]["at"],) * 2)  # So that the latest is found without opening them all.
+
+
+def write_recent(project: Project, entries: list[Recent]) -> None:
+    entries = sorted(entries, key=lambda entry: entry["at"], reverse=True)
+    # A run of scripted sessions must not push out the attended ones.
+    attended = [entry for entry in entries if entry["attended"]][:MAX_RECENT]
+    unattended = [entry for entry in entries if not entry["attended"]][:3]
+    kept = [entry for entry in entries if entry in attended or entry in unattended]
+    fsutil.write_json(project.path("recent.json"), {"version": store.VERSION, "sessions": kept})
+
+
+def as_yaml(hot_cache: HotCache | None) -> str:
+    import yaml
+
+    return yaml.safe_dump({"hot_cache": hot_cache}, allow_unicode=True, sort_keys=False, width=1000)
+
+
+def _yaml_path(path: str) -> str:
+    return path.removesuffix(".json") + ".yaml"

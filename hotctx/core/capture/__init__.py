@@ -1,0 +1,93 @@
+"""From a host's raw events to those that may be stored. Every event passes here, so nothing is written unmasked."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core.util import fsutil
+from hotctx.core.util.redact import mask
+from hotctx.core.util.text import one_line, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from hotctx.core.events import Event
+
+MAX_LINE = 300
+MAX_PATH = 1024
+# Masked before a cut to MAX_LINE: so far past it that no secret begun before the cut is seen in part.
+_MASKED_SPAN = 16_384
+_PROSE = ("prompt", "remark", "reply", "feedback", "plan", "summary")
+_LINE_FIELDS = ("text", "question", "topic", "name", "id", "source", "status", "branch")
+_ASKING = (
+    *("what was i working on", "what were we working on", "what i was working on", "what we were working on"),
+    *("where did we leave off", "where did i leave off", "where were we", "where was i"),
+    *("hot context", "hot cache", "session cache"),
+)
+_AROUND_ASKING = frozenset(
+    "again before can could earlier give hello here hey hi in is last load me my now ok okay our please print "  # noqa: SIM905
+    "remind s session show so tell the time what yesterday you".split()
+)
+
+
+def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
+    """Masked, cut and free of code. Paths resolve against `cwd`; those outside `root` are dropped."""
+    prepared: list[Event] = []
+    for raw in events:
+        stamp: Event = {key: raw[key] for key in ("at", "branch") if key in raw}  # type: ignore[assignment]
+        for event in _expand(raw, cwd):
+            event = {**stamp, **event}
+            for field in _LINE_FIELDS:
+                if field in event and not (field == "text" and event["kind"] in _PROSE):
+                    event[field] = line(event[field])  # type: ignore[literal-required]
+            if "path" in event:
+                event["path"] = _relative(event["path"], root, cwd)
+            if event.get("path") != "":
+                prepared.append(event)
+    return prepared
+
+
+def line(text: str) -> str:
+    """One masked line of at most MAX_LINE characters."""
+    return shorten(one_line(mask(text[:_MASKED_SPAN])), MAX_LINE)
+
+
+def _expand(event: Event, cwd: str) -> Iterator[Event]:
+    # Imported here, since a hook needs at most one of the two.
+    if event["kind"] in _PROSE:
+        from hotctx.core.capture import prose
+
+        yield from prose.events(event)
+    elif event["kind"] == "shell":
+        from hotctx.core.capture import shell
+
+        found = shell.events(event.get("command", ""), cwd)
+        yield from shell.confirmed(found, event["text"]) if event.get("status") == "unknown" else found
+    else:
+        yield event
+
+
+def _relative(path: str, root: str, cwd: str) -> str:
+    if not path or len(path) > MAX_PATH or "\0" in path:
+        return ""
+    path = os.path.normpath(os.path.join(cwd, path))
+    if not fsutil.is_within(path, root):
+        folder, name = os.path.split(path)
+        try:
+            path = os.path.join(os.path.realpath(folder), name)
+        except UnicodeError:
+            return ""  # No file can have this name.
+    if not fsutil.is_within(path, root):
+        return ""
+    relative = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
+    return "" if relative.startswith(".git/") else one_line(mask(relative))
+
+
+def asks_for_snapshot(prompt: str) -> bool:
+    """Whether a prompt asks where the work stood, and for nothing else."""
+    if len(prompt) > 100:
+        return False
+    words = " ".join("".join(char if char.isalpha() else " " for char in prompt.lower()).split())
+    phrase = next((phrase for phrase in _ASKING if phrase in words), None)
+    return phrase is not None and all(word in _AROUND_ASKING for word in words.replace(phrase, " ").split())

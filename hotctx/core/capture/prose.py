@@ -1,0 +1,129 @@
+"""What is kept of a prompt or a reply: its start and end, without code or machine text, and its marker lines."""
+
+from __future__ import annotations
+
+from hotctx.core.util.redact import mask
+from hotctx.core.util.text import shorten, well_formed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hotctx.core.events import Event, Field
+
+MAX_CHARS = 2000
+MAX_MARKERS = 20
+GAP = "\n[…]\n"
+# How much of each end of a huge text is read at all.
+_WINDOW = 16_384
+_OPTIONS_ROOM = 400
+_MARKERS: dict[str, Field] = {"decision": "decision", "blocker": "blocker", "next": "next"}
+_SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "agent"}
+
+
+def events(event: Event) -> Iterator[Event]:
+    speaker = _SPEAKERS.get(event["kind"])
+    text = _without_code(_ends(well_formed(event["text"]).replace("\r\n", "\n")))
+    if speaker == "user":
+        text = _without_wrappers(text)
+    text = mask(text).strip()
+    yield {**event, "text": _cut(text)}
+    if speaker:
+        for field, statement in list(_markers(text))[-MAX_MARKERS:]:
+            yield {"kind": "marker", "field": field, "text": statement, "by": "user" if speaker == "user" else "agent"}
+
+
+def _ends(text: str) -> str:
+    """Both ends of a huge text, split between words so that masking sees no half of a secret."""
+    if len(text) <= 2 * _WINDOW:
+        return text
+    head = text[:_WINDOW]
+    # A fence or a key block that opens in the unread middle would hide what the tail is part of.
+    unread = text[_WINDOW:-_WINDOW]
+    tail = "" if "```" in unread or "-----BEGIN" in unread else text[-_WINDOW:].partition("\n")[2]
+    return head[: max(head.rfind(" "), head.rfind("\n"), 0) or MAX_CHARS * 8] + GAP + tail
+
+
+def _without_code(text: str) -> str:
+    if "```" not in text and "~~~" not in text:
+        return text
+    kept, fence = [], ""
+    for line in text.split("\n"):
+        bare = line.strip()
+        if fence:
+            if bare.endswith(fence):
+                fence = ""
+        elif bare.startswith("~~~"):
+            fence = bare[: len(bare) - len(bare.lstrip("~"))]
+        elif "```" in line:
+            # People also open a fence at the end of a sentence, or open and close it on one line.
+            pieces = line.split("```")
+            kept.append(" ".join(pieces[::2]).rstrip())
+            if len(pieces) % 2 == 0:
+                fence = "`" * (3 + len(pieces[-1]) - len(pieces[-1].lstrip("`")))
+        else:
+            kept.append(line)
+    return "\n".join(kept)
+
+
+def _without_wrappers(text: str) -> str:
+    """Clients and editors wrap what they add to a prompt in tags with compound names, such as <ide_selection>."""
+    kept: list[str] = []
+    position = 0
+    while (start := text.find("<", position)) >= 0:
+        before = text[position:start]
+        name = (text[start + 1 : start + 64].partition(">")[0].split() or [""])[0]
+        begins_line = not before.rpartition("\n")[2].strip() and (not kept or kept[-1] != "<" or "\n" in before)
+        if begins_line and name.replace("-", "_").isidentifier() and ("-" in name or "_" in name):
+            end = text.find(f"</{name}>", start)
+            if end < 0 and text.startswith(f"<{name}> ", start):
+                break  # A sentence about a custom element.
+            kept.append(before)
+            position = len(text) if end < 0 else end + len(name) + 3
+        else:
+            kept += [before, "<"]
+            position = start + 1
+    return "".join(kept) + text[position:]
+
+
+def _markers(text: str) -> Iterator[tuple[Field, str]]:
+    for label in _MARKERS:  # A marker may also begin a sentence within a line.
+        for stop in ".!?":
+            text = text.replace(f"{stop} {label.title()}: ", f"{stop}\n{label}: ")
+    for line in text.split("\n"):
+        label, colon, statement = line.replace("：", ":", 1).partition(":")
+        field = _MARKERS.get(label.lstrip(" -*•#_0123456789.)").rstrip("*_ ").lower()) if colon else None
+        if label.count("**") == 1:  # Bold that ends after the colon, or at the end of the line.
+            statement = statement.replace("**", "", 1)
+        if field and statement.strip():
+            yield field, statement
+
+
+def _cut(text: str) -> str:
+    """A request tends to stand at the start and a question at the end, so tables and the middle go."""
+    if len(text) > MAX_CHARS:
+        text = "\n".join(line for line in text.split("\n") if line.strip() and not line.startswith("|")) or text
+    if len(text) <= MAX_CHARS:
+        return text
+    # "Option B" means nothing later unless the line that named it is kept.
+    middle = text[MAX_CHARS // 2 - _OPTIONS_ROOM // 2 : _OPTIONS_ROOM // 2 - MAX_CHARS // 2].split("\n")[1:-1]
+    options = [shorten(line, _OPTIONS_ROOM // 4) for line in middle if _names_option(line)][-4:]
+    gap = GAP.join(["", "\n".join(options), ""]) if options else GAP
+    half = (MAX_CHARS - len(gap)) // 2
+    head, tail = text[:half], text[-half:]
+    for boundary in ("\n", ". ", "。", " "):
+        if (end := head.rfind(boundary, half // 2)) > 0:
+            head = head[: end + 1].rstrip()
+            break
+    for boundary in ("\n", ". ", "。", " "):
+        if (start := tail.find(boundary, 0, half // 2)) >= 0:
+            tail = tail[start + len(boundary) :]
+            break
+    return head + gap + tail
+
+
+def _names_option(line: str) -> bool:
+    label = line.lstrip("#*- ")
+    return label.startswith(("Option ", "Approach ", "案", "方案")) or (
+        label[:1] in "ABCD" and label[1:2] in (")", ":", ".")
+    )

@@ -1,0 +1,84 @@
+"""The host-neutral events that a journal holds, one JSON object a line.
+
+Types only: hooks import this module under TYPE_CHECKING, since `typing` costs more than a whole hook.
+A reader skips kinds and fields that it doesn't know, so adding either needs no new format version.
+"""
+
+from typing import Literal, TypedDict
+
+from hotctx.core.model import Action, Work
+
+Kind = Literal[
+    "session",  # The first line: version, session_id, agent, worktree, launch, attended, transcript, offset.
+    "start",  # source.
+    "inherit",  # work, session: the uncut state that this session was handed, and whose it was.
+    "prompt",  # text, source (queued: typed in mid-turn). Begins a turn. Empty when only a machine spoke.
+    "remark",  # text: what the agent said in mid-turn.
+    "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.
+    "marker",  # field, text, by: a `Decision:`, `Blocker:` or `Next:` line.
+    "answer",  # question, topic, text: the user's answer to a structured question.
+    "feedback",  # text: what the user said on rejecting a tool call.
+    "plan",  # text, status (approved, rejected).
+    "summary",  # text: the host's own recap of the session.
+    "todo",  # text, status (pending, in_progress, completed, deleted), id.
+    "skill",  # name, text: a skill that the agent invoked, and its arguments.
+    "file",  # path, action. The path is relative to the worktree.
+    "shell",  # moves_tree. A host gives `command`, which is never stored.
+    "commit",  # text: the subject.
+    "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
+    "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
+    "set",  # field, text: set by hand.
+    "distilled",  # work, id: what a model made of the digest, and that digest's hash.
+    "compact",
+    "end",  # source: the reason.
+]
+Field = Literal["task", "decision", "blocker", "unblock", "next"]
+
+
+class Cursor(TypedDict):
+    """How far a transcript has been read. It holds nothing that anybody said."""
+
+    offset: int  # Where to go on. What was still open, such as a tool call without its result, is read again.
+    counted: int  # Usage is counted up to here.
+    usage: list[int]  # All tokens, those of input, and those of input that came from the cache.
+    messages: dict[str, list[int]]  # The latest messages' shares of that, since one message can span many records.
+    usd: float | None
+
+
+class Event(TypedDict, total=False):
+    kind: Kind
+    at: float  # Seconds since the epoch.
+    branch: str  # With `head`, stamped on work: where the checkout stood.
+    head: str
+    delivery: str  # Which payload and registration this came by, to tell double firing.
+
+    text: str
+    field: Field
+    by: Literal["user", "agent"]
+    question: str
+    topic: str
+    status: str
+    name: str
+    id: str
+    source: str
+    path: str
+    action: Action | Literal["deleted"]
+    command: str
+    moves_tree: bool  # The command only pulled, switched or stashed: what changed meanwhile is no edit.
+    work: Work
+    session: str
+
+    tokens: int
+    cached: int
+    input: int
+    usd: float
+    cursor: Cursor
+
+    version: int
+    session_id: str
+    agent: str
+    worktree: str  # Its key.
+    launch: str  # The launch folder, relative to the worktree.
+    attended: bool
+    transcript: str
+    offset: int  # The transcript's size when the journal began.

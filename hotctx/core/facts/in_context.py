@@ -1,0 +1,49 @@
+"""The keys of the facts that a session has in its context already."""
+
+from __future__ import annotations
+
+from hotctx.core.facts.fact import key
+from hotctx.core.snapshot.store import VERSION, read_cache
+from hotctx.core.util import fsutil
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hotctx.core.model import Fact, Snapshot
+    from hotctx.core.state.journal import Journal
+
+
+def read(journal: Journal) -> set[str]:
+    stored = read_cache(_path(journal), "keys")
+    return set(stored["keys"]) if stored else set()
+
+
+def write(journal: Journal, keys: set[str]) -> None:
+    if keys:
+        fsutil.write_json(_path(journal), {"version": VERSION, "keys": sorted(keys)}, durable=False)
+    else:
+        fsutil.remove(_path(journal))
+
+
+def add(journal: Journal, keys: set[str]) -> None:
+    if keys:
+        write(journal, read(journal) | keys)
+
+
+def keys_of(facts: Iterable[Fact]) -> set[str]:
+    return {key(fact["text"]) for fact in facts}
+
+
+def keys_in(snapshot: Snapshot | None) -> set[str]:
+    """Of the statements that a snapshot shows, whole or shortened."""
+    if snapshot is None:
+        return set()
+    cache = snapshot["hot_cache"]
+    shown = [cache["active_task"]["description"], *cache["recent_decisions"], *cache["blockers"], cache["next"] or ""]
+    starts = tuple(text[:-1] for text in shown if text.endswith("…"))
+    return set(map(key, [*shown, *(text for text in snapshot["work"]["recent_decisions"] if text.startswith(starts))]))
+
+
+def _path(journal: Journal) -> str:
+    return journal.project.path("sessions", journal.key + ".given.json")

@@ -1,0 +1,45 @@
+"""Storing what the user asks to have remembered, from a command or from a hook."""
+
+from __future__ import annotations
+
+from hotctx.core.facts import classify, claude_md
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts.intake import Intake
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.facts.intake import Outcome
+    from hotctx.core.facts.store import Store
+    from hotctx.core.model import Fact
+
+
+class Choices:
+    """What the user has said of a fact besides its text. None leaves it to the wording, or to the default."""
+
+    def __init__(self, kind: str | None = None, is_global: bool | None = None, namespace: str | None = None) -> None:
+        self.kind = kind
+        self.is_global = is_global
+        self.namespace = None if namespace is None else facts.check_namespace(namespace)
+
+
+def draft(project: Project, text: str, source: str, choices: Choices) -> Fact:
+    text = facts.clean(text)
+    kind = choices.kind or classify.kind_of(text)
+    if kind == "session" and source == "ingest" and not choices.kind:
+        kind = "project"  # A file's "for now" is no reason to delete its line tomorrow.
+    is_global = kind in facts.STANDING if choices.is_global is None else choices.is_global
+    namespace = choices.namespace or facts.DEFAULT_NAMESPACE
+    return facts.new(text, kind, None if is_global else project.id, source, namespace)
+
+
+def remember(store: Store, project: Project, fact: Fact, choices: Choices) -> Outcome:
+    """Call as the one writer."""
+    project.register()
+    outcome = Intake(store, project.id).state(fact, kind_is_sure=choices.kind is not None)
+    store.set_view()
+    claude_md.refresh(store)
+    for each in [project, *(Project.all() if Forgotten(None).covers(fact["text"]) else [])]:
+        Forgotten(each).lift(fact["text"])
+    return outcome

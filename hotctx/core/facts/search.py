@@ -1,0 +1,119 @@
+"""Search by keyword. Both functions return rowids, best first, of the facts that meet an SQL condition."""
+
+from __future__ import annotations
+
+from hotctx.core.facts import terms
+from hotctx.core.util.text import is_unspaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from sqlite3 import Connection
+
+MAX_QUERY_WORDS = 200
+_MAX_PROMPT_WORDS = 40
+_TOO_COMMON = 1000  # A word that this many facts hold points to none of them.
+_RARE = 5
+_CANDIDATES = 500
+_NEAR_BEST = 0.7
+# Nearly every request to a coding agent has some of these, whatever its subject.
+_EVERYDAY = frozenset(
+    """add agent always ask back bad best better big branch bug build call case change check clean code come command
+    comment commit continue correct create current day default different doc end error example exist explain fail false
+    feature feel file find fine first fix folder follow function get give go going good great happen help idea implement
+    include issue keep kind know last later like line list little long look lot main make may mean move name need never
+    new next note old one open option part path place plan point possible pr problem process project push put question
+    read reason remember remove repo result review right run say see seem set show small sound start step stop support
+    take tell test think time today true try two type update use used user using value version want way work working
+    write wrong
+    """.split()  # noqa: SIM905
+)
+_PARTICLES = "的了是在吗呢什么怎哪这那我你们请把和은는을를에요"
+_ASKING = ("what", "which", "who", "whose", "where", "when", "why", "how")
+
+
+def ranked(connection: Connection, query: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
+    """BM25 over any of the query's words, for somebody who asked to search."""
+    words = list(dict.fromkeys(terms.words(query)))[:MAX_QUERY_WORDS]
+    parts = [part for word in words for part in "".join(c if c.isalnum() else " " for c in word).split()]
+    # Facts are statements, in which "what" and "did" are rare, and so would count for much.
+    telling = [word for word in dict.fromkeys(words + parts) if word not in terms.FUNCTION_WORDS and _is_term(word)]
+    if not words:
+        return []
+    rows = connection.execute(
+        "SELECT number FROM facts_index CROSS JOIN facts ON number = facts_index.rowid"
+        f" WHERE facts_index MATCH ? AND {where} ORDER BY bm25(facts_index), number DESC LIMIT ?",
+        [" OR ".join(map(terms.as_query, telling or words)), *parameters, limit],
+    )
+    return [number for (number,) in rows]
+
+
+def relevant(connection: Connection, prompt: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
+    """For a prompt, which nobody meant as a search: only facts that hold much of what one of its sentences says."""
+    holders: dict[str, list[int]] = {}
+    scores: dict[int, float] = {}
+    # A long prompt's request stands at its start or its end.
+    sentences = terms.sentences(prompt)
+    for sentence in dict.fromkeys([*sentences[:2], *sentences[::-1]]):
+        words = terms.words(sentence)
+        weights = {word: weight for word in words if (weight := _weight(word))}
+        if len(holders.keys() | weights) > _MAX_PROMPT_WORDS:
+            continue
+        holders.update({word: _holders(connection, word) for word in weights if word not in holders})
+        asks = any(word in _ASKING for word in words[:2])
+        for number, score in _fitting(weights, holders, asks).items():
+            scores[number] = max(score, scores.get(number, 0))
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
+    if not best:
+        return []
+    listed = f"SELECT number, length(text) FROM facts WHERE number IN ({','.join(map(str, best))}) AND {where}"
+    rows = sorted(connection.execute(listed, parameters), key=lambda row: (-scores[row[0]], row[1], -row[0]))
+    return [number for number, _ in rows[:limit] if scores[number] >= _NEAR_BEST * scores[rows[0][0]]]
+
+
+def _fitting(weights: dict[str, float], holders: dict[str, list[int]], asks: bool) -> dict[int, float]:
+    """The facts that fit one sentence. A word scores more the fewer facts hold it, as in BM25."""
+    weights = {word: weight for word, weight in weights.items() if len(holders[word]) < _TOO_COMMON}
+    matched: dict[int, float] = {}
+    scores: dict[int, float] = {}
+    seen: list[list[int]] = []
+    for word, weight in weights.items():
+        if (numbers := holders[word]) in seen and any(word[:4] == other[:4] for other in weights if other != word):
+            continue  # Two forms of one word.
+        seen.append(numbers)
+        score = weight * (8 * _TOO_COMMON // (len(numbers) + 1)).bit_length()
+        for number in numbers:
+            matched[number] = matched.get(number, 0) + weight
+            scores[number] = scores.get(number, 0) + score
+    said = sum(weights.values())
+    enough = min(max(1.6, 0.45 * said), max(3.5, 0.3 * said))
+    fitting = {number for number, weight in matched.items() if weight >= enough}
+    if asks and not fitting:  # A question is a search, and one rare word may be all that it has.
+        rare = (holders[word] for word, weight in weights.items() if weight >= 1 and len(holders[word]) <= _RARE)
+        fitting = {number for numbers in rare for number in numbers if matched[number] >= 0.4 * said}
+    return {number: scores[number] for number in fitting}
+
+
+def _holders(connection: Connection, word: str) -> list[int]:
+    query = "SELECT rowid FROM facts_index WHERE facts_index MATCH ? LIMIT ?"
+    return [number for (number,) in connection.execute(query, [terms.as_query(word), _TOO_COMMON])]
+
+
+def _weight(word: str) -> float:
+    """How much a word says of a sentence's subject."""
+    if word in terms.FUNCTION_WORDS or len(word) < 2:
+        return 0
+    if is_unspaced(word[0]):
+        # A pair is half a word. With hiragana or a particle in it, it is mostly grammar.
+        return (0.7, 0.1, 0)[sum("\u3040" <= char <= "\u309f" or char in _PARTICLES for char in word)]
+    if word.isdecimal():
+        return 1 if len(word) > 2 else 0
+    if any(
+        form in _EVERYDAY for form in (word, word.removesuffix("s"), word.removesuffix("ed"), word.removesuffix("d"))
+    ):
+        return 0.3
+    return 2 if "_" in word else 1
+
+
+def _is_term(word: str) -> bool:
+    return len(word) > 1 or not word.isascii() or word not in "dmst"  # What is left of I'd, I'm, it's and don't.

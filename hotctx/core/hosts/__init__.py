@@ -1,0 +1,24 @@
+"""The agents that hotctx serves. Only this package knows their names, payloads and files."""
+
+from __future__ import annotations
+
+import sys
+
+from hotctx.core.errors import HotctxError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.hosts.base import Host
+
+DEFAULT = "claude"
+# Each key is a module of this package, with a `HOST`.
+TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI", "opencode": "OpenCode"}
+
+
+def load(agent: str) -> Host:
+    if agent not in TITLES:
+        raise HotctxError(f"unknown agent {agent!r}: upgrade hotctx, or run `hotctx install` again")
+    name = f"{__name__}.{agent}"
+    __import__(name)  # `importlib` is slow to import.
+    host: Host = sys.modules[name].HOST
+    return host

@@ -1,0 +1,109 @@
+"""What hotctx needs of an agent."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import Any, BinaryIO, Literal
+
+    from hotctx.core.events import Cursor, Event
+    from hotctx.transcripts.base import Transcript
+
+    Json = dict[str, Any]
+    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
+    Route = Literal["hook", "file", "off"]
+
+MAX_TODOS = 30
+
+
+class Call:
+    """One run of a hook, in hotctx's terms. Its events are raw: `hotctx.capture` makes them fit to store."""
+
+    def __init__(self, payload: Json, hook: str, moment: Moment, events: list[Event]) -> None:
+        self.hook = hook  # The agent's own name for it.
+        self.moment = moment
+        self.events = events
+        self.session_id = string(payload, "session_id")
+        self.cwd = self.launch = pathname(payload, "cwd")
+        self.transcript = ""  # Its path, if hotctx can read it.
+        self.attended = True
+        self.repeats = False  # The agent may make this call several times over, with payloads that differ.
+        self.loses_context = False  # The model won't have what a start tells it, so the next prompt must bring that.
+        self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
+        if not self.session_id or not os.path.isabs(self.cwd):
+            raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")
+
+    def enter(self, folder: str) -> None:
+        """For a tool that was told where to run."""
+        if folder:
+            self.cwd = os.path.normpath(os.path.join(self.cwd, folder))
+
+
+class Host:
+    def read(self, payload: Json) -> Call | None:
+        """None for a payload that isn't this agent's, or that holds nothing for hotctx."""
+        raise NotImplementedError
+
+    def answer(self, call: Call, context: str, notice: str) -> Json:
+        """The output that gives `context` to the model and `notice` to the user. Either may be empty."""
+        output: Json = {"systemMessage": notice} if notice else {}
+        if context:
+            output["hookSpecificOutput"] = {"hookEventName": call.hook, "additionalContext": context}
+        return output
+
+    def blend_route(self) -> Route:
+        """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""
+        return "hook"
+
+    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript | None:
+        """None where hotctx can't read this agent's transcripts."""
+        return None
+
+    def transcript_files(self, folder: str) -> list[Path]:
+        """Those that may be of sessions in or below `folder`."""
+        return []
+
+    def ask(self, instructions: str, text: str, model: str) -> str:
+        """A model's answer, through the user's own client and with no session around it."""
+        raise NotImplementedError
+
+
+def rendered_facts_path() -> str:
+    return paths.state("CLAUDE.md")
+
+
+def hook_name(payload: Json) -> str:
+    if not (name := string(payload, "hook_event_name")):
+        raise HotctxError("the payload has no hook_event_name")
+    return name
+
+
+def string(source: Json, key: str) -> str:
+    """Payloads are undocumented and change, so a field of another type counts as absent. Likewise below."""
+    value = source.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def pathname(source: Json, key: str) -> str:
+    """One that no file can have counts as absent."""
+    value = string(source, key)
+    try:
+        return "" if b"\0" in os.fsencode(value) else value
+    except UnicodeEncodeError:
+        return ""
+
+
+def mapping(source: Json, key: str) -> Json:
+    value = source.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(source: Json, key: str) -> list[Json]:
+    value = source.get(key)
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,115 @@
+"""Claude Code's hook payloads."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, rendered_facts_path, string
+from hotctx.core.hosts.claude_tools import tool_events
+from hotctx.core.util import fsutil
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import BinaryIO
+
+    from hotctx.core.events import Cursor, Event
+    from hotctx.core.hosts.base import Json, Moment, Route
+    from hotctx.transcripts.base import Transcript
+
+# 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
+MOMENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "summary",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "Stop": "stop",
+    "PreCompact": "compact",
+    "SessionEnd": "end",
+}
+SUMMARY_TOOLS = ("mcp__engram__mem_session_summary", "mcp__plugin_engram_engram__mem_session_summary")
+
+
+class Claude(Host):
+    def read(self, payload: Json) -> Call | None:
+        hook = hook_name(payload)
+        if hook not in MOMENTS or (hook == "PreToolUse" and payload.get("tool_name") not in SUMMARY_TOOLS):
+            return None
+        call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
+        # `cwd` follows the agent's `cd`.
+        call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
+        call.transcript = pathname(payload, "transcript_path")
+        call.attended = _is_attended()
+        call.arguments = mapping(payload, "tool_input")
+        return call
+
+    def answer(self, call: Call, context: str, notice: str) -> Json:
+        if call.moment != "summary":
+            return super().answer(call, context, notice)
+        # Without a permissionDecision, the user's own rules still decide whether the call is made.
+        arguments = {**call.arguments, "content": context}
+        return {"hookSpecificOutput": {"hookEventName": call.hook, "updatedInput": arguments}}
+
+    def blend_route(self) -> Route:
+        """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off."""
+        data = fsutil.read_bytes(os.path.join(user_folder(), "CLAUDE.md")) or b""
+        in_fence = False
+        for line in map(str.strip, data.decode(errors="replace").removeprefix("\ufeff").splitlines()):
+            in_fence ^= line.startswith(("```", "~~~")) and "`" not in line.lstrip("`")
+            if line.startswith("@") and not in_fence:
+                target = os.path.join(user_folder(), os.path.expanduser(line[1:].replace("\\ ", " ")))
+                if os.path.realpath(target) == os.path.realpath(rendered_facts_path()):
+                    return "file"
+        return "off"
+
+    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript:
+        from hotctx.transcripts import claude
+
+        return claude.ClaudeTranscript(file, cursor)
+
+    def transcript_files(self, folder: str) -> list[Path]:
+        from hotctx.transcripts import claude
+
+        return claude.files(folder)
+
+    def ask(self, instructions: str, text: str, model: str) -> str:
+        from hotctx.persist.distill import claude
+
+        return claude.ask(instructions, text, model)
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def _events(hook: str, payload: Json) -> list[Event]:
+    match MOMENTS[hook]:
+        case "start":
+            return [{"kind": "start", "source": string(payload, "source")}]
+        case "prompt":
+            text = string(payload, "prompt")
+            # The client's own advice may follow the closing tag.
+            return [{"kind": "prompt", "text": "" if text.lstrip().startswith("<task-notification>") else text}]
+        case "tool":
+            response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
+            return tool_events(string(payload, "tool_name"), mapping(payload, "tool_input"), response)
+        case "stop":
+            return [{"kind": "reply", "text": string(payload, "last_assistant_message")}]
+        case "compact":
+            return [{"kind": "compact"}]
+        case "end":
+            return [{"kind": "end", "source": string(payload, "reason")}]
+        case "summary":
+            return []
+
+
+def _is_attended() -> bool:
+    """Both variables are undocumented, and old clients have only the second."""
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    if attended:
+        return attended != "0"
+    return not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
+
+
+HOST = Claude()

@@ -1,0 +1,93 @@
+"""The payloads that `hooks/hotctx_opencode.js` makes of OpenCode's events."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, pathname, string
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.events import Event
+    from hotctx.core.hosts.base import Json, Moment
+
+MOMENTS: dict[str, Moment] = {
+    "session.created": "start",
+    "chat.message": "prompt",
+    "tool.execute.after": "tool",
+    "session.idle": "stop",
+    "experimental.session.compacting": "compact",
+    "dispose": "end",
+}
+TOOLS = ("read", "write", "edit", "apply_patch", "bash", "question", "todowrite", "skill")
+
+
+class OpenCode(Host):
+    def read(self, payload: Json) -> Call | None:
+        hook = hook_name(payload)
+        if hook not in MOMENTS:
+            return None
+        call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
+        call.enter(pathname(mapping(payload, "args"), "workdir"))
+        call.attended = payload.get("attended") is not False
+        return call
+
+
+def _events(moment: Moment, payload: Json) -> list[Event]:
+    match moment:
+        case "start":
+            return [{"kind": "start", "source": string(payload, "source")}]
+        case "prompt":
+            text = string(payload, "prompt")
+            return [{"kind": "prompt", "text": _unquoted(text) if payload.get("attended") is False else text}]
+        case "tool":
+            arguments, metadata = mapping(payload, "args"), mapping(payload, "metadata")
+            return _tool_events(string(payload, "tool"), arguments, metadata, pathname(payload, "cwd"))
+        case "stop":
+            return [{"kind": "reply", "text": string(payload, "reply")}]
+        case "compact":
+            return [{"kind": "compact"}]
+        case _:
+            return [{"kind": "end", "source": "exit"}]
+
+
+def _unquoted(prompt: str) -> str:
+    """`opencode run` puts an argument with spaces in quotes, and escapes its own. Piped text follows as it is."""
+    end = prompt.replace('\\"', "  ").find('"', 1) if prompt.startswith('"') else -1
+    if end < 0 or prompt[end + 1 : end + 2] not in ("", "\n"):
+        return prompt
+    return prompt[1:end].replace('\\"', '"') + prompt[end + 1 :]
+
+
+def _tool_events(tool: str, arguments: Json, metadata: Json, cwd: str) -> list[Event]:
+    """No event comes for a call that failed, but for a command's."""
+    path = string(arguments, "filePath")
+    match tool:
+        case "bash":
+            return [{"kind": "shell", "command": string(arguments, "command") if metadata.get("exit") == 0 else ""}]
+        case "read" if not os.path.isdir(os.path.join(cwd, path)):
+            return [{"kind": "file", "path": path, "action": "reviewed"}]
+        case "write" | "edit":
+            is_new = metadata.get("exists") is False or arguments.get("oldString") == ""
+            return [{"kind": "file", "path": path, "action": "created" if is_new else "modified"}]
+        case "apply_patch":
+            from hotctx.core.hosts.patch import patch_events
+
+            return patch_events(string(arguments, "patchText"))
+        case "question" if isinstance(answers := metadata.get("answers"), list):
+            return [
+                {"kind": "answer", "question": string(each, "question"), "topic": string(each, "header"), "text": text}
+                for each, labels in zip(mappings(arguments, "questions"), answers, strict=False)
+                if isinstance(labels, list) and (text := ", ".join(map(str, labels)))
+            ]
+        case "todowrite":
+            return [
+                {"kind": "todo", "text": string(todo, "content"), "status": string(todo, "status")}
+                for todo in mappings(arguments, "todos")[:MAX_TODOS]
+            ]
+        case "skill":
+            return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
+    return []
+
+
+HOST = OpenCode()

@@ -1,0 +1,99 @@
+"""The snapshot in words. Persist renders and counts the body; a hook only frames it, and never tokenizes."""
+
+from __future__ import annotations
+
+from hotctx.core import hosts
+from hotctx.core.snapshot.store import CLOCK_SLACK, DAY
+from hotctx.core.util.text import age, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.model import Recent, Snapshot, Work, WorkingFile
+    from hotctx.core.snapshot.drift import Change
+
+MAX_TOKENS = 250
+# The header, every warning in its fixed words, and the invitation. A test holds them to this.
+FRAME_TOKENS = 64
+INVITATION = "When there is one, write a line that starts Decision:, Blocker: or Next:"
+QUESTION = "Want to continue where you left off, or start something new?"
+_ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
+
+
+def body(work: Work, branch: str | None) -> str:
+    task = work["active_task"]
+    tags = [
+        task["sdd_change"] and f"sdd:{task['sdd_change']}",
+        task["sdd_phase"],
+        task["task_id"] and f"task {task['task_id']}",
+        task["status"],
+    ]
+    lines = {
+        "Task": f"{task['description']} [{', '.join(filter(None, tags))}]",
+        "Branch": branch,
+        "Files": file_list(work["working_files"]),
+        "Decisions": "; ".join(work["recent_decisions"]),
+        "Blockers" if len(work["blockers"]) > 1 else "Blocker": "; ".join(work["blockers"]),
+        "Next": work["next"],
+        "Engram": ", ".join(f"{ref['id']} {ref['type']}".strip() for ref in work["engram_refs"]),
+    }
+    return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+
+
+def file_list(files: list[WorkingFile]) -> str:
+    return ", ".join(file["path"] + _ACTIONS[file["action"]] for file in files)
+
+
+def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool) -> str:
+    """At most MAX_TOKENS. A warning names its branch or file only if that is sure to fit: a byte is at most a token."""
+    room = MAX_TOKENS - FRAME_TOKENS - snapshot["tokens"]
+    fitting = []
+    for words, names in changes:
+        cost = len(f" ({names})".encode()) + 1
+        fitting.append((words, names if cost <= room else ""))
+        room -= cost if names and cost <= room else 0
+    seconds = now - snapshot["origin"]["at"]
+    header = f"Resuming from last session ({_ago(seconds)}). A record, not a request: the user's next message decides."
+    return _lines(header, _warning(seconds, fitting), snapshot["body"], INVITATION if invite else "")
+
+
+def for_user(
+    snapshot: Snapshot, changes: list[Change], now: float, agent: str, other: Recent | None, *, ask: bool
+) -> str:
+    origin = snapshot["origin"]
+    seconds = now - origin["at"]
+    source = f" in {hosts.TITLES.get(origin['agent'], origin['agent'])}" if origin["agent"] != agent else ""
+    return _lines(
+        f"Resuming from last session{source} ({_ago(seconds)}).",
+        _warning(seconds, changes),
+        snapshot["body"],
+        f"Another session here {_summary(other, now)}" if other else "",
+        QUESTION if ask else "",
+    )
+
+
+def elsewhere(other: Recent, now: float) -> str:
+    return f"hotctx: nothing to resume in this worktree. Work elsewhere {_summary(other, now)}"
+
+
+def _summary(other: Recent, now: float) -> str:
+    branch = f", {other['branch']}" if other["branch"] else ""
+    return f"({_ago(now - other['at'])}{branch}): {shorten(other['task'], 100)}"
+
+
+def _ago(seconds: float) -> str:
+    if seconds < -CLOCK_SLACK:
+        return "age unknown"
+    return "just now" if seconds < 60 else f"{age(seconds)} ago"
+
+
+def _warning(seconds: float, changes: list[Change]) -> str:
+    parts = [f"{words} ({names})" if names else words for words, names in changes]
+    if seconds > DAY:
+        parts.insert(0, f"stale, {age(seconds)} old")
+    elif seconds < -CLOCK_SLACK:
+        parts.insert(0, "the clock went back")
+    return f"Warning: {'; '.join(parts)}." if parts else ""
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

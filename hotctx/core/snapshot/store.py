@@ -1,0 +1,87 @@
+"""Where snapshots are kept, in a project's state.
+
+sessions/KEY.json            each session's own, pruned with its journal
+snapshots/TREE-BRANCH.json   the one for a worktree and branch, with its YAML beside it; these stay
+recent.json                  who worked last, and where
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hotctx.core.util import fsutil, log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hotctx.core.model import Recent, Snapshot
+    from hotctx.core.state.journal import Journal
+    from hotctx.core.state.project import Project
+
+VERSION = 1
+DAY = 24 * 3600
+CLOCK_SLACK = 300  # How far ahead a time may lie before the clock counts as set back.
+_CLEAR_SECONDS = 60
+
+
+def own_path(project: Project, session: str) -> str:
+    return project.path("sessions", session + ".json")
+
+
+def slot_path(project: Project, worktree: str, branch: str | None) -> str:
+    return project.path("snapshots", f"{worktree}-{fsutil.digest(branch or '')}.json")
+
+
+def slot_paths(project: Project, worktree: str = "") -> list[str]:
+    folder = project.path("snapshots")
+    names = fsutil.list_folder(folder)
+    return [os.path.join(folder, name) for name in names if name.startswith(worktree) and name.endswith(".json")]
+
+
+def read(path: str) -> Snapshot | None:
+    snapshot: Snapshot | None = read_cache(path, "hot_cache")
+    return snapshot
+
+
+def own(project: Project, session: str) -> Snapshot | None:
+    return read(own_path(project, session))
+
+
+def keep_as_own(journal: Journal, snapshot: Snapshot) -> None:
+    """After /clear the old session's state is the new one's, until that has done something itself."""
+    fsutil.write_json(own_path(journal.project, journal.key), snapshot, durable=False)
+
+
+def recent(project: Project) -> list[Recent]:
+    """The latest first."""
+    stored = read_cache(project.path("recent.json"), "sessions")
+    return stored["sessions"] if stored else []
+
+
+def note_cleared(journal: Journal) -> None:
+    note = {"version": VERSION, "session": journal.key, "at": time.time()}
+    fsutil.write_json(_cleared_path(journal.project), note, durable=False)
+
+
+def cleared(project: Project) -> Snapshot | None:
+    """The state of the session that has just been cleared here."""
+    note = read_cache(_cleared_path(project), "session")
+    return own(project, note["session"]) if note and abs(time.time() - note["at"]) < _CLEAR_SECONDS else None
+
+
+def read_cache(path: str, key: str) -> Any:
+    """A damaged file counts as missing, since the journals can make it again."""
+    try:
+        stored = fsutil.read_json(path, VERSION)
+    except fsutil.DamagedFileError:
+        stored = {}
+    if stored is not None and key not in stored:
+        log.error("snapshot", f"{path} is damaged, and will be written anew")
+        return None
+    return stored
+
+
+def _cleared_path(project: Project) -> str:
+    return project.path(f"cleared-{project.checkout.key}.json")

@@ -1,0 +1,1 @@
+"""Projects, settings and journals, as they are stored under HOTCTX_HOME."""

@@ -1,0 +1,96 @@
+"""Settings: `config.json`, a project's overrides in it, and the variables that outrank both."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hotctx.core.state.project import Project
+
+    Settings = dict[str, Any]
+
+VERSION = 1
+DEFAULTS: Settings = {
+    "enabled": True,
+    "exclude": [],
+    "retention_days": 30,
+    "resume_on_clear": True,
+    "markers": True,
+    "distill": False,
+    "distill_model": "haiku",
+    "blend": True,
+    "recall": True,
+    "sync_snapshots": False,
+    "postgres_url": "",
+    "redis_url": "",
+    "org": "",
+    "agent": "",
+    "user": "",
+    "engram_url": "",
+}
+FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "user", "engram_url")  # Also read from HOTCTX_<KEY>.
+
+
+def load(project: Project) -> Settings:
+    return load_by_id(project.id)
+
+
+def load_by_id(project_id: str) -> Settings:
+    stored = read()
+    settings = {**DEFAULTS, **stored, **stored.get("projects", {}).get(project_id, {})}
+    for key in FROM_ENVIRONMENT:
+        settings[key] = os.environ.get(f"HOTCTX_{key.upper()}") or settings[key]
+    for key, default in DEFAULTS.items():
+        if type(settings[key]) is not type(default):
+            raise HotctxError(f"{path()}: {key} has a value of the wrong type: set it with `hotctx config {key} VALUE`")
+    return {key: settings[key] for key in DEFAULTS}
+
+
+def is_overridden(project: Project, key: str) -> bool:
+    return key in read().get("projects", {}).get(project.id, {})
+
+
+def path() -> str:
+    return paths.state("config.json")
+
+
+def read() -> Settings:
+    return fsutil.read_json(path(), VERSION) or {}
+
+
+def store(key: str, value: object, project: Project | None = None) -> None:
+    """Set a key for the user or for one project. None takes it out again."""
+    import json
+
+    with open(paths.state("config.lock"), "wb", opener=fsutil.open_private) as guard:
+        fsutil.lock(guard.fileno())
+        stored = section = {"version": VERSION, **read()}
+        if project:
+            project.register()
+            section = stored.setdefault("projects", {}).setdefault(project.id, {})
+        section[key] = value
+        if value is None:
+            del section[key]
+        fsutil.write_atomic(path(), json.dumps(stored, indent=2).encode() + b"\n")
+
+
+def why_off(project: Project, settings: Settings) -> str | None:
+    """Why nothing is recorded or injected here, or None when hotctx is on."""
+    if os.environ.get("HOTCTX_DISABLE", "").lower() not in ("", "0", "false", "no", "off"):
+        return "HOTCTX_DISABLE is set"
+    if not settings["enabled"]:
+        return "it was turned off; `hotctx on` turns it on again"
+    if is_excluded(project.launch, settings) or is_excluded(project.root, settings):
+        return "this folder is in the setting `exclude`"
+    return None
+
+
+def is_excluded(path: str, settings: Settings) -> bool:
+    folders = (os.path.realpath(os.path.expanduser(folder)) for folder in settings["exclude"])
+    return any(fsutil.is_within(os.path.realpath(path), folder) for folder in folders)

@@ -1,0 +1,98 @@
+"""Which journals hold something that their snapshot lacks, and the detached process that catches up.
+
+An empty file stands for each such journal, so that nobody has to look through the others. Persist renames it
+before reading and deletes it after writing: neither a new event nor a kill in between gets lost.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from hotctx.core.util import fsutil, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hotctx.core.state.journal import Journal
+    from hotctx.core.state.project import Project
+
+WAIT_SECONDS = 4
+_QUIET = ".quiet"
+_TAKEN = ".taken"
+_TICKET = "~"  # Sorts after every key.
+_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from hotctx.persist import main; main(sys.argv[2])"
+
+
+def mark(journal: Journal, *, is_work: bool = True) -> None:
+    """Note new events. A starting session waits only for those that are work."""
+    name = journal.key if is_work else journal.key + _QUIET
+    fsutil.touch(os.path.join(_folder(journal.project), name))
+
+
+def has_work(project: Project) -> bool:
+    return any(_QUIET not in name for name in fsutil.list_folder(_folder(project)))
+
+
+def take(project: Project) -> list[str]:
+    """The keys of the journals to persist. The caller holds persist's lock, and calls `finish` for each."""
+    folder = _folder(project)
+    names = fsutil.list_folder(folder)
+    for name in names:
+        if not name.endswith(_TAKEN):
+            try:
+                os.replace(os.path.join(folder, name), os.path.join(folder, name + _TAKEN))
+            except FileNotFoundError:
+                pass  # A ticket whose holder gave up.
+    return sorted({name.partition(".")[0] for name in names})
+
+
+def finish(journal: Journal) -> None:
+    for name in (journal.key, journal.key + _QUIET):
+        fsutil.remove(os.path.join(_folder(journal.project), name + _TAKEN))
+
+
+def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bool]:
+    """Start persist so that it outlives the agent. Returns a test of whether it has failed."""
+    pause = f"import time; time.sleep({delay_seconds}); " if delay_seconds else ""
+    command = [sys.executable, "-I", "-c", pause + _BOOTSTRAP, paths.IMPORT_ROOT, project.launch]
+    if sys.platform == "win32":
+        from subprocess import DETACHED_PROCESS, DEVNULL, Popen
+
+        process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=DETACHED_PROCESS)
+        return lambda: bool(process.poll())
+    streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+    try:
+        child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setsid=True)
+    except NotImplementedError:  # Builds for an old C library, such as conda's. A group of its own does as well.
+        child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setpgroup=0)
+
+    def has_failed() -> bool:
+        try:
+            return os.waitpid(child, os.WNOHANG)[1] != 0
+        except ChildProcessError:
+            return False  # It ended well, at an earlier look.
+
+    return has_failed
+
+
+def catch_up(project: Project) -> None:
+    """If any journal holds work that its snapshot lacks, have it persisted, and wait a few seconds for that."""
+    if not has_work(project):
+        return
+    # A busy session marks its journal again and again, so wait for a mark of our own, which persist takes last.
+    ticket = os.path.join(_folder(project), _TICKET + os.urandom(4).hex() + _QUIET)
+    fsutil.touch(ticket)
+    has_failed = start_persist(project)
+    deadline = time.monotonic() + WAIT_SECONDS
+    while os.path.exists(ticket) or os.path.exists(ticket + _TAKEN):
+        if has_failed() or time.monotonic() > deadline:
+            fsutil.remove(ticket)
+            return
+        time.sleep(0.004)
+
+
+def _folder(project: Project) -> str:
+    return project.path("pending", project.checkout.key)

@@ -1,0 +1,1 @@
+"""Files, text, masking and the log: nothing here knows of sessions or facts."""

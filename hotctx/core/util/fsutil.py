@@ -1,0 +1,138 @@
+"""Private files, atomic writes and versioned JSON, light enough for hooks."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _blake2 import blake2b
+
+from hotctx.core.errors import HotctxError, NewerFormatError
+from hotctx.core.util import fastjson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+MAX_JSON_MB = 16
+
+
+def digest(data: str | bytes, size: int = 8) -> str:
+    """A name that is safe in a path, whatever it stands for."""
+    raw = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
+    return blake2b(raw, digest_size=size).hexdigest()
+
+
+def make_folder(path: str) -> None:
+    """Like `os.makedirs`, which would leave the parents open to other users."""
+    if not os.path.isdir(path):
+        make_folder(os.path.dirname(path))
+        try:
+            os.mkdir(path, 0o700)
+        except FileExistsError:
+            if not os.path.isdir(path):
+                raise HotctxError(f"{path} should be a folder, but is a file: move it away") from None
+
+
+def open_private(path: str, flags: int) -> int:
+    """Open a file for writing; it and its folders are created for the owner alone. Fits `open(opener=...)`."""
+    try:
+        return os.open(path, flags | os.O_CREAT, 0o600)
+    except (FileNotFoundError, NotADirectoryError):
+        make_folder(os.path.dirname(path))
+        return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+def touch(path: str) -> None:
+    descriptor = open_private(path, os.O_WRONLY)
+    try:
+        os.utime(descriptor if os.utime in os.supports_fd else path)  # Persist may have renamed it already.
+    finally:
+        os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+
+
+def list_folder(path: str) -> list[str]:
+    try:
+        return os.listdir(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def lock(descriptor: int) -> None:
+    """Wait for sole use of an open file, until it is closed or the process dies."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def read_bytes(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_atomic(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace a file whole or not at all, through any symlink and keeping its mode. Equal content is left alone.
+
+    A hook has no time to wait for the disk, and passes `durable=False` for what may be lost in a power cut.
+    """
+    path = os.path.realpath(path)
+    before = read_bytes(path)
+    if before == data:
+        return
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "wb", opener=open_private) as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        if before is not None:
+            os.chmod(draft, os.stat(path).st_mode & 0o7777)
+        os.replace(draft, path)
+    finally:
+        remove(draft)
+
+
+class DamagedFileError(HotctxError):
+    pass
+
+
+def read_json(path: str, version: int) -> Any:
+    """A stored object, or None where there is no file. Refuses a format newer than `version`."""
+    if not os.path.exists(path):
+        return None
+    if os.path.getsize(path) > MAX_JSON_MB << 20:
+        raise DamagedFileError(f"{path} is over {MAX_JSON_MB} MB: mend or delete it")
+    try:
+        value = fastjson.loads((read_bytes(path) or b"").decode().removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise DamagedFileError(f"{path} is not valid JSON ({error}): mend or delete it") from None
+    if not isinstance(value, dict) or not isinstance(value.get("version", 1), int):
+        raise DamagedFileError(f"{path} is not a file of hotctx's: mend or delete it")
+    if value.get("version", 1) > version:
+        raise NewerFormatError(path, value["version"])
+    return value
+
+
+def write_json(path: str, value: Mapping[str, object], *, durable: bool = True) -> None:
+    write_atomic(path, fastjson.dumps(value).encode() + b"\n", durable=durable)

@@ -1,0 +1,67 @@
+"""The capped log of failures and the time of each hook's last run: what `hotctx status` has to go on."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil, paths
+from hotctx.core.util.redact import mask
+from hotctx.core.util.text import one_line
+
+MAX_BYTES = 64 * 1024
+MAX_MESSAGE = 500
+
+
+def error(where: str, cause: BaseException | str) -> None:
+    """Note a failure. Never raises: with the disk full or the state folder gone, there is nobody left to tell."""
+    message = one_line(mask(describe(cause)))[:MAX_MESSAGE]
+    line = f"{timestamp(time.time())}\t{where}\t{message}\n"
+    path = paths.state("hotctx.log")
+    try:
+        with open(path, "ab", opener=fsutil.open_private) as file:
+            file.write(line.encode())
+            full = file.tell() > MAX_BYTES
+        if full:
+            os.replace(path, path + ".1")
+    except (OSError, HotctxError):
+        pass
+
+
+def describe(cause: BaseException | str) -> str:
+    if isinstance(cause, str | HotctxError | OSError):
+        return str(cause)
+    # Anything else is a bug of ours, so say where it struck.
+    place, frame = "", cause.__traceback__
+    while frame:
+        place = f" ({os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno})"
+        frame = frame.tb_next
+    return f"{type(cause).__name__}: {cause}{place}"
+
+
+def recent_errors(limit: int = 10) -> list[dict[str, str]]:
+    """Oldest first."""
+    data = b"".join(fsutil.read_bytes(paths.state(name)) or b"" for name in ("hotctx.log.1", "hotctx.log"))
+    rows = [line.split("\t", 2) for line in data.decode(errors="replace").splitlines()]
+    return [{"time": row[0], "where": row[1], "message": row[2]} for row in rows if len(row) == 3][-limit:]
+
+
+def note_run(agent: str, hook: str) -> None:
+    fsutil.touch(paths.state("last-run", agent, hook))
+
+
+def last_runs() -> dict[str, dict[str, float]]:
+    """Agent, then hook, then the time of its last run."""
+    folder = paths.state("last-run")
+    return {
+        agent: {
+            hook: os.path.getmtime(os.path.join(folder, agent, hook))
+            for hook in sorted(fsutil.list_folder(os.path.join(folder, agent)))
+        }
+        for agent in sorted(fsutil.list_folder(folder))
+    }
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

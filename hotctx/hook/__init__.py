@@ -1,0 +1,111 @@
+"""Payload in, answer out. The one place that catches everything: a hook exits 0, whatever happens."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
+import os
+import select
+import sys
+
+from hotctx.core import hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fastjson, fsutil, log
+from hotctx.hook import dispatch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from hotctx.core.hosts.base import Json
+
+MAX_PAYLOAD_MB = 64
+STDIN_SILENCE_SECONDS = 2
+DEADLINE_SECONDS = 6
+
+
+class _OverdueError(BaseException):
+    """Not an Exception, so that nothing on the way up can swallow it."""
+
+
+def main(arguments: list[str]) -> NoReturn:
+    agent, registration, *_ = [*arguments, "", ""]
+    where = "hook"
+    try:
+        _set_deadline(DEADLINE_SECONDS, f"gave up after {DEADLINE_SECONDS} s")
+        payload, fingerprint = _read_payload()
+        host = hosts.load(agent or hosts.DEFAULT)
+        call = host.read(payload)
+        if call:
+            where = call.hook
+            if call.moment == "summary":
+                from hotctx.hook import engram_summary
+
+                context, notice = engram_summary.enriched(call), ""
+            else:
+                delivery = f"{fingerprint}:{registration}"
+                # The journal drops a delivery whose first half it has just seen with another second half.
+                delivery = f"{call.moment}:{fingerprint}{registration}" if call.repeats else delivery
+                context, notice = dispatch.handle(call, agent or hosts.DEFAULT, delivery)
+            if context or notice:
+                sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
+                sys.stdout.flush()
+    except BaseException as error:
+        _set_deadline(1, "")
+        log.error(where, str(error) if isinstance(error, _OverdueError) else error)
+    finally:
+        os._exit(0)  # Also saves the interpreter's clean-up, a tenth of the run.
+
+
+def _read_payload() -> tuple[Json, str]:
+    """Read until the object is whole, since a client may leave the pipe open after it."""
+    data = bytearray()
+    while True:
+        chunk = _read_chunk()
+        data += chunk
+        if len(data) > MAX_PAYLOAD_MB << 20:
+            _drain()
+            raise HotctxError(f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
+        if not chunk or (chunk.rstrip().endswith(b"}") and not _more_is_coming(len(data))):
+            try:
+                payload = fastjson.loads(data.decode(errors="replace").removeprefix("\ufeff"))
+            except RecursionError:
+                raise HotctxError("the payload is nested too deeply, and was not recorded") from None
+            except ValueError as error:
+                if chunk:
+                    continue
+                raise HotctxError(f"the payload is not JSON: {error}") from None
+            if not isinstance(payload, dict):
+                raise HotctxError("the payload is not a JSON object")
+            return payload, fsutil.digest(bytes(data[:65_536] + data[-65_536:]), 6)
+
+
+def _read_chunk() -> bytes:
+    """Only silence is timed: on a busy machine, an alarm could also strike while the payload is there to be read."""
+    if sys.platform != "win32" and not _has_input(STDIN_SILENCE_SECONDS):
+        raise HotctxError("stdin stayed open without a whole JSON object")
+    return os.read(0, 1 << 20)
+
+
+def _more_is_coming(size: int) -> bool:
+    """Trying to parse a huge payload at every closing brace would take quadratic time."""
+    return size >= 1 << 20 and sys.platform != "win32" and _has_input(0.2)
+
+
+def _has_input(patience: float) -> bool:
+    return bool(select.select([0], [], [], patience)[0])
+
+
+def _drain() -> None:
+    """A client reports a broken pipe as a failed hook."""
+    _set_deadline(2, f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
+    while os.read(0, 1 << 20):
+        pass
+
+
+def _set_deadline(seconds: int, message: str) -> None:
+    def overdue(*_: object) -> None:
+        raise _OverdueError(message)
+
+    if sys.platform != "win32":
+        _signal.signal(_signal.SIGALRM, overdue)
+        _signal.alarm(seconds)

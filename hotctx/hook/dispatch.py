@@ -1,0 +1,124 @@
+"""What happens at each moment of a session, whichever agent runs it."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core import capture
+from hotctx.core.state import config, pending
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil, log
+from hotctx.core.util.redact import mask
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.events import Event
+    from hotctx.core.hosts.base import Call
+    from hotctx.core.state.config import Settings
+
+_WORK = ("prompt", "tool", "stop")
+_DEBT_VERSION = 1
+_START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, which persist's imports would slow down.
+
+
+def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
+    """Record a call, and return the texts for the model and for the user."""
+    project = Project(call.launch)
+    settings = config.load(project)
+    if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
+        return "", ""
+    journal = Journal.of_session(project, call.session_id)
+    owed = ""
+    if call.moment == "prompt" and os.path.exists(_debt_path(journal)):
+        owed = _pay_debt(journal, settings, agent)
+    context, notice = _respond(call, agent, delivery, journal, settings)
+    if call.loses_context:
+        debt = {"version": _DEBT_VERSION, "source": call.events[0].get("source", "compact")}
+        fsutil.write_json(_debt_path(journal), debt, durable=False)
+        return "", notice
+    return "\n\n".join(filter(None, (owed, "" if context in owed else context))), notice
+
+
+def _debt_path(journal: Journal) -> str:
+    """This file says that the model lacks what a start would tell it. It holds no text, which could be forgotten."""
+    return journal.project.path("sessions", journal.key + ".owed.json")
+
+
+def _pay_debt(journal: Journal, settings: Settings, agent: str) -> str:
+    from hotctx.core.snapshot import store
+    from hotctx.hook import resume
+
+    debt = store.read_cache(_debt_path(journal), "source")
+    try:
+        os.unlink(_debt_path(journal))
+    except FileNotFoundError:
+        return ""  # Another registration of this hook was first.
+    return resume.at_start(journal, settings, agent, debt["source"] if debt else "compact")[0]
+
+
+def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
+    project = journal.project
+    events: list[Event] = []
+    try:
+        if not (events := _record(call, agent, delivery, journal, settings)):
+            return "", ""
+    except OSError as error:
+        if call.moment != "start":
+            raise
+        log.error(call.hook, error)  # On a full or read-only disk, what was saved before can still be handed over.
+
+    if call.moment == "start":
+        from hotctx.hook import resume
+
+        return resume.at_start(journal, settings, agent, call.events[0]["source"])
+    if call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"]):
+        from hotctx.hook import resume
+
+        return resume.on_request(journal), ""
+    if call.moment == "prompt":
+        from hotctx.hook import facts
+
+        return facts.at_prompt(journal, settings, call.events[0]["text"], events[0]["text"])
+    if call.moment == "end" and call.events[0]["source"] == "clear":
+        from hotctx.core.snapshot import store
+
+        store.note_cleared(journal)
+        pending.start_persist(project, _START_GOES_FIRST_SECONDS)
+    elif call.moment in ("stop", "compact", "end"):
+        pending.start_persist(project)
+    return "", ""
+
+
+def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> list[Event]:
+    """What was recorded. Nothing when there was nothing to record, or another registration of this hook has done it."""
+    project = journal.project
+    project.register()
+    log.note_run(agent, call.hook)
+    root = project.checkout.root
+    events = [
+        event
+        for event in capture.prepare(call.events, root, call.cwd)
+        if "path" not in event or not config.is_excluded(os.path.join(root, event["path"]), settings)
+    ]
+    if not events:
+        return []
+    if call.moment in _WORK:
+        events[0].update(project.checkout.stamp())
+    if not journal.append(events, lambda: _header(call, agent, project), delivery):
+        return []
+    if call.moment != "start":
+        asks_only = call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"])
+        pending.mark(journal, is_work=call.moment in _WORK and not asks_only)
+    return events
+
+
+def _header(call: Call, agent: str, project: Project) -> Event:
+    return {
+        "session_id": capture.line(call.session_id),
+        "agent": agent,
+        "launch": project.subfolder,
+        "attended": call.attended,
+        "transcript": mask(call.transcript) if len(call.transcript) <= capture.MAX_PATH else "",
+        "offset": os.path.getsize(call.transcript) if os.path.isfile(call.transcript) else 0,
+    }

@@ -1,0 +1,47 @@
+"""What a prompt adds to the store: the text of `/remember`, and rules that are plainly meant to last."""
+
+from __future__ import annotations
+
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts import in_context, render
+from hotctx.core.facts.intake import Intake
+from hotctx.core.facts.store import Store
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.util import log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.state.journal import Journal
+
+_WAIT_SECONDS = 2.0
+
+
+def remember(journal: Journal, text: str) -> str:
+    """What happened, for the user and for the model."""
+    from hotctx.core.facts import remembering
+
+    try:
+        fact = remembering.draft(journal.project, text, "remember", remembering.Choices())
+        with Store(write=True, wait=_WAIT_SECONDS) as store:
+            outcome = remembering.remember(store, journal.project, fact, remembering.Choices())
+    except (HotctxError, OSError) as error:
+        log.error("remember", error)
+        return f"hotctx: Not remembered: {error}"
+    in_context.add(journal, in_context.keys_of([fact]))
+    return f"hotctx: {render.outcome(outcome)}"
+
+
+def keep_directives(journal: Journal, rules: list[str]) -> str:
+    """What the user is told."""
+    project = journal.project
+    drafts = [facts.new(facts.clean(rule), "directive", project.id, "prompt") for rule in rules]
+    try:
+        with Store(write=True, wait=_WAIT_SECONDS) as store:
+            intake, gone = Intake(store, project.id), Forgotten(project)
+            outcomes = [intake.state(fact, kind_is_sure=False) for fact in drafts if not gone.covers(fact["text"])]
+    except HotctxError as error:
+        log.error("remember", error)
+        return f"hotctx: Your rule was not remembered: {error}"
+    in_context.add(journal, in_context.keys_of(drafts))
+    return "\n".join(f"hotctx: {render.outcome(each)}" for each in outcomes if each.is_new or each.superseded)

@@ -1,0 +1,1 @@
+"""What installing needs to know of each agent."""

@@ -1,0 +1,90 @@
+"""Where Claude Code keeps its hooks, slash commands and instructions."""
+
+import json
+import re
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hotctx.core.hosts.claude import MOMENTS, SUMMARY_TOOLS, user_folder
+from hotctx.core.hosts.claude_tools import MATCHER
+from hotctx.install.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup, SlashCommand
+
+# Seconds. A start may wait 4 for a rebuild, and SessionEnd is cancelled after about 1.5 unless it has a timeout.
+START_TIMEOUT = 10
+TIMEOUT = 5
+MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
+MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
+
+
+class ClaudeSetup(Setup):
+    agent = "claude"
+    print_mode = "claude -p"
+    hooks = tuple(
+        Hook(event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment))
+        for event, moment in MOMENTS.items()
+    )
+
+    def settings(self, scope: str, root: Path) -> Path:
+        if scope == "user":
+            return _user_folder() / "settings.json"
+        return root / ".claude" / ("settings.json" if scope == "project" else "settings.local.json")
+
+    def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
+        # A project has no folder for commands that stay out of git, so the local scope uses the user's.
+        folder = (root / ".claude" if scope == "project" else _user_folder()) / "commands"
+        # A permission rule can't name a path with brackets or quotes, and the project's files name no path at all.
+        program = shlex.quote(program) if scope != "project" and re.fullmatch(r"[\w@+./ -]+", program) else "hotctx"
+        return {folder / f"{command.name}.md": _command_file(command, program) for command in SLASH_COMMANDS}
+
+    def instructions(self) -> Path:
+        return _user_folder() / "CLAUDE.md"
+
+    def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
+        policies = [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
+        own = [self.settings(scope, root) for scope in SCOPES]
+        for key, files in (("disableAllHooks", own + policies), ("allowManagedHooksOnly", policies)):
+            # The last file that sets a key decides.
+            deciding = next((path for path in reversed(files) if key in read(path)), None)
+            if deciding and read(deciding)[key] is True:
+                cure = "ask your administrator to lift it" if deciding in policies else "remove that key"
+                yield Problem(f"{key} is set in {deciding}, so Claude Code runs none of these hooks", cure)
+
+    def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
+        write = {"tool_name": "Write", "tool_input": {"file_path": str(scene.created)}}
+        return scene.payloads(
+            ("SessionStart", {"source": "startup"}),
+            ("UserPromptSubmit", {"prompt": scene.prompt}),
+            ("PostToolUseFailure", {**write, "error": "No such folder"}),
+            ("PostToolUse", {**write, "tool_response": {"type": "create"}}),
+            ("PreToolUse", {"tool_name": SUMMARY_TOOLS[0], "tool_input": {}}),
+            ("Stop", {"last_assistant_message": scene.reply}),
+            ("PreCompact", {"trigger": "manual"}),
+            ("SessionEnd", {"reason": "other"}),
+            ("SessionStart", {"source": "startup", "session_id": "second"}),
+        )
+
+    def environment(self, scene: Scene) -> dict[str, str]:
+        return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}
+
+
+def _user_folder() -> Path:
+    return Path(user_folder())
+
+
+def _command_file(command: SlashCommand, program: str) -> str:
+    line = f"{program} {command.arguments}"
+    permission = f"allowed-tools: {json.dumps(f'Bash({line})', ensure_ascii=False)}\n" if command.arguments else ""
+    output = f"!`{line}`\n\n" if command.arguments else ""
+    return f"""\
+---
+# {MARK}
+description: {command.description}
+{permission}disable-model-invocation: true
+---
+{output}{command.instruction}
+"""
+
+
+SETUP = ClaudeSetup()

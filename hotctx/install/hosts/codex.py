@@ -1,0 +1,97 @@
+"""Where Codex CLI keeps its hooks, and its record of which ones the user trusts."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hotctx.core.hosts.base import string
+from hotctx.core.hosts.codex import MATCHER, MOMENTS
+from hotctx.core.util import fsutil, log
+from hotctx.install.hosts.setup import Hook, Json, Problem, Scene, Setup
+
+# Seconds. Codex warns of more than 3 for SessionEnd. Changing any of these costs every user their trust in the hook.
+TIMEOUTS = {"start": 10, "end": 3}
+TIMEOUT = 5
+_OURS = re.compile(r"hotctx_hook\.py'? codex |^\(set -- codex .*hotctx_hook")
+_TRUST = "start `codex` and trust them in its `Hooks need review` dialog, or with /hooks"
+
+
+class CodexSetup(Setup):
+    agent = "codex"
+    scopes = ("user", "project")
+    hooks = tuple(
+        Hook(event, TIMEOUTS.get(moment, TIMEOUT), MATCHER if moment == "tool" else None)
+        for event, moment in MOMENTS.items()
+    )
+    after_install = f"Codex runs no new or changed hook until you trust it: {_TRUST}."
+
+    def settings(self, scope: str, root: Path) -> Path:
+        return (_user_folder() if scope == "user" else root / ".codex") / "hooks.json"
+
+    def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
+        path = _user_folder() / "config.toml"
+        config = _flat_toml(path)
+        if config.get("features.hooks", config.get("features.codex_hooks")) == "false":
+            yield Problem(f"the feature `hooks` is off in {path}, so Codex CLI runs none", "remove that line")
+        for file in dict.fromkeys(self.settings(scope, root) for scope in self.scopes):
+            if skipped := ", ".join(_skipped(file, read(file), config)):
+                yield Problem(f"Codex CLI skips {skipped} of {file}: not trusted, or turned off", _TRUST)
+
+    def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
+        patch = f"*** Begin Patch\n*** Add File: {scene.created.name}\n+\n*** End Patch"
+        return scene.payloads(
+            ("SessionStart", {"source": "startup"}),
+            ("UserPromptSubmit", {"prompt": scene.prompt}),
+            ("PostToolUse", {"tool_name": "apply_patch", "tool_input": {"command": patch}, "tool_response": ""}),
+            ("Stop", {"last_assistant_message": scene.reply}),
+            ("PreCompact", {"trigger": "manual"}),
+            ("SessionEnd", {"reason": "other"}),
+            ("SessionStart", {"source": "startup", "session_id": "second"}),
+        )
+
+
+def _user_folder() -> Path:
+    return Path(os.path.abspath(os.environ.get("CODEX_HOME") or Path.home() / ".codex"))
+
+
+def _skipped(file: Path, settings: Json, config: dict[str, str]) -> Iterator[str]:
+    """Trust is kept by file, event and position, with a hash of the hook."""
+    for event, groups in settings.get("hooks", {}).items():
+        name = re.sub("(?<=.)(?=[A-Z])", "_", event).lower()
+        for place, group, entry in _our_entries(groups):
+            keys = [f"hooks.state.{spelling}:{name}:{place}" for spelling in (file, file.resolve())]
+            key = next((key for key in keys if f"{key}.trusted_hash" in config), None)
+            if key is None or config.get(f"{key}.enabled") == "false":
+                yield event
+                continue
+            identity = {**group, "event_name": name, "hooks": [{"async": False, **entry}]}
+            text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            is_same = hashlib.sha256(text.encode(errors="replace")).hexdigest() in config[f"{key}.trusted_hash"]
+            # The hash is undocumented, so a hook that has been seen to run outweighs it.
+            if not is_same and max(log.last_runs().get("codex", {}).values(), default=0) < file.stat().st_mtime:
+                yield event
+
+
+def _our_entries(groups: list[object]) -> Iterator[tuple[str, Json, Json]]:
+    for group_index, group in enumerate(groups):
+        if isinstance(group, dict) and isinstance(entries := group.get("hooks"), list):
+            for index, entry in enumerate(entries):
+                if isinstance(entry, dict) and _OURS.search(string(entry, "command")):
+                    yield f"{group_index}:{index}", group, entry
+
+
+def _flat_toml(path: Path) -> dict[str, str]:
+    """Each one-word value by its dotted key, without quotes. Python 3.10 has no TOML parser."""
+    values, table = {}, ""
+    for line in (fsutil.read_bytes(str(path)) or b"").decode("utf-8-sig", "replace").splitlines():
+        if header := re.match(r"\s*\[(.*)\]\s*(#|$)", line):
+            table = re.sub(r"""(["'])(.*?)\1""", r"\2", header[1].strip()) + "."
+        elif pair := re.match(r"\s*([\w.-]+)\s*=\s*([^\s#]+)", line):
+            values[table + pair[1]] = pair[2]
+    return values
+
+
+SETUP = CodexSetup()

@@ -1,0 +1,53 @@
+"""Where OpenCode keeps its plugins and slash commands."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hotctx.core.hosts.opencode import MOMENTS, TOOLS
+from hotctx.core.util import paths
+from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
+
+
+class OpenCodeSetup(Setup):
+    agent = "opencode"
+    scopes = ("user", "project")
+    hooks = tuple(Hook(event) for event in MOMENTS)
+    after_install = "Restart OpenCode for it to take effect."
+
+    def settings(self, scope: str, root: Path) -> Path:
+        return _folder(scope, root) / "plugins" / "hotctx.js"
+
+    def plugin(self) -> str:
+        source = Path(paths.hook_file("hotctx_opencode.js")).read_text("utf-8")
+        return source.replace("const TOOLS = []", f"const TOOLS = {json.dumps(TOOLS)}")
+
+    def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
+        command = f"---\n# {MARK}\ndescription: {HOT.description}\n---\n{HOT.phrase}\n"
+        return {_folder(scope, root) / "commands" / f"{HOT.name}.md": command}
+
+    def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
+        if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
+            yield Problem("OPENCODE_PURE is set, so OpenCode loads no plugin", "unset that variable")
+
+    def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
+        write = {"tool": "write", "args": {"filePath": scene.created.name}, "metadata": {"exists": False}}
+        return scene.payloads(
+            ("session.created", {"source": "startup"}),
+            ("chat.message", {"prompt": scene.prompt}),
+            ("tool.execute.after", write),
+            ("session.idle", {"reply": scene.reply}),
+            ("experimental.session.compacting", {}),
+            ("dispose", {}),
+            ("session.created", {"source": "startup", "session_id": "second"}),
+        )
+
+
+def _folder(scope: str, root: Path) -> Path:
+    if scope == "project":
+        return root / ".opencode"
+    return Path(os.path.abspath(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"), "opencode")
+
+
+SETUP = OpenCodeSetup()

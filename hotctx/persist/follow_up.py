@@ -1,0 +1,80 @@
+"""The slow end of a run of persist. No lock is held while it waits, so no hook and no command waits with it."""
+
+import os
+import time
+
+import filelock
+
+from hotctx.compose import locks
+from hotctx.core.errors import HotctxError
+from hotctx.core.state import config
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import log
+from hotctx.persist import distill, session, transcript_tail
+from hotctx.persist.checkpoint import Checkpoint
+
+_POLL_SECONDS = 0.1
+
+
+def follow_up(journal: Journal) -> None:
+    if not os.path.exists(journal.path):
+        return
+    events = Checkpoint.load(journal).events
+    deadline = time.monotonic() + transcript_tail.patience(events)
+    while time.monotonic() < deadline and transcript_tail.patience(events):
+        time.sleep(_POLL_SECONDS)
+        with locks.locked(journal.project):
+            if not os.path.exists(journal.path):
+                return
+            checkpoint = Checkpoint.load(journal)
+            transcript_tail.collect(checkpoint)
+            if checkpoint.events != events:
+                session.persist(journal)
+            events = checkpoint.events
+    settings = config.load(journal.project)
+    if settings["distill"] and (closed := distill.closed_at(events)) and not config.why_off(journal.project, settings):
+        with locks.locked(journal.project):
+            is_due = distill.is_first_attempt(journal, closed)
+        if is_due:
+            distil(journal)
+
+
+def exchange(project: Project) -> None:
+    """Sync with the servers that the settings name, if any. Only other runs of this wait for its locks."""
+    if not _is_connected(project):
+        return
+    # One run talks and one waits, however long a server keeps silent.
+    queue = locks.named(project, f"sync-queue-{project.checkout.key}.lock")
+    try:
+        queue.acquire(blocking=False)
+        with locks.named(project, "sync.lock").acquire(timeout=locks.LOCK_SECONDS):
+            queue.release()
+            if _is_connected(project):
+                from hotctx.sync import service
+
+                service.sync(project, config.load(project))
+    except filelock.Timeout:
+        return
+
+
+def _is_connected(project: Project) -> bool:
+    settings = config.load(project)
+    has_server = settings["postgres_url"] or settings["engram_url"]
+    return bool(has_server) and os.path.isdir(project.path()) and not config.why_off(project, settings)
+
+
+def distil(journal: Journal, *, as_current: bool = False) -> str | None:
+    """Returns why it failed, which is also logged."""
+    project = journal.project
+    try:
+        event = distill.ask(Checkpoint.load(journal).events, config.load(project)["distill_model"], Forgotten(project))
+    except HotctxError as error:
+        log.error("distill", error)
+        return str(error)
+    if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
+        with locks.locked(project):
+            journal.append([event])
+            session.persist(journal, as_current=as_current)
+    return None

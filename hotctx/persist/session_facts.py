@@ -1,0 +1,95 @@
+"""What persist takes from a session for the store: its stated decisions, and the people that it mentions."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from hotctx import extract
+from hotctx.catalog import maintenance
+from hotctx.core.errors import HotctxError
+from hotctx.core.events import Event
+from hotctx.core.facts import database, in_context
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts.store import DAY, Store, visible
+from hotctx.core.model import Fact, Snapshot
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
+from hotctx.core.util import log
+from hotctx.extract.statements import reverses
+from hotctx.extract.vocabulary import terms
+
+_WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
+_LATEST_DECISIONS = 200
+_CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
+_ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
+
+
+def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | None) -> None:
+    """`before` is the session's last snapshot. A failure of the store is logged, and stops nothing."""
+    project = journal.project
+    stated = replay.stated_decisions(Forgotten(project).covers)
+    if not stated and not database.exists():
+        return
+    try:
+        maintenance.catch_up(_WAIT_SECONDS)
+        with Store(write=True, wait=_WAIT_SECONDS) as store:
+            standing = before["work"]["recent_decisions"] if before else []
+            added = [
+                fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
+            ]
+            _retire(
+                store, project.id, {text for text in replay.decisions_taken_back() if not before or text in standing}
+            )
+            _note_mentions(store, project.id, replay.events)
+        in_context.add(journal, in_context.keys_of(added))
+    except HotctxError as error:
+        log.error("facts", error)
+
+
+def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | None:
+    """Persist sees each decision again at every turn, so only news brings back one that was superseded."""
+    fact = facts.new(text, "project", project, "decision")
+    twin = store.twin(fact, project)
+    if twin and not (is_news and twin["source"] == "decision"):
+        return None
+    if twin:
+        times = {"updated": fact["updated"], "mentioned": fact["mentioned"]}
+        store.update(twin, status="active", superseded_by=None, restatements=twin["restatements"] + 1, **times)
+    else:
+        facts.count_tokens(fact)
+        store.insert(fact)
+    fact = twin or fact
+    for old in _decisions(store, project):
+        if old["id"] != fact["id"] and reverses(text, old["text"], ""):
+            store.supersede(old, fact)
+    return fact
+
+
+def _retire(store: Store, project: str, taken_back: set[str]) -> None:
+    """For those that a mere guess reversed, so that no fact supersedes them."""
+    for old in _decisions(store, project) if taken_back else ():
+        if old["text"] in taken_back:
+            store.supersede(old, None)
+
+
+def _decisions(store: Store, project: str) -> list[Fact]:
+    where = "source = 'decision' AND project = ? AND status = 'active' ORDER BY mentioned DESC LIMIT ?"
+    return list(store.select(where, [project, _LATEST_DECISIONS]))
+
+
+def _note_mentions(store: Store, project: str, events: Sequence[Event]) -> None:
+    prompts = [event for event in events if event["kind"] == "prompt" and event["at"] > time.time() - DAY]
+    last_said = {word: event["at"] for event in prompts for word in re.findall(r"\w+", event["text"].casefold())}
+    where, parameters = visible(project, None)
+    for fact in list(store.select(f"kind = 'person' AND {where}", parameters)):
+        at = max((last_said.get(name, 0) for name in _names(fact["text"])), default=0)
+        if at > fact["mentioned"]:
+            store.update(fact, mentioned=at)
+
+
+def _names(text: str) -> list[str]:
+    """The first run of capitalised words that isn't merely how a sentence begins."""
+    for run in _CAPITALISED.findall(text):
+        if names := [word for word in run.casefold().split() if terms(word) and word not in _ADDRESSING]:
+            return names
+    return []

@@ -1,0 +1,112 @@
+"""Reading the new part of a live session's transcript, for what no hook is told."""
+
+from __future__ import annotations
+
+import copy
+import os
+import time
+from collections.abc import Iterator, Sequence
+
+from hotctx.core import capture, hosts
+from hotctx.core.events import Event
+from hotctx.core.state import config
+from hotctx.core.util import log
+from hotctx.persist.checkpoint import Checkpoint
+from hotctx.transcripts.base import Transcript, cursor_at
+
+MAX_BYTES = 64 * 1024 * 1024  # A starting session may be waiting for this run.
+LAG_SECONDS = 2  # How far the client's writing and its hooks may be apart.
+_EXIT_SECONDS = 0.5
+
+
+def collect(checkpoint: Checkpoint) -> None:
+    events, project = checkpoint.events, checkpoint.journal.project
+    header = _last(events, "session")
+    path, settings = header.get("transcript", ""), config.load(project)
+    if not os.path.isfile(path) or config.why_off(project, settings):
+        return
+    before = _last(events, "usage").get("cursor") or cursor_at(header.get("offset", 0))
+    cursor, size = copy.deepcopy(before), os.path.getsize(path)
+    if size == cursor["counted"] and not _lacks_reply(events):
+        return
+    if size < cursor["counted"]:  # It was replaced.
+        cursor = cursor_at(0)
+    cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
+    try:
+        with open(path, "rb") as file:
+            transcript = hosts.load(header.get("agent", hosts.DEFAULT)).transcript(file, cursor)
+            found = list(_unhooked(transcript, events, settings)) if transcript else []
+    except OSError as error:
+        log.error("persist", error)
+        return
+    known = {_identity(event) for event in events}
+    news = [event for event in found if _identity(event) not in known]
+    checkpoint.append([event for event in news if event["kind"] != "usage" or event["cursor"] != before])
+
+
+def patience(events: Sequence[Event]) -> float:
+    """The seconds to wait for what the client may be about to write: a reply, or the cost as it exits."""
+    path = _last(events, "session").get("transcript", "")
+    if not path or time.time() - events[-1]["at"] > 5 * LAG_SECONDS:
+        return 0
+    if _lacks_reply(events):
+        return LAG_SECONDS
+    has_ended = _last(events, "end", "prompt").get("kind") == "end"
+    return _EXIT_SECONDS if has_ended and os.path.isfile(path) else 0
+
+
+def _unhooked(transcript: Transcript, journal: Sequence[Event], settings: config.Settings) -> Iterator[Event]:
+    prompts = [event for event in journal if event["kind"] == "prompt" and event.get("source") != "queued"]
+    began = _last(journal, "session")["at"]
+    recorded = True  # A turn that no hook recorded was one while hotctx was off, or from before a fork.
+    for raw in transcript:
+        kind = raw["kind"]
+        if kind == "usage":
+            yield {**raw, "at": journal[-1]["at"]}
+        if kind not in ("prompt", "remark", "reply", "feedback", "summary", "plan") or "at" not in raw:
+            continue
+        event, *markers = capture.prepare([raw], os.sep, os.sep)
+        if kind == "prompt" and event.get("source") != "queued":
+            if event["text"]:
+                recorded = any(_is_same_prompt(event, prompt) for prompt in prompts)
+            continue
+        if not recorded or raw["at"] < began - LAG_SECONDS or config.is_excluded(transcript.cwd, settings):
+            continue
+        for each in _lacking(event, markers, journal):
+            each.pop("branch", None)  # The hooks' own stamps also tell the commit.
+            yield each
+
+
+def _lacking(event: Event, markers: list[Event], journal: Sequence[Event]) -> list[Event]:
+    kind, at = event["kind"], event["at"]
+    if kind == "reply":
+        stop = next((each for each in journal if each["at"] >= at and each["kind"] in ("prompt", "reply")), None)
+        if stop is None or stop["kind"] == "prompt":  # No hook has followed it: it may yet prove a remark.
+            return [{**event, "kind": "remark"}, *markers]
+        return [] if stop["text"] else [{**each, "at": stop["at"]} for each in (event, *markers)]
+    if kind in ("prompt", "plan"):  # Some clients tell a hook of these.
+        # A queued message is reported when it is typed or when it is delivered, so at any time in its turn.
+        since = _last([each for each in journal if each["at"] < at], "reply").get("at", 0)
+        twins = (each for each in journal if (each["kind"], each.get("status")) == (kind, event.get("status")))
+        if any(twin["text"] == event["text"] and twin["at"] >= since for twin in twins):
+            return []
+    return [event, *markers]
+
+
+def _is_same_prompt(one: Event, other: Event) -> bool:
+    """By time too, since forgetting changes the journal's text."""
+    return one["text"] == other["text"] or abs(one["at"] - other["at"]) < LAG_SECONDS / 4
+
+
+def _lacks_reply(events: Sequence[Event]) -> bool:
+    last = _last(events, "prompt", "reply")
+    return last.get("kind") == "reply" and not last["text"]
+
+
+def _last(events: Sequence[Event], *kinds: str) -> Event:
+    nothing: Event = {}
+    return next((event for event in reversed(events) if event["kind"] in kinds), nothing)
+
+
+def _identity(event: Event) -> tuple[object, ...]:
+    return event["kind"], event["at"], event.get("text"), str(event.get("cursor"))

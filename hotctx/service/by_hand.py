@@ -1,0 +1,53 @@
+"""Setting a field of the current snapshot by hand."""
+
+import os
+import time
+
+from hotctx import persist
+from hotctx.compose.locks import locked
+from hotctx.core import capture
+from hotctx.core.events import Event, Field
+from hotctx.core.model import Snapshot
+from hotctx.core.snapshot import choose, store
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.persist import session
+
+
+def set_field(project: Project, field: Field, text: str) -> None:
+    """It goes into the journal of the current snapshot's session, and so ends with that task."""
+    with locked(project):
+        persist.catch_up(project)
+        current = choose.current(project)
+        key = current["origin"]["session"] if current and not _has_moved_on(project, current) else os.urandom(8).hex()
+        journal = Journal(project, key)
+        events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
+        if current and not os.path.exists(journal.path):  # Moved on, pruned, or begun on another machine.
+            events.insert(0, {"kind": "inherit", "work": current["work"], "session": journal.key})
+        if field != "unblock":
+            Forgotten(project).lift(text)
+        journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
+        if snapshot := session.persist(journal, as_current=True):
+            _tell_heirs(project, snapshot)
+
+
+def _has_moved_on(project: Project, snapshot: Snapshot) -> bool:
+    """Whether its session went on to work on another branch, so that its journal now ends in that work."""
+    own = store.own(project, snapshot["origin"]["session"])
+    return bool(own and own["origin"]["branch"] != snapshot["origin"]["branch"])
+
+
+def _tell_heirs(project: Project, snapshot: Snapshot) -> None:
+    """A session that has started from this snapshot, and saved nothing yet, would carry on without the change."""
+    key = snapshot["origin"]["session"]
+    for journal in Journal.all(project):
+        if time.time() - os.path.getmtime(journal.path) > store.DAY:
+            continue
+        own = store.own(project, journal.key)
+        if own and own["origin"]["session"] == journal.key:
+            continue
+        if any(event["kind"] == "inherit" and event["session"] == key for event in journal.last_events()):
+            journal.append([{"kind": "inherit", "work": snapshot["work"], "session": key}])
+            if own:
+                store.keep_as_own(journal, snapshot)

@@ -1,0 +1,212 @@
+"""Making a past session's journal and snapshot from its transcript."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from hotctx import extract, persist
+from hotctx.compose import build
+from hotctx.compose.locks import locked
+from hotctx.core import capture, hosts
+from hotctx.core.errors import HotctxError
+from hotctx.core.events import Event
+from hotctx.core.model import Snapshot
+from hotctx.core.state import config
+from hotctx.core.state.checkout import Checkout
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
+from hotctx.core.util.redact import mask
+from hotctx.persist import details, distill, session, transcript_tail
+from hotctx.transcripts.base import Transcript, cursor_at
+
+Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
+
+_BATCH = 2000
+_MAX_FOLDERS = 50
+_MACOS_ALIAS = "/private"  # There, the client's folder is /private/tmp/x when its tools say /tmp/x.
+_MAX_TRIES = 50  # How many of a project's transcripts are searched for one of substance.
+# What a journal may hold that its transcript doesn't. Files include those of subagents and of the shell.
+_JOURNAL_ONLY = ("session", "start", "inherit", "set", "distilled", "end", "file")
+
+
+@dataclass
+class Past:
+    """A session as its transcript tells it. Nothing in here depends on the folder that hotctx runs in."""
+
+    events: list[Event]  # Masked and condensed, the header first.
+    root: str  # The worktree that it was in, perhaps on another machine.
+    skipped: int  # Lines that couldn't be read.
+
+    @property
+    def project(self) -> Project | None:
+        return Project(self.root) if os.path.isdir(self.root) else None
+
+
+def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
+    if not path.is_file():
+        raise HotctxError(f"{path} is not a file")
+    events: list[Event] = []
+    root, cwd, is_excluded = "", "", False
+    visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
+    with opener(path) as file:
+        transcript = _transcript(file)
+        limit = _BATCH
+        for raw in transcript:
+            if transcript.cwd != cwd:
+                cwd, root = transcript.cwd, _widened(root or transcript.launch, transcript.cwd)
+                is_excluded = config.is_excluded(cwd, settings)
+                if _is_aside(cwd, root) and cwd not in visited:
+                    visited.append(cwd)
+            if not is_excluded:
+                # Only the end tells where the root is, so paths stay whole until then.
+                events += capture.prepare([raw], os.sep, cwd or os.sep)
+            if len(events) > limit:
+                events = extract.condense(events)
+                limit = len(events) + _BATCH
+    if not transcript.has_messages:
+        title = hosts.TITLES[hosts.DEFAULT]
+        raise HotctxError(f"{path} is not a {title} transcript: none of its lines is a message in JSON")
+    if os.path.isdir(root):
+        root = Checkout.containing(os.path.realpath(root)).root
+        visited.clear()  # The repository's bounds are known, so as in a live session, the rest is another project's.
+    events = _dated(list(_within(extract.condense(events), root, visited, settings)), path.stat().st_mtime)
+    header: Event = {
+        "kind": "session",
+        "at": events[0]["at"] if events else path.stat().st_mtime,
+        "session_id": capture.line(transcript.session_id or path.stem),
+        "agent": hosts.DEFAULT,
+        "attended": transcript.attended,
+        "transcript": mask(str(path.resolve())),
+        "offset": 0,
+    }
+    return Past([header, *events], root, transcript.records.skipped)
+
+
+def latest(project: Project, opener: Opener, settings: config.Settings) -> Past:
+    """This worktree's last session of substance."""
+    root = project.checkout.root
+    paths = sorted(hosts.load(hosts.DEFAULT).transcript_files(root), key=os.path.getmtime, reverse=True)
+    for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
+        past = read(path, opener, settings)
+        if extract.work(past.events, Forgotten(project).covers):
+            return past
+    raise HotctxError(f"found no transcript of work in {root}: name one, as `hotctx import FILE`")
+
+
+def preview(past: Past) -> Snapshot | None:
+    """The snapshot, with nothing written."""
+    project = past.project
+    forgotten = Forgotten(project)
+    events = _remembered(past.events, forgotten)
+    name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
+    origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
+    return details.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
+
+
+def distilled(past: Past, model: str) -> Past:
+    forgotten = Forgotten(past.project)
+    event = distill.ask(_remembered(past.events, forgotten), model, forgotten)
+    return replace(past, events=[*past.events, event]) if event else past
+
+
+def store(past: Past, project: Project) -> Journal | None:
+    """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
+    header, *events = past.events
+    journal = Journal.of_session(project, header["session_id"])
+    with locked(project):
+        persist.catch_up(project)
+        forgotten = Forgotten(project)
+        events = _remembered(events, forgotten)
+        if not os.path.exists(journal.path):
+            if not extract.work(events, forgotten.covers):
+                return None
+            journal.append([], lambda: header)
+        journal.rewrite(lambda before: _merged(before, header, events, project.subfolder))
+        return journal if session.persist(journal, as_current=True) else None
+
+
+def _merged(before: list[Event], header: Event, events: list[Event], launch: str) -> list[Event]:
+    """The transcript replaces what the journal had of the conversation, as far as it reaches."""
+    own, *rest = before or [header]
+    if own.get("transcript") != header["transcript"] and any(event["kind"] == "usage" for event in rest):
+        # A copy was imported: the place that has been read up to is one in the original.
+        events = [event for event in events if event["kind"] != "usage"] + [e for e in rest if e["kind"] == "usage"]
+    reach = max((event["at"] for event in events if event["kind"] != "usage"), default=0)
+    new, said = set(map(_key, events)), {(event["kind"], event.get("text")) for event in events}
+
+    def is_later(event: Event) -> bool:
+        # A hook runs a moment after the client has written the same thing.
+        slack = transcript_tail.LAG_SECONDS if (event["kind"], event.get("text")) in said else 0
+        return event["kind"] != "usage" and event["at"] > reach + slack
+
+    kept = [event for event in rest if _key(event) in new or event["kind"] in _JOURNAL_ONLY or is_later(event)]
+    old = set(map(_key, kept))
+    return [{**own, "launch": launch}, *kept, *(event for event in events if _key(event) not in old)]
+
+
+def _key(event: Event) -> str:
+    return repr(sorted(event.items()))
+
+
+def _remembered(events: list[Event], forgotten: Forgotten) -> list[Event]:
+    return [event for event in map(forgotten.scrub, events) if event]
+
+
+def _transcript(file: BinaryIO) -> Transcript:
+    transcript = hosts.load(hosts.DEFAULT).transcript(file, cursor_at(0))
+    assert transcript is not None
+    return transcript
+
+
+def _was_in(path: Path, root: str) -> bool:
+    with path.open("rb") as file:
+        transcript = _transcript(file)
+        cwd = next((transcript.launch for _ in transcript if transcript.launch), "")
+    if os.path.isdir(cwd):
+        return Checkout.containing(os.path.realpath(cwd)).root == root
+    return fsutil.is_within(cwd, root)
+
+
+def _widened(root: str, cwd: str) -> str:
+    """An agent that was started in a subfolder shows where the repository begins by going up to it."""
+    is_above = fsutil.is_within(root, cwd) and cwd.count(os.sep) > 2 and not os.path.isdir(root)
+    return cwd if is_above else root
+
+
+def _is_aside(cwd: str, root: str) -> bool:
+    """Whether it may be a second checkout, and not a home folder, /tmp or the client's own."""
+    is_related = fsutil.is_within(cwd, root) or fsutil.is_within(root, cwd)
+    return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and "/." not in cwd
+
+
+def _within(events: list[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
+    """Paths become relative to `root`. An edit in a folder that the agent moved to keeps its whole path."""
+    folders = [folder.removeprefix(_MACOS_ALIAS) for folder in visited]
+    for event in events:
+        if "path" not in event:
+            yield event
+        elif root and not config.is_excluded(path := os.sep + event["path"], settings):
+            if inside := capture.prepare([{**event, "path": path}], root, root):
+                yield from inside
+            elif event.get("action") != "reviewed" and any(
+                fsutil.is_within(path.removeprefix(_MACOS_ALIAS), folder) for folder in folders
+            ):
+                yield {**event, "path": path}
+
+
+def _dated(events: list[Event], modified: float) -> list[Event]:
+    """A journal is read in the order of time, and a transcript's own order is the surer of the two."""
+    at = next((event["at"] for event in events if "at" in event), modified)
+    dated: list[Event] = []
+    for event in events:
+        at = max(at, event.get("at", at))
+        dated.append({**event, "at": at})
+    return dated

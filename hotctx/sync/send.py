@@ -1,0 +1,78 @@
+"""Sending the queue. A change may arrive twice, late or out of order, and the record still ends up the same.
+
+No local lock is held while a server is waited for.
+"""
+
+from dataclasses import replace
+
+from hotctx.core.facts import database
+from hotctx.core.facts.store import Store
+from hotctx.core.model import Fact
+from hotctx.core.util import fsutil
+from hotctx.sync import links
+from hotctx.sync.drivers.postgres_facts import Identity, Record, Row
+from hotctx.sync.links import Link
+
+_BATCH = 500
+
+
+def send(record: Record, team: str) -> int:
+    """Returns the number of changes. One leaves the queue only once PostgreSQL has committed it."""
+    if not database.exists():
+        return 0
+    with Store() as store:
+        store.connection.execute("BEGIN")  # So that the links and their facts are of one moment.
+        due = [(link, next(store.select("id = ?", [link.fact]), None)) for link in links.due(store, team)]
+    for start in range(0, len(due), _BATCH):
+        batch = due[start : start + _BATCH]
+        _write(record, batch)
+        with Store(write=True) as store:
+            for link, fact in batch:
+                links.settle(store, link, fact["recalls"] + fact["restatements"] if fact else 0)
+    return sum(link.change is not None for link, _ in due)
+
+
+def _write(record: Record, batch: list[tuple[Link, Fact | None]]) -> None:
+    with record.changing():
+        known = record.matching([link.key for link, _ in batch], [link.fact for link, _ in batch])
+        rows, owners = {row.identity: row for row in known}, {row.id: row.identity for row in known}
+        changed = {}
+        for link, fact in batch:
+            identity = Identity(link.repository, link.namespace, link.key)
+            row = merged(rows.get(identity), link, fact, link.changed + record.postgres.clock_lead)
+            if row and owners.setdefault(row.id, identity) != identity:
+                row.id = _second_id(link)
+            if row and row != rows.get(identity):
+                rows[identity] = changed[identity] = row
+        if changed:
+            record.save(list(changed.values()))
+
+
+def merged(row: Row | None, link: Link, fact: Fact | None, at: float) -> Row | None:
+    """The row after a change that was made at `at`."""
+    identity = (link.repository, link.namespace, link.key)
+    is_news = row is None or at > row.since
+    if link.change == "forget" and (row is None or is_news or row.id == link.fact or row.status != "active"):
+        return Row(row.id if row else link.fact, *identity, "forgotten", max(at, row.since) if row else at)
+    if link.change == "supersede" and is_news and (row is None or row.status == "active"):
+        return Row(row.id if row else link.fact, *identity, "superseded", at)
+    if fact is None or link.change in ("forget", "supersede"):
+        return row
+    if row is None or row.status != "active":
+        if not ((link.change == "state" and is_news) or (link.change == "add" and row is None)):
+            return row
+        row = Row(link.fact, *identity, "active", at, fact["text"], fact["kind"], created=fact["created"])
+    # Sharing what the team has already is a restatement.
+    is_repeat = row.id not in (link.fact, _second_id(link)) and not fact["from_teammate"]
+    counts = [fact["recalls"], fact["restatements"] + is_repeat]
+    row = replace(row, uses={**row.uses, link.copy: list(map(max, counts, row.uses.get(link.copy, counts)))})
+    if link.change and fact["confidence"] >= row.confidence:
+        row.source, row.confidence = fact["source"], fact["confidence"]
+    if link.change and fact["mentioned"] >= row.mentioned:
+        row.mentioned, row.kind = fact["mentioned"], fact["kind"] if link.change == "state" else row.kind
+    return row
+
+
+def _second_id(link: Link) -> str:
+    """For a fact that is shared for a repository and later for all: it has a row for each."""
+    return fsutil.digest(f"{link.fact}\0{link.repository}\0{link.namespace}")

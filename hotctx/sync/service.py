@@ -1,0 +1,131 @@
+"""What the commands and persist call. The drivers are loaded only once the settings name a team."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from hotctx.catalog import hot_set, maintenance, score
+from hotctx.catalog.hot_set import Hit, Query
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import database
+from hotctx.core.facts.store import Store
+from hotctx.core.state import config
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.project import Project
+from hotctx.core.util import log
+from hotctx.core.util.redact import mask
+from hotctx.core.util.text import one_line
+from hotctx.sync import links, membership, metrics
+from hotctx.sync.membership import Team
+
+if TYPE_CHECKING:
+    from hotctx.core.state.config import Settings
+
+
+@dataclass
+class Report:
+    lines: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def fail(self, error: Exception) -> None:
+        log.error("sync", error)
+        self.failures.append(str(error))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """One server's failure doesn't keep the others from their turn."""
+        try:
+            yield
+        except HotctxError as error:
+            self.fail(error)
+
+
+def sync(project: Project, settings: Settings) -> Report:
+    report = Report()
+    if membership.is_set(settings):
+        with report.attempt():
+            _sync_team(Team.of(settings), project, settings, report)
+    if settings["engram_url"]:
+        from hotctx.sync import engram
+
+        with report.attempt():
+            report.lines.append(engram.sync(project, settings))
+    return report
+
+
+def send_queue(began: float) -> str:
+    """To the teams whose facts a command has changed since it began. Returns what went wrong, if anything."""
+    queue = [link for link in queued() if link.changed >= began]
+    teams: dict[str, Team] = {}
+    report = Report()
+    for key, via in {(link.team, link.via) for link in queue}:
+        with report.attempt():
+            settings = config.load_by_id(via)
+            if membership.key_of(settings["org"], settings["agent"]) == key:
+                teams[key] = Team.of(settings)
+    for team in teams.values():
+        from hotctx.sync.exchange import Exchange
+
+        with report.attempt(), team.record() as record:
+            exchange = Exchange(team, record)
+            exchange.send()
+            if exchange.redis_failure:
+                report.fail(exchange.redis_failure)
+    if not report.failures:
+        return ""
+    if queued():
+        return "\n".join([*report.failures, "The change is queued, and goes to the team with the next sync."])
+    return "\n".join([*report.failures, "The team has the change. The next sync brings the hot set up to date."])
+
+
+def queued() -> list[links.Link]:
+    if not database.exists():
+        return []
+    with Store() as store:
+        return links.queued(store)
+
+
+def top(project: Project, settings: Settings, query: Query) -> list[Hit]:
+    """The team's set where the settings name a Redis, and otherwise this machine's."""
+    try:
+        hits = (
+            _top_of_team(Team.of(settings), project, query)
+            if settings["redis_url"]
+            else hot_set.read(project.id, query)
+        )
+    except HotctxError as error:
+        metrics.count("read", "error")
+        log.error("top", error)
+        raise
+    metrics.count("read", "hit" if hits else "empty")
+    return hits
+
+
+def _top_of_team(team: Team, project: Project, query: Query) -> list[Hit]:
+    from hotctx.sync import hot
+
+    gone = Forgotten(project)  # The team may not have heard yet.
+    with team.hot_set() as members, team.record() as record:
+        wider = replace(query, limit=score.CAPACITY) if gone else query
+        hits = hot.read(members, record, membership.repository(project), wider)
+    clean = [hit._replace(text=one_line(mask(hit.text)), kind=one_line(hit.kind)) for hit in hits]
+    return [hit for hit in clean if not gone.covers(hit.text)][: query.limit]
+
+
+def _sync_team(team: Team, project: Project, settings: Settings, report: Report) -> None:
+    from hotctx.sync import snapshots
+    from hotctx.sync.exchange import Exchange
+
+    maintenance.catch_up()
+    with team.record() as record:
+        if record.postgres.bypasses_security:
+            report.lines.append("Warning: this database role is exempt from row-level security. Use an ordinary one.")
+        exchange = Exchange(team, record)
+        report.lines.append(exchange.both_ways(project))
+        if exchange.redis_failure:
+            report.fail(exchange.redis_failure)
+        if settings["sync_snapshots"]:
+            report.lines.append(snapshots.exchange(record.postgres, team, project, settings))

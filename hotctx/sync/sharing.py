@@ -1,0 +1,47 @@
+"""`--share`: putting facts into the queue."""
+
+import time
+
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts import fact as facts
+from hotctx.core.facts.intake import Outcome
+from hotctx.core.facts.store import Store
+from hotctx.core.model import Fact
+from hotctx.core.state import config
+from hotctx.core.state.project import Project
+from hotctx.sync import links, membership
+from hotctx.sync.membership import Team
+
+
+class Sharing:
+    def __init__(self, project: Project, change: links.Change) -> None:
+        self._change = change
+        self._team = Team.of(config.load(project))
+        self._project = project
+        self._repository = membership.repository(project)
+
+    def check(self, fact: Fact) -> None:
+        if fact["project"] not in (None, self._project.id):
+            raise HotctxError("it is another project's fact: share it from there, or give --project or --global")
+        if fact["project"] and not self._repository:
+            raise HotctxError(
+                "a project's fact is shared by the project's git remote, and this one has none:"
+                " add a remote, or share it with --global"
+            )
+
+    def queue(self, store: Store, said: Fact, outcome: Outcome) -> None:
+        """What was stored is `said`, or the twin that was there before. The team gets the narrower of their scopes."""
+        stored = outcome.fact
+        self.check(stored)
+        if stored["status"] != "active":
+            return
+        repository = self._repository if said["project"] or stored["project"] else ""
+        identity = (repository, stored["namespace"], facts.key(stored["text"]))
+        links.add(
+            store, links.Link(stored["id"], self._team.key, *identity, self._project.id, self._change, time.time())
+        )
+        store.update(stored, shared=True)
+        if not repository:
+            links.widen(store, stored["id"], self._team.key)
+        for old in outcome.superseded:
+            store.withdraw(old, "supersede", self._team.key)

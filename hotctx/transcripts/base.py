@@ -1,0 +1,28 @@
+"""What hotctx needs of an agent's transcript."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from hotctx.core.events import Cursor, Event
+from hotctx.transcripts.jsonlines import Records
+
+
+def cursor_at(offset: int) -> Cursor:
+    return {"offset": offset, "counted": offset, "usage": [0, 0, 0], "messages": {}, "usd": None}
+
+
+class Transcript:
+    """Iterates once over the raw events that hooks would have given, and those that only a transcript has."""
+
+    def __init__(self, file: BinaryIO, cursor: Cursor) -> None:
+        file.seek(cursor["offset"])
+        self.records = Records(file)
+        self.cursor = cursor
+        # These follow the reading.
+        self.session_id = ""
+        self.launch = self.cwd = ""
+        self.has_messages = False
+        self.attended = True
+
+    def __iter__(self) -> Iterator[Event]:
+        raise NotImplementedError

@@ -1,0 +1,73 @@
+import pytest
+
+from hotctx.core.facts.classify import kind_of
+from hotctx.core.facts.reversal import reverses
+
+KINDS = {
+    "directive": [
+        "Keep answers short",
+        "Prefer named exports.",
+        "Don't use any without a comment",
+        "Never write to the production database",
+        "I prefer small commits",
+        "Please answer in French",
+        "No emojis in commit messages",
+        "When you add a route, update the OpenAPI file",
+        "Make sure the linter is happy before a commit",
+        "回答は日本語で書いてください",
+    ],
+    "vital": ["IMPORTANT: the replica is read-only", "My time zone is UTC+2"],
+    "session": ["Today the staging cluster is down", "The importer is switched off for now"],
+    "project": [
+        "The API returns 429 under load",
+        "Test data lives in the fixtures bucket",
+        "Commit hooks are managed by lefthook",
+        "Redis is the session store",
+        "Deploys happen on Tuesdays",
+    ],
+    "person": ["Alice owns the billing service", "Bob is our security lead", "Ask Carol about the DNS records"],
+    "playbook": [
+        "To release, bump the version and push a tag",
+        "Rollback steps: stop the workers, restore the dump",
+        "Drain the node, then restart the agent, then uncordon it",
+    ],
+}
+
+
+@pytest.mark.parametrize(("kind", "text"), [(kind, text) for kind, texts in KINDS.items() for text in texts])
+def test_the_wording_picks_the_kind(kind, text):
+    assert kind_of(text) == kind
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Never use semicolons", "Always use semicolons."),
+        ("You can use emojis now", "Don't use emojis"),
+        ("Use pnpm, not npm", "Always use npm"),
+        ("Use spaces instead of tabs for indentation", "Use tabs for indentation"),
+        ("Prefer default exports over named exports", "Prefer named exports over default exports"),
+        ("Keep answers detailed", "Keep answers short"),
+        ("Stop squashing commits, because history matters", "Always squash commits"),
+        ("From now on, never push to main", "Always push to main"),
+    ],
+)
+def test_a_plain_reversal(new, old):
+    assert reverses(new, old)
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Never use tabs in Python", "Always use tabs in Makefiles"),
+        ("In YAML, use spaces instead of tabs", "Use tabs"),
+        ("Use spaces, not tabs", "Never use tabs"),
+        ("Never push to main", "Always push to a feature branch"),
+        ("Use ruff for Python", "Use mypy for Python"),
+        ("Keep commits short", "Keep answers long"),
+        ("Never commit without running tests", "Always commit"),
+        ("Never skip tests", "Always run tests"),
+    ],
+)
+def test_rules_that_can_both_hold_stay(new, old):
+    assert not reverses(new, old)

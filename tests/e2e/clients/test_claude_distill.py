@@ -1,0 +1,136 @@
+import json
+import os
+import shlex
+import time
+
+import pytest
+
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.persist import follow_up
+from hotctx.persist.distill import claude as claude_distill
+from tests.support import claude
+from tests.support.scripted_api import REFUSAL, SILENCE, ScriptedApi, client_env, say
+from tests.support.transcripts import Transcript
+
+TASK = "Add a discount code field to the checkout form"
+FOUND = {"task": "Let shoppers redeem discount codes", "status": "done", "decisions": ["Codes never stack"]}
+ANSWER = say(json.dumps(FOUND))
+
+
+def connect(user, api, version=claude.NEW):
+    """Put the client on the user's PATH, logged in to the scripted API."""
+    program = user.folder / "bin" / "claude"
+    program.parent.mkdir()
+    program.write_text(f'#!/bin/sh\nexec {shlex.join(claude.executable(version))} "$@"\n')
+    program.chmod(0o755)
+    user.env.update(client_env(api, user.home, f"{program.parent}:{user.env['PATH']}"))
+    user.run("install")
+
+
+def calls(api):
+    return [request for request in api.asides if "from which a programmer resumes" in claude.text_of(request)]
+
+
+def task(user):
+    return user.json("show")["hot_cache"]["active_task"]["description"]
+
+
+@pytest.mark.parametrize("version", [claude.NEW, claude.OLD])
+def test_the_call_sends_only_the_digest_and_sets_nothing_off(user, version):
+    (user.home / "private.txt").write_text("A private file")
+    with ScriptedApi([say("Added.")], aside=ANSWER) as api:
+        connect(user, api, version)
+        with (user.home / ".claude" / "CLAUDE.md").open("a") as file:
+            file.write("\nA standing instruction\n")
+        settings = json.loads(user.settings.read_text())
+        settings["hooks"]["SessionStart"].append({"hooks": [{"type": "command", "command": "echo >> ~/starts"}]})
+        user.settings.write_text(json.dumps(settings))
+        user.run("config", "distill", "on")
+        claude.run(user, api, f"{TASK}, as in @{user.home}/private.txt", version=version)
+    (call,) = calls(api)
+    sent = claude.text_of(call)
+    assert user.run("show", "--digest").stdout.strip() in sent
+    assert "haiku" in call["model"]
+    assert "A private file" not in sent
+    assert "A standing instruction" not in sent
+    assert (user.home / "starts").read_text() == "\n"
+    assert len(list(user.state.glob("projects/*/journals/*"))) == 1
+    assert (
+        len([path for path in user.home.glob(".claude/projects/*/*.jsonl") if b"Digest of" in path.read_bytes()]) == 0
+    )
+    assert (task(user), user.errors()) == (FOUND["task"], "")
+
+
+def test_it_is_opt_in_runs_once_for_a_digest_and_yields_to_the_user(user):
+    answer = {**FOUND, "decisions": ["Codes never stack", "Use postgres://app:hunter2hunter2@db/shop"]}
+    with ScriptedApi(aside=say(json.dumps(answer))) as api:
+        connect(user, api)
+        session = user.session().turn(TASK)
+        session.end()
+        user.run("config", "distill", "on")
+        session.turn("continue")
+        assert calls(api) == []
+        session.send("PreCompact", trigger="auto")
+        user.settle()
+        session.end()
+        assert (len(calls(api)), task(user)) == (1, FOUND["task"])
+        user.run("forget", "Codes never stack")
+        assert (len(calls(api)), task(user)) == (1, FOUND["task"])
+        user.run("task", "Ship the codes")
+        session.turn("continue").end()
+        assert (len(calls(api)), task(user)) == (2, "Ship the codes")
+    assert b"hunter2" not in user.stored()
+    assert b"never stack" not in user.stored()
+
+
+def test_nothing_waits_for_the_model(user):
+    with ScriptedApi(aside=SILENCE) as api:
+        connect(user, api)
+        user.run("config", "distill", "on")
+        user.session().turn(TASK).send("SessionEnd", reason="other")
+        deadline = time.monotonic() + 60
+        while not calls(api):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        user.run("next", "Ask about stacking")  # This needs persist's lock.
+        assert TASK in user.resume().context
+        api.aside = ANSWER
+        api.released.set()
+        user.settle()
+    assert (task(user), user.json("show")["hot_cache"]["next"]) == (FOUND["task"], "Ask about stacking")
+
+
+@pytest.mark.parametrize(("reply", "cause"), [(say("Here you go"), "not JSON"), (REFUSAL, "refused")])
+def test_a_bad_answer_leaves_the_snapshot_and_shows_in_status(user, reply, cause):
+    with ScriptedApi(aside=reply) as api:
+        connect(user, api)
+        user.run("config", "distill", "on")
+        user.session().turn(TASK).end()
+    assert task(user) == TASK
+    assert cause in user.run("status").stdout
+
+
+def test_a_time_out_leaves_the_snapshot_and_shows_in_status(user, monkeypatch):
+    with ScriptedApi(aside=SILENCE) as api:
+        connect(user, api)
+        session = user.session().turn(TASK)
+        for name in set(os.environ) - set(user.env):
+            monkeypatch.delenv(name)
+        for name, value in user.env.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr(claude_distill, "TIMEOUT_SECONDS", 1)
+        follow_up.distil(Journal.of_session(Project(str(user.repo)), session.id))
+    assert task(user) == TASK
+    assert "timed out" in user.run("status").stdout
+
+
+def test_import_distils_when_asked(user):
+    past = Transcript(user.folder / "past.jsonl", at=1_750_000_000, branch="old").turn(TASK)
+    with ScriptedApi(aside=ANSWER) as api:
+        connect(user, api)
+        assert FOUND["task"] in user.run("import", "--distill", "--dry-run", past.path).stdout
+        assert b"discount" not in user.stored()
+        for _ in range(2):
+            assert FOUND["task"] in user.run("import", "--distill", past.path).stdout
+    assert (len(calls(api)), task(user)) == (2, FOUND["task"])
