@@ -11,6 +11,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hotctx.core.facts.fact import line
+from hotctx.core.model import Fact
 from hotctx.core.util.text import shorten, well_formed
 
 if TYPE_CHECKING:
@@ -29,6 +31,11 @@ _EFFORT_PER_BUILD = 15_000
 def count(text: str) -> int:
     text = well_formed(text)
     return len(_vocabulary().encoding_for(text).encode_ordinary(text)) if text else 0
+
+
+def count_fact(fact: Fact) -> None:
+    """Store in a fact what its line costs."""
+    fact["tokens"] = count(line(fact))
 
 
 def clip(text: str, limit: int) -> str:

@@ -35,7 +35,7 @@ def read(project: str, query: Query) -> list[Hit]:
     """Of the facts in force in a project, scored now."""
     if not database.exists():
         return []
-    maintenance.catch_up()
+    maintenance.run_if_due()
     now = time.time()
     with Store() as store:
         facts = {fact["id"]: fact for fact in store.select(*visible(project, DEFAULT_NAMESPACE))}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from hotctx import tokens
 from hotctx.catalog import documents, maintenance, records
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import claude_md, remembering
@@ -91,7 +92,7 @@ def _draft(
             sharing.check(fact)
     except HotctxError as error:
         raise HotctxError(f"{path}, line {number}: {error}. Nothing was stored.") from None
-    facts.count_tokens(fact)
+    tokens.count_fact(fact)
     return fact, records.is_exported(record)
 
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from hotctx import tokens
 from hotctx.core.facts import claude_md, database, recall_log
-from hotctx.core.facts import fact as facts
 from hotctx.core.facts.store import DAY, Store
 
 
@@ -17,14 +17,14 @@ def writing(wait: float = database.WAIT_SECONDS) -> Iterator[Store]:
         store.delete_expired()
         uncounted = list(store.select("tokens IS NULL"))
         for fact in uncounted:
-            facts.count_tokens(fact)
+            tokens.count_fact(fact)
             store.update(fact, tokens=fact["tokens"])
         if any(fact["project"] is None for fact in uncounted):
             claude_md.refresh(store)
         yield store
 
 
-def catch_up(wait: float = database.WAIT_SECONDS) -> None:
+def run_if_due(wait: float = database.WAIT_SECONDS) -> None:
     """Takes the writer's lock only if there is something to do."""
     if not database.exists():
         return

@@ -41,7 +41,7 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
         if journal := importing.store(past, project):
             from hotctx.persist import follow_up
 
-            if distill and (failure := follow_up.distil(journal, as_current=True)):
+            if distill and (failure := follow_up.distill_session(journal, as_current=True)):
                 _warn(failure)
             snapshot = store.own(project, journal.key)
     else:

@@ -61,7 +61,7 @@ def install(scope: str, agent: str, dry_run: bool) -> None:
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
-    if agent != hosts.DEFAULT:  # Only its transcripts are imported, and only its client distils.
+    if agent != hosts.DEFAULT:  # Only its transcripts are imported, and only its client distills.
         return
     click.echo("To start from your last session in a project, run `hotctx import` there.")
     if sys.stdin.isatty() and sys.stdout.isatty() and "distill" not in config.read():

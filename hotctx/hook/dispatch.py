@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hotctx.core.state.config import Settings
 
 _WORK = ("prompt", "tool", "stop")
-_DEBT_VERSION = 1
+_DEFERRAL_VERSION = 1
 _START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, which persist's imports would slow down.
 
 
@@ -29,32 +29,32 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return "", ""
     journal = Journal.of_session(project, call.session_id)
-    owed = ""
-    if call.moment == "prompt" and os.path.exists(_debt_path(journal)):
-        owed = _pay_debt(journal, settings, agent)
+    deferred = ""
+    if call.moment == "prompt" and os.path.exists(_deferral_path(journal)):
+        deferred = _deferred_context(journal, settings, agent)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
-        debt = {"version": _DEBT_VERSION, "source": call.events[0].get("source", "compact")}
-        fsutil.write_json(_debt_path(journal), debt, durable=False)
+        deferral = {"version": _DEFERRAL_VERSION, "source": call.events[0].get("source", "compact")}
+        fsutil.write_json(_deferral_path(journal), deferral, durable=False)
         return "", notice
-    return "\n\n".join(filter(None, (owed, "" if context in owed else context))), notice
+    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
 
 
-def _debt_path(journal: Journal) -> str:
+def _deferral_path(journal: Journal) -> str:
     """This file says that the model lacks what a start would tell it. It holds no text, which could be forgotten."""
     return journal.project.path("sessions", journal.key + ".owed.json")
 
 
-def _pay_debt(journal: Journal, settings: Settings, agent: str) -> str:
+def _deferred_context(journal: Journal, settings: Settings, agent: str) -> str:
     from hotctx.core.snapshot import store
     from hotctx.hook import resume
 
-    debt = store.read_cache(_debt_path(journal), "source")
+    deferral = store.read_cache(_deferral_path(journal), "source")
     try:
-        os.unlink(_debt_path(journal))
+        os.unlink(_deferral_path(journal))
     except FileNotFoundError:
         return ""  # Another registration of this hook was first.
-    return resume.at_start(journal, settings, agent, debt["source"] if debt else "compact")[0]
+    return resume.at_start(journal, settings, agent, deferral["source"] if deferral else "compact")[0]
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:

@@ -23,7 +23,7 @@ def enriched(call: Call) -> str:
         return ""
     if not isinstance(content, str) or HEADING in content:
         return ""
-    pending.catch_up(project)
+    pending.persist_and_wait(project)
     snapshot = store.own(project, fsutil.digest(call.session_id))
     # Last, so that where Engram cuts a long summary, the agent's own words stay.
     return f"{well_formed(content).rstrip()}\n\n{HEADING}\n{snapshot['body']}" if snapshot else ""

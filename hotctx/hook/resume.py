@@ -31,7 +31,7 @@ def _last_work(journal: Journal, settings: Settings, agent: str, source: str) ->
     if source == "clear" and not settings["resume_on_clear"]:
         return None, invitation, ""
     try:
-        _catch_up(project)
+        _wait_for_unsaved_work(project)
         cleared = store.cleared(project) if source == "clear" else None
         own = store.own(project, journal.key) if source != "startup" else None
         snapshot = own or cleared or choose.current(project)
@@ -52,7 +52,7 @@ def _last_work(journal: Journal, settings: Settings, agent: str, source: str) ->
 def on_request(journal: Journal) -> str:
     """The answer to "What was I working on?"."""
     project = journal.project
-    _catch_up(project)
+    _wait_for_unsaved_work(project)
     snapshot = store.own(project, journal.key) or choose.current(project)
     if snapshot is None:
         return ""
@@ -62,9 +62,9 @@ def on_request(journal: Journal) -> str:
     return render.for_model(snapshot, drift.since(snapshot, project.checkout), time.time(), invite=False)
 
 
-def _catch_up(project: Project) -> None:
+def _wait_for_unsaved_work(project: Project) -> None:
     try:
-        pending.catch_up(project)
+        pending.persist_and_wait(project)
     except OSError as error:
         log.error("resume", error)
 

@@ -36,9 +36,9 @@ def play(registration: Registration) -> str:
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HOTCTX_", "GIT_"))}
         environment |= {**host.environment(scene), "HOTCTX_HOME": str(state)}
         _set_stage(scene, state, environment)
-        with _awaiting_descendants() as leash:
+        with _awaiting_descendants() as exit_pipe:
             outputs = [
-                _fire(event, commands[event], payload, folder, environment, leash)
+                _fire(event, commands[event], payload, folder, environment, exit_pipe)
                 for event, payload in host.payloads(scene)
             ]
         with suppress(FileNotFoundError):
@@ -72,7 +72,7 @@ def _awaiting_descendants() -> Iterator[int]:
         os.close(reader)
 
 
-def _fire(event: str, command: str, payload: Json, folder: Path, environment: dict[str, str], leash: int) -> Json:
+def _fire(event: str, command: str, payload: Json, folder: Path, environment: dict[str, str], exit_pipe: int) -> Json:
     try:
         done = subprocess.run(
             shell.unmuted(command),
@@ -80,7 +80,7 @@ def _fire(event: str, command: str, payload: Json, folder: Path, environment: di
             input=json.dumps(payload),
             cwd=folder,
             env=environment,
-            pass_fds=[leash],
+            pass_fds=[exit_pipe],
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -25,7 +25,7 @@ def main(folder: str) -> None:
             return
         with locks.locked(project):
             queue.release()
-            journals = catch_up(project)
+            journals = save_pending(project)
         prune.old_journals()
         for journal in journals:
             follow_up.follow_up(journal)
@@ -35,7 +35,7 @@ def main(folder: str) -> None:
         raise SystemExit(1) from error
 
 
-def catch_up(project: Project) -> list[Journal]:
+def save_pending(project: Project) -> list[Journal]:
     """Persist every journal of this worktree that has something new. The caller holds the lock.
 
     Returns those that have a snapshot.

@@ -38,7 +38,7 @@ def follow_up(journal: Journal) -> None:
         with locks.locked(journal.project):
             is_due = distill.is_first_attempt(journal, closed)
         if is_due:
-            distil(journal)
+            distill_session(journal)
 
 
 def exchange(project: Project) -> None:
@@ -65,7 +65,7 @@ def _is_connected(project: Project) -> bool:
     return bool(has_server) and os.path.isdir(project.path()) and not config.why_off(project, settings)
 
 
-def distil(journal: Journal, *, as_current: bool = False) -> str | None:
+def distill_session(journal: Journal, *, as_current: bool = False) -> str | None:
     """Returns why it failed, which is also logged."""
     project = journal.project
     try:

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 
-from hotctx import extract
+from hotctx import extract, tokens
 from hotctx.catalog import maintenance
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
@@ -31,7 +31,7 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
     if not stated and not database.exists():
         return
     try:
-        maintenance.catch_up(_WAIT_SECONDS)
+        maintenance.run_if_due(_WAIT_SECONDS)
         with Store(write=True, wait=_WAIT_SECONDS) as store:
             standing = before["work"]["recent_decisions"] if before else []
             added = [
@@ -56,7 +56,7 @@ def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | N
         times = {"updated": fact["updated"], "mentioned": fact["mentioned"]}
         store.update(twin, status="active", superseded_by=None, restatements=twin["restatements"] + 1, **times)
     else:
-        facts.count_tokens(fact)
+        tokens.count_fact(fact)
         store.insert(fact)
     fact = twin or fact
     for old in _decisions(store, project):

@@ -12,6 +12,7 @@ from hotctx.core.events import Event
 from hotctx.core.state import config
 from hotctx.core.util import log
 from hotctx.persist.checkpoint import Checkpoint
+from hotctx.transcripts import READERS
 from hotctx.transcripts.base import Transcript, cursor_at
 
 MAX_BYTES = 64 * 1024 * 1024  # A starting session may be waiting for this run.
@@ -23,7 +24,8 @@ def collect(checkpoint: Checkpoint) -> None:
     events, project = checkpoint.events, checkpoint.journal.project
     header = _last(events, "session")
     path, settings = header.get("transcript", ""), config.load(project)
-    if not os.path.isfile(path) or config.why_off(project, settings):
+    reader = READERS.get(header.get("agent", hosts.DEFAULT))
+    if not reader or not os.path.isfile(path) or config.why_off(project, settings):
         return
     before = _last(events, "usage").get("cursor") or cursor_at(header.get("offset", 0))
     cursor, size = copy.deepcopy(before), os.path.getsize(path)
@@ -34,8 +36,7 @@ def collect(checkpoint: Checkpoint) -> None:
     cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
     try:
         with open(path, "rb") as file:
-            transcript = hosts.load(header.get("agent", hosts.DEFAULT)).transcript(file, cursor)
-            found = list(_unhooked(transcript, events, settings)) if transcript else []
+            found = list(_unhooked(reader(file, cursor), events, settings))
     except OSError as error:
         log.error("persist", error)
         return

@@ -40,7 +40,7 @@ def current(project: Project) -> Snapshot | None:
     """The snapshot that a session starting here would get, with any unsaved work in it."""
     if pending.has_work(project):
         with locked(project):
-            persist.catch_up(project)
+            persist.save_pending(project)
     return choose.current(project)
 
 

@@ -18,7 +18,7 @@ from hotctx.persist import session
 def set_field(project: Project, field: Field, text: str) -> None:
     """It goes into the journal of the current snapshot's session, and so ends with that task."""
     with locked(project):
-        persist.catch_up(project)
+        persist.save_pending(project)
         current = choose.current(project)
         key = current["origin"]["session"] if current and not _has_moved_on(project, current) else os.urandom(8).hex()
         journal = Journal(project, key)

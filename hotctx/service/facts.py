@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx import service
+from hotctx import service, tokens
 from hotctx.catalog import ingest, maintenance
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remembering, render
@@ -32,7 +32,7 @@ def remember(project: Project, text: str, choices: Choices, *, share: bool = Fal
     """Returns what happened, in words."""
     service.require_on(project)
     fact = remembering.draft(project, text, "remember", choices)
-    facts.count_tokens(fact)
+    tokens.count_fact(fact)
     began, sharing = time.time(), Sharing(project, "state") if share else None
     if sharing:
         sharing.check(fact)
@@ -141,6 +141,6 @@ def _tell_team(began: float, share: bool) -> str:
 
 def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
     if database.exists():
-        maintenance.catch_up()
+        maintenance.run_if_due()
         with Store() as store:
             yield from store.select(f"{where} ORDER BY number", parameters)

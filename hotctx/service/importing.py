@@ -25,7 +25,8 @@ from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.persist import details, distill, session, transcript_tail
-from hotctx.transcripts.base import Transcript, cursor_at
+from hotctx.transcripts import READERS
+from hotctx.transcripts.base import cursor_at
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
 
@@ -38,7 +39,7 @@ _JOURNAL_ONLY = ("session", "start", "inherit", "set", "distilled", "end", "file
 
 
 @dataclass
-class Past:
+class PastSession:
     """A session as its transcript tells it. Nothing in here depends on the folder that hotctx runs in."""
 
     events: list[Event]  # Masked and condensed, the header first.
@@ -50,14 +51,14 @@ class Past:
         return Project(self.root) if os.path.isdir(self.root) else None
 
 
-def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
+def read(path: Path, opener: Opener, settings: config.Settings) -> PastSession:
     if not path.is_file():
         raise HotctxError(f"{path} is not a file")
     events: list[Event] = []
     root, cwd, is_excluded = "", "", False
     visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
     with opener(path) as file:
-        transcript = _transcript(file)
+        transcript = READERS[hosts.DEFAULT](file, cursor_at(0))
         limit = _BATCH
         for raw in transcript:
             if transcript.cwd != cwd:
@@ -87,13 +88,13 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> Past:
         "transcript": mask(str(path.resolve())),
         "offset": 0,
     }
-    return Past([header, *events], root, transcript.records.skipped)
+    return PastSession([header, *events], root, transcript.records.skipped)
 
 
-def latest(project: Project, opener: Opener, settings: config.Settings) -> Past:
+def latest(project: Project, opener: Opener, settings: config.Settings) -> PastSession:
     """This worktree's last session of substance."""
     root = project.checkout.root
-    paths = sorted(hosts.load(hosts.DEFAULT).transcript_files(root), key=os.path.getmtime, reverse=True)
+    paths = sorted(READERS[hosts.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
     for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
         past = read(path, opener, settings)
         if extract.work(past.events, Forgotten(project).covers):
@@ -101,7 +102,7 @@ def latest(project: Project, opener: Opener, settings: config.Settings) -> Past:
     raise HotctxError(f"found no transcript of work in {root}: name one, as `hotctx import FILE`")
 
 
-def preview(past: Past) -> Snapshot | None:
+def preview(past: PastSession) -> Snapshot | None:
     """The snapshot, with nothing written."""
     project = past.project
     forgotten = Forgotten(project)
@@ -111,18 +112,18 @@ def preview(past: Past) -> Snapshot | None:
     return details.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
 
 
-def distilled(past: Past, model: str) -> Past:
+def distilled(past: PastSession, model: str) -> PastSession:
     forgotten = Forgotten(past.project)
     event = distill.ask(_remembered(past.events, forgotten), model, forgotten)
     return replace(past, events=[*past.events, event]) if event else past
 
 
-def store(past: Past, project: Project) -> Journal | None:
+def store(past: PastSession, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
     header, *events = past.events
     journal = Journal.of_session(project, header["session_id"])
     with locked(project):
-        persist.catch_up(project)
+        persist.save_pending(project)
         forgotten = Forgotten(project)
         events = _remembered(events, forgotten)
         if not os.path.exists(journal.path):
@@ -160,15 +161,9 @@ def _remembered(events: list[Event], forgotten: Forgotten) -> list[Event]:
     return [event for event in map(forgotten.scrub, events) if event]
 
 
-def _transcript(file: BinaryIO) -> Transcript:
-    transcript = hosts.load(hosts.DEFAULT).transcript(file, cursor_at(0))
-    assert transcript is not None
-    return transcript
-
-
 def _was_in(path: Path, root: str) -> bool:
     with path.open("rb") as file:
-        transcript = _transcript(file)
+        transcript = READERS[hosts.DEFAULT](file, cursor_at(0))
         cwd = next((transcript.launch for _ in transcript if transcript.launch), "")
     if os.path.isdir(cwd):
         return Checkout.containing(os.path.realpath(cwd)).root == root

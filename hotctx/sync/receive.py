@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from hotctx import tokens
 from hotctx.catalog import maintenance, score
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import claude_md
@@ -79,7 +80,7 @@ class Receiver:
             if row.id in shared and row.id not in linked and shared[row.id]["project"] == self._scope(row):
                 plan.restored.append((row, shared[row.id]))
             elif row.is_in_force(now) and (fact := self._as_fact(row)) and self._is_wanted(store, fact, gone):
-                facts.count_tokens(fact)
+                tokens.count_fact(fact)
                 plan.new.append((row, fact))
         return plan
 

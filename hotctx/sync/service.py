@@ -119,7 +119,7 @@ def _sync_team(team: Team, project: Project, settings: Settings, report: Report)
     from hotctx.sync import snapshots
     from hotctx.sync.exchange import Exchange
 
-    maintenance.catch_up()
+    maintenance.run_if_due()
     with team.record() as record:
         if record.postgres.bypasses_security:
             report.lines.append("Warning: this database role is exempt from row-level security. Use an ordinary one.")

@@ -1,6 +1,7 @@
 """What hotctx needs of an agent's transcript."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from hotctx.core.events import Cursor, Event
@@ -23,6 +24,11 @@ class Transcript:
         self.launch = self.cwd = ""
         self.has_messages = False
         self.attended = True
+
+    @staticmethod
+    def files(folder: str) -> list[Path]:
+        """The transcripts that may be of sessions in or below `folder`."""
+        raise NotImplementedError
 
     def __iter__(self) -> Iterator[Event]:
         raise NotImplementedError

@@ -36,14 +36,6 @@ _ANSWER = re.compile(r'"([^"]{1,1000})"="(.{0,2000}?)"(?=, "|\. |\.?$| user note
 _IMAGE = re.compile(r"^\[Image[^\]\n]{0,300}\]$", re.MULTILINE)
 
 
-def files(folder: str) -> list[Path]:
-    """The transcripts of sessions launched in or below `folder`, and perhaps others: the client's naming is lossy."""
-    home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    # The client writes a dash for each UTF-16 unit that is no ASCII letter or digit.
-    name = re.sub(r"[^A-Za-z0-9]", lambda char: "--" if ord(char[0]) > 0xFFFF else "-", folder)[:200]
-    return [path for path in (home / "projects").glob(f"{name}*/*.jsonl") if not path.name.startswith("agent-")]
-
-
 class ClaudeTranscript(Transcript):
     def __init__(self, file: BinaryIO, cursor: Cursor) -> None:
         super().__init__(file, cursor)
@@ -54,6 +46,14 @@ class ClaudeTranscript(Transcript):
         self._calls: dict[str, tuple[str, Json]] = {}
         self._queue: list[str] = []
         self._delivered: list[str] = []
+
+    @staticmethod
+    def files(folder: str) -> list[Path]:
+        """Perhaps others too: the client's naming is lossy."""
+        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+        # The client writes a dash for each UTF-16 unit that is no ASCII letter or digit.
+        name = re.sub(r"[^A-Za-z0-9]", lambda char: "--" if ord(char[0]) > 0xFFFF else "-", folder)[:200]
+        return [path for path in (home / "projects").glob(f"{name}*/*.jsonl") if not path.name.startswith("agent-")]
 
     def __iter__(self) -> Iterator[Event]:
         for record in self.records:

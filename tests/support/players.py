@@ -1,6 +1,6 @@
 """Sessions that send another agent's payloads to the command that `hotctx install` wrote for it.
 
-Each takes the steps of `Session`, in Claude Code's terms. tests/clients shows that the real clients send the same.
+Each takes the steps of `Session`, in Claude Code's terms. tests/e2e/clients shows that the real clients send the same.
 """
 
 import json

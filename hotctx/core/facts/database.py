@@ -46,7 +46,7 @@ MIGRATIONS = {
         "CREATE INDEX facts_uncounted ON facts (tokens) WHERE tokens IS NULL",
         "CREATE VIRTUAL TABLE facts_index USING fts5(terms, tokenize = '{tokenizer}')",
         "CREATE TABLE embeddings (fact INTEGER PRIMARY KEY, vector BLOB)",
-        # See `hotctx.team.links`.
+        # See `hotctx.sync.links`.
         """CREATE TABLE links (
             fact TEXT NOT NULL,
             team TEXT NOT NULL,

@@ -79,10 +79,3 @@ def line(fact: Fact) -> str:
 def cost(fact: Fact) -> int:
     """The tokens of its line. Until they are counted, a byte stands for a token, which is never too few."""
     return fact["tokens"] or len(line(fact).encode())
-
-
-def count_tokens(fact: Fact) -> None:
-    """Not for hooks."""
-    from hotctx import tokens
-
-    fact["tokens"] = tokens.count(line(fact))

@@ -9,11 +9,9 @@ from hotctx.core.util import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathlib import Path
-    from typing import Any, BinaryIO, Literal
+    from typing import Any, Literal
 
-    from hotctx.core.events import Cursor, Event
-    from hotctx.transcripts.base import Transcript
+    from hotctx.core.events import Event
 
     Json = dict[str, Any]
     Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
@@ -23,7 +21,7 @@ MAX_TODOS = 30
 
 
 class Call:
-    """One run of a hook, in hotctx's terms. Its events are raw: `hotctx.capture` makes them fit to store."""
+    """One run of a hook, in hotctx's terms. Its events are raw: `hotctx.core.capture` makes them fit to store."""
 
     def __init__(self, payload: Json, hook: str, moment: Moment, events: list[Event]) -> None:
         self.hook = hook  # The agent's own name for it.
@@ -60,18 +58,6 @@ class Host:
     def blend_route(self) -> Route:
         """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""
         return "hook"
-
-    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript | None:
-        """None where hotctx can't read this agent's transcripts."""
-        return None
-
-    def transcript_files(self, folder: str) -> list[Path]:
-        """Those that may be of sessions in or below `folder`."""
-        return []
-
-    def ask(self, instructions: str, text: str, model: str) -> str:
-        """A model's answer, through the user's own client and with no session around it."""
-        raise NotImplementedError
 
 
 def rendered_facts_path() -> str:

@@ -10,12 +10,8 @@ from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pathlib import Path
-    from typing import BinaryIO
-
-    from hotctx.core.events import Cursor, Event
+    from hotctx.core.events import Event
     from hotctx.core.hosts.base import Json, Moment, Route
-    from hotctx.transcripts.base import Transcript
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
 MOMENTS: dict[str, Moment] = {
@@ -62,21 +58,6 @@ class Claude(Host):
                 if os.path.realpath(target) == os.path.realpath(rendered_facts_path()):
                     return "file"
         return "off"
-
-    def transcript(self, file: BinaryIO, cursor: Cursor) -> Transcript:
-        from hotctx.transcripts import claude
-
-        return claude.ClaudeTranscript(file, cursor)
-
-    def transcript_files(self, folder: str) -> list[Path]:
-        from hotctx.transcripts import claude
-
-        return claude.files(folder)
-
-    def ask(self, instructions: str, text: str, model: str) -> str:
-        from hotctx.persist.distill import claude
-
-        return claude.ask(instructions, text, model)
 
 
 def user_folder() -> str:

@@ -87,4 +87,4 @@ def _rebuild(project: Project, damaged: str) -> None:
     for journal in sorted(Journal.all(project), key=lambda journal: os.path.getmtime(journal.path))[-_REBUILT:]:
         if journal.worktree() == project.checkout.key:
             pending.mark(journal)
-    pending.catch_up(project)
+    pending.persist_and_wait(project)

@@ -78,7 +78,7 @@ def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bo
     return has_failed
 
 
-def catch_up(project: Project) -> None:
+def persist_and_wait(project: Project) -> None:
     """If any journal holds work that its snapshot lacks, have it persisted, and wait a few seconds for that."""
     if not has_work(project):
         return

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Sequence
 
-from hotctx.core import capture, hosts
+from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import fsutil
 from hotctx.persist.checkpoint import Checkpoint
-from hotctx.persist.distill import digest
+from hotctx.persist.distill import claude, digest
 
 
 def closed_at(events: Sequence[Event]) -> float | None:
@@ -38,7 +38,7 @@ def ask(events: Sequence[Event], model: str, forgotten: Forgotten) -> Event | No
         return "" if forgotten.covers(statement[: 2 * capture.MAX_LINE]) else capture.line(statement)
 
     try:
-        work = digest.answered_work(hosts.load(hosts.DEFAULT).ask(digest.INSTRUCTIONS, text, model), clean)
+        work = digest.answered_work(claude.ask(digest.INSTRUCTIONS, text, model), clean)
     except (HotctxError, OSError) as error:
         raise HotctxError(f"not distilled, so the snapshot is from the rules alone: {error}") from None
     # Dated with what it sums up, so that whatever happened during the call comes after it.

@@ -1,4 +1,4 @@
-"""The fault campaign. `./test.sh tests/campaign --full -rP` runs it at its full size, and `--seed` varies it."""
+"""The fault campaign. `./test.sh tests/e2e/campaign --full -rP` runs it at its full size, and `--seed` varies it."""
 
 import io
 import os
@@ -38,7 +38,7 @@ def run_hook(user, inside, monkeypatch):
 
     def persist_now(project, *_):
         with locks.locked(project):
-            persist.catch_up(project)
+            persist.save_pending(project)
         return lambda: False
 
     def run(data, agent="claude"):

@@ -120,12 +120,12 @@ def test_a_time_out_leaves_the_snapshot_and_shows_in_status(user, monkeypatch):
         for name, value in user.env.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setattr(claude_distill, "TIMEOUT_SECONDS", 1)
-        follow_up.distil(Journal.of_session(Project(str(user.repo)), session.id))
+        follow_up.distill_session(Journal.of_session(Project(str(user.repo)), session.id))
     assert task(user) == TASK
     assert "timed out" in user.run("status").stdout
 
 
-def test_import_distils_when_asked(user):
+def test_import_distills_when_asked(user):
     past = Transcript(user.folder / "past.jsonl", at=1_750_000_000, branch="old").turn(TASK)
     with ScriptedApi(aside=ANSWER) as api:
         connect(user, api)
