@@ -14,8 +14,9 @@ from pathlib import Path
 from pydoc_data.topics import topics
 
 from hotctx.core import capture
-from hotctx.core.facts import directives, fact, search
+from hotctx.core.facts import fact, search
 from hotctx.core.facts.store import Store
+from hotctx.core.language import directives
 
 FACTS = 200
 

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state import config
-from hotctx.core.util import paths
 from hotctx.core.util.redact import mask
 from hotctx.install.hosts import setup
 
@@ -91,7 +90,7 @@ def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
     for other in {each.entries.path: each for each in plan.others + installed(registration.root)}.values():
         place = "" if other.scope == "user" else f" in {_short(other.root)}"
         click.echo(f"Still installed for {other.title}: run `hotctx uninstall{other.options}`{place}.")
-    home = Path(paths.state())
+    home = Path(layout.state())
     if purge:
         purging.delete(data)
         left = ", ".join(sorted(os.listdir(home))) if home.is_dir() else ""

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from hotctx import __version__, service, tokens
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import render, store
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
-from hotctx.core.util import log, paths
+from hotctx.core.util import log
 from hotctx.core.util.text import age
 from hotctx.install import registrations
 from hotctx.sync.drivers import urls
@@ -25,8 +25,8 @@ def status(as_json: bool) -> None:
     errors = log.recent_errors()
     why_off, snapshot, servers = "its state can't be read", None, []
     try:
-        if os.path.isfile(paths.state()):
-            raise HotctxError(f"{paths.state()} should be a folder, but is a file: move it away")
+        if os.path.isfile(layout.state()):
+            raise HotctxError(f"{layout.state()} should be a folder, but is a file: move it away")
         why_off = config.why_off(project, config.load(project)) or ""
         snapshot = _snapshot(project)
         servers = _server_lines(config.load(project))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.core.events import Event
+from hotctx.core.language.statements import is_shortened, key, repeats, reverses
 from hotctx.core.model import Work
 from hotctx.extract import answers, blockers, decisions, options, prompts, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
-from hotctx.extract.statements import is_shortened, key, repeats, reverses
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import likeness, terms
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from hotctx.core.events import Kind
+from hotctx.core.language.statements import is_shortened
 from hotctx.extract import prompts
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, sentences, size
-from hotctx.extract.statements import is_shortened
 from hotctx.extract.turns import Turn, current
 from hotctx.extract.vocabulary import share, terms
 

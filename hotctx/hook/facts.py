@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import hosts
-from hotctx.core.util import log, paths
+from hotctx.core import hosts, layout
+from hotctx.core.util import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def at_start(
     journal: Journal, settings: Settings, agent: str, source: str, snapshot: Snapshot | None
 ) -> tuple[str, str]:
     """The texts for the model and for the user."""
-    if not os.path.exists(paths.facts()):
+    if not os.path.exists(layout.facts()):
         return "", ""
     try:
         from hotctx.hook import inject
@@ -43,7 +43,7 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
     try:
         if prose and settings["blend"]:
             notice = _keep_directives(journal, prose)
-        if prose and settings["recall"] and os.path.exists(paths.facts()):
+        if prose and settings["recall"] and os.path.exists(layout.facts()):
             from hotctx.hook import inject
 
             context = inject.recall(journal, prose)
@@ -53,7 +53,7 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
 
 
 def _keep_directives(journal: Journal, prose: str) -> str:
-    from hotctx.core.facts import directives
+    from hotctx.core.language import directives
 
     rules = directives.in_prompt(prose)
     if not rules:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import choose
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
-from hotctx.core.util import log, paths
+from hotctx.core.util import log
 from hotctx.install import registrations, rehearsal, shell
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
@@ -60,7 +60,7 @@ def _git() -> Findings:
 
 
 def _state_folder() -> Findings:
-    state = Path(paths.state())
+    state = Path(layout.state())
     nearest = next(folder for folder in (state, *state.parents) if os.path.lexists(folder))
     if not nearest.is_dir():
         yield Problem(f"{nearest} should be a folder, but is not", "move it away, or set HOTCTX_HOME")
@@ -119,7 +119,7 @@ def _check_entries(registration: Registration) -> None:
 
 
 def _launched_files() -> list[str]:
-    launcher = Path(paths.state(shell.LAUNCHER))
+    launcher = Path(layout.state(shell.LAUNCHER))
     if not launcher.is_file():
         raise HotctxError(f"the hooks call {launcher}, which does not exist")
     return shell.started_files(read_body(launcher))

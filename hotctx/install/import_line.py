@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.core.util import paths
+from hotctx.core import layout
 from hotctx.install.edits import Edit
 from hotctx.install.jsontext import newline
 
@@ -21,7 +21,7 @@ class ImportLine(Edit):
 
     @property
     def target(self) -> Path:
-        return Path(paths.state(self.path.name))
+        return Path(layout.state(self.path.name))
 
     @property
     def line(self) -> str:

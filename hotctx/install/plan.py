@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil, paths
+from hotctx.core.util import fsutil
 from hotctx.install import receipt, registrations
 from hotctx.install.edits import BOM, Edit, OwnFile, read
 from hotctx.install.import_line import ImportLine
@@ -46,7 +46,7 @@ class Install:
         _check_writable(self.changes)
 
     def apply(self) -> None:
-        self.receipt.make_folder(Path(paths.state()), private=True)
+        self.receipt.make_folder(Path(layout.state()), private=True)
         for change in self.changes:
             _back_up(change)
             self.receipt.make_folder(change.edit.path.resolve().parent)
@@ -56,13 +56,13 @@ class Install:
                 change.edit.path.touch()  # With the mode of the project's other files, not a private one.
             _write(change)
         # Some installers don't compile, which would leave that to the user's first hooks.
-        compileall.compile_dir(os.path.join(paths.IMPORT_ROOT, "hotctx"), quiet=2)
+        compileall.compile_dir(os.path.join(layout.IMPORT_ROOT, "hotctx"), quiet=2)
 
     def _is_shared(self, path: Path) -> bool:
         root = self._registration.root
         return (
             self._registration.scope == "project"
-            and not path.is_relative_to(paths.state())
+            and not path.is_relative_to(layout.state())
             and path.is_relative_to(root)
         )
 
@@ -87,7 +87,7 @@ class Uninstall:
             if isinstance(edit, ImportLine) and fsutil.read_bytes(str(edit.target)) == b"":
                 edit.target.unlink()  # Rendered by `install`, before there was any fact.
         with suppress(OSError):
-            os.rmdir(paths.state("backups"))
+            os.rmdir(layout.state("backups"))
         self.receipt.save()
         self.receipt.remove_empty_folders()
 

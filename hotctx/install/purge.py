@@ -4,12 +4,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import claude_md
 from hotctx.core.hosts.base import rendered_facts_path
 from hotctx.core.state import config
-from hotctx.core.util import paths
 
 _HASH = "[0-9a-f]" * 16
 # Whatever is newly stored at the top of HOTCTX_HOME needs a pattern here.
@@ -29,7 +28,7 @@ _DATA = (
 
 
 def data() -> list[Path]:
-    home = Path(paths.state())
+    home = Path(layout.state())
     found = sorted(path for pattern in _DATA for path in home.glob(pattern))
     if claude_md.is_ours():
         found += [path for path in [Path(rendered_facts_path())] if path.exists()]
@@ -44,7 +43,7 @@ def delete(found: list[Path]) -> None:
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
-    for folder in [*{path.parent for path in found}, Path(paths.state())]:
+    for folder in [*{path.parent for path in found}, Path(layout.state())]:
         with suppress(OSError):
             folder.rmdir()
 

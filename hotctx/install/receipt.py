@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx.core import hosts
-from hotctx.core.util import fsutil, paths
+from hotctx.core import hosts, layout
+from hotctx.core.util import fsutil
 from hotctx.install.edits import read
 from hotctx.install.registrations import Registration
 
@@ -14,7 +14,7 @@ VERSION = 1
 
 class Receipt:
     def __init__(self) -> None:
-        self._path = paths.state("installed.json")
+        self._path = layout.state("installed.json")
         stored = fsutil.read_json(self._path, VERSION) or {}
         # The user's own, unlike those that came with a repository.
         self.registrations = [
@@ -50,7 +50,7 @@ class Receipt:
 
 
 def backup_path(path: Path) -> Path:
-    return Path(paths.state("backups", f"{fsutil.digest(str(path))}-{path.name}"))
+    return Path(layout.state("backups", f"{fsutil.digest(str(path))}-{path.name}"))
 
 
 def original(path: Path) -> str | None:

@@ -4,11 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.project import Project
-from hotctx.core.util import paths
 from hotctx.install import shell
 from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
 from hotctx.install.hook_entries import HookEntries
@@ -45,7 +44,7 @@ class Registration:
         host = setup.load(self.agent)
         files = host.files(self.scope, self.root, shell.program())
         # Every scope writes the launcher, so that any project's shared settings work for this user.
-        files[Path(paths.state(shell.LAUNCHER))] = shell.launcher()
+        files[Path(layout.state(shell.LAUNCHER))] = shell.launcher()
         instructions = host.instructions()
         return [
             self.entries,

@@ -11,9 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.util import paths
 from hotctx.install import shell
 from hotctx.install.hosts.setup import Json, Scene
 from hotctx.install.receipt import Receipt
@@ -54,7 +53,7 @@ def _set_stage(scene: Scene, state: Path, environment: dict[str, str]) -> None:
     scene.created.touch()
     state.mkdir()
     with suppress(FileNotFoundError):
-        shutil.copy(paths.state(shell.LAUNCHER), state)
+        shutil.copy(layout.state(shell.LAUNCHER), state)
     with suppress(OSError, subprocess.TimeoutExpired):  # Hooks work without git too.
         init = ["git", "-c", "init.defaultBranch=main", "init", "--template="]
         subprocess.run(init, cwd=scene.folder, env=environment, capture_output=True, timeout=5)

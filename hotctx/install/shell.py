@@ -5,7 +5,7 @@ import shlex
 import sys
 import sysconfig
 
-from hotctx.core.util import paths
+from hotctx.core import layout
 from hotctx.install.hosts.setup import MARK
 
 SCRIPT = "hotctx_hook.py"
@@ -57,4 +57,4 @@ def unmuted(command: str) -> str:
 
 def _start_script() -> str:
     # The interpreter's link stays unresolved: through it, detached work finds the environment's libraries.
-    return shlex.join([sys.executable, "-I", "-S", paths.hook_file(SCRIPT)])
+    return shlex.join([sys.executable, "-I", "-S", layout.hook_file(SCRIPT)])

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state.checkout import Checkout
-from hotctx.core.util import paths
 
 if TYPE_CHECKING:
     import git
@@ -34,7 +34,7 @@ class Change:
 def changes(checkout: Checkout) -> list[Change]:
     """What differs from HEAD, and what the last commits made in this worktree changed."""
     # On import GitPython runs `git version` twice, with no time limit, unless it finds no git.
-    os.environ.update(GIT_PYTHON_GIT_EXECUTABLE=paths.state("no-git"), GIT_PYTHON_REFRESH="quiet")
+    os.environ.update(GIT_PYTHON_GIT_EXECUTABLE=layout.state("no-git"), GIT_PYTHON_REFRESH="quiet")
     import git
 
     try:

@@ -4,10 +4,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
 from hotctx.core.snapshot.store import DAY
 from hotctx.core.state import config, journal
-from hotctx.core.util import paths
 
 _DRAFT_SECONDS = 3600
 
@@ -15,7 +15,7 @@ _DRAFT_SECONDS = 3600
 def old_journals() -> None:
     """In every project, since one that is no longer worked on has no run of its own."""
     now = time.time()
-    for project in Path(paths.state("projects")).glob("*/"):
+    for project in Path(layout.state("projects")).glob("*/"):
         oldest = now - config.load_by_id(project.name)["retention_days"] * DAY
         unsaved = {mark.name.partition(".")[0] for mark in project.glob("pending/*/*")}
         for path in project.glob("journals/*.jsonl"):

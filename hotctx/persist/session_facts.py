@@ -11,11 +11,11 @@ from hotctx.core.events import Event
 from hotctx.core.facts import database, in_context
 from hotctx.core.facts import fact as facts
 from hotctx.core.facts.store import DAY, Store, visible
+from hotctx.core.language.statements import reverses
 from hotctx.core.model import Fact, Snapshot
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import log
-from hotctx.extract.statements import reverses
 from hotctx.extract.vocabulary import terms
 
 _WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.

@@ -2,8 +2,9 @@
 
 import os
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.util import fsutil, log, paths
+from hotctx.core.util import fsutil, log
 
 VERSION = 1
 _FAMILIES = {
@@ -46,4 +47,4 @@ def _parse(data: bytes) -> list[int]:
 
 
 def _path() -> str:
-    return paths.state("hot-set.counters")
+    return layout.state("hot-set.counters")

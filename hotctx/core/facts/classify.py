@@ -1,7 +1,7 @@
 """Which kind a fact is, by its wording."""
 
-from hotctx.core.facts import terms
-from hotctx.core.facts.phrases import CJK_ORDERS, ORDER_VERBS, has_any, opens_with, without_lead_in
+from hotctx.core.language import terms
+from hotctx.core.language.phrases import CJK_ORDERS, ORDER_VERBS, has_any, opens_with, without_lead_in
 
 _VITAL_LABELS = ("important", "critical", "vital", "warning", "caution", "danger", "重要", "중요")
 _RULE_LABELS = ("rule", "preference", "convention", "style")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.util import fastsqlite, fsutil, paths
+from hotctx.core.util import fastsqlite, fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ MIGRATIONS = {
 
 
 def exists() -> bool:
-    return os.path.exists(paths.facts())
+    return os.path.exists(layout.facts())
 
 
 class Database:
@@ -86,9 +87,9 @@ class Database:
 
     def __enter__(self) -> Self:
         if not exists():
-            fsutil.touch(paths.facts())  # SQLite gives the log this file's mode.
+            fsutil.touch(layout.facts())  # SQLite gives the log this file's mode.
         try:
-            self.connection = fastsqlite.connect(paths.facts(), timeout=self._wait, isolation_level=None)
+            self.connection = fastsqlite.connect(layout.facts(), timeout=self._wait, isolation_level=None)
         except fastsqlite.Error as error:
             raise _explained(error) from None
         try:
@@ -124,19 +125,19 @@ class Database:
         self.connection.execute("PRAGMA temp_store = MEMORY")
         self.connection.execute("VACUUM")
         if self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise HotctxError(f"deleted, but a copy stays in {paths.facts()} until another program closes that file")
+            raise HotctxError(f"deleted, but a copy stays in {layout.facts()} until another program closes that file")
 
     def _version(self) -> int:
         version: int = self.connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
-            raise NewerFormatError(paths.facts(), version)
+            raise NewerFormatError(layout.facts(), version)
         return version
 
     def _migrate(self) -> None:
-        from hotctx.core.facts.terms import TOKENIZER
+        from hotctx.core.language.terms import TOKENIZER
 
         # A change of journal mode doesn't wait for its turn, as other statements do.
-        with open(paths.state("facts.lock"), "wb", opener=fsutil.open_private) as guard:
+        with open(layout.state("facts.lock"), "wb", opener=fsutil.open_private) as guard:
             fsutil.lock(guard.fileno())
             done = self._version()
             if not done:
@@ -152,9 +153,9 @@ class Database:
 def _explained(error: Exception) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
-        return HotctxError(f"{paths.facts()} is locked by another process: try again when that has ended")
+        return HotctxError(f"{layout.facts()} is locked by another process: try again when that has ended")
     if type(error) is fastsqlite.DatabaseError or "no such table" in cause or "no such column" in cause:
         return HotctxError(
-            f"the database {paths.facts()} is damaged ({cause}): restore it, or move it away to start afresh"
+            f"the database {layout.facts()} is damaged ({cause}): restore it, or move it away to start afresh"
         )
-    return HotctxError(f"can't use the database {paths.facts()}: {cause}")
+    return HotctxError(f"can't use the database {layout.facts()}: {cause}")

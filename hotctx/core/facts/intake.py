@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hotctx.core.facts.fact import CONFIDENCE, STANDING
-from hotctx.core.facts.reversal import reverses
-from hotctx.core.facts.terms import words as words_in
+from hotctx.core.language.reversal import reverses
+from hotctx.core.language.terms import words as words_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

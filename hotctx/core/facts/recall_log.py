@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.core.util import fsutil, paths
+from hotctx.core import layout
+from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,4 +42,4 @@ def add_up(store: Store) -> None:
 
 
 def _path() -> str:
-    return paths.state("recalls.log")
+    return layout.state("recalls.log")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import terms
+from hotctx.core.language import terms
 from hotctx.core.util.text import is_unspaced
 
 TYPE_CHECKING = False

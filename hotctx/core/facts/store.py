@@ -64,7 +64,7 @@ class Store(Database):
         return next(iter(list(self.select(where, [facts.key(fact["text"]), fact["namespace"], project]))), None)
 
     def insert(self, fact: Fact) -> None:
-        from hotctx.core.facts.terms import index_text
+        from hotctx.core.language.terms import index_text
 
         values = [facts.key(fact["text"]), *(fact[field] for field in FIELDS)]  # type: ignore[literal-required]
         rowid = self.connection.execute(_INSERT, values).lastrowid

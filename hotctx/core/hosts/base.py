@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.util import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Host:
 
 
 def rendered_facts_path() -> str:
-    return paths.state("CLAUDE.md")
+    return layout.state("CLAUDE.md")
 
 
 def hook_name(payload: Json) -> str:

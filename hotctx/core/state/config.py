@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil, paths
+from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def is_overridden(project: Project, key: str) -> bool:
 
 
 def path() -> str:
-    return paths.state("config.json")
+    return layout.state("config.json")
 
 
 def read() -> Settings:
@@ -68,7 +69,7 @@ def store(key: str, value: object, project: Project | None = None) -> None:
     """Set a key for the user or for one project. None takes it out again."""
     import json
 
-    with open(paths.state("config.lock"), "wb", opener=fsutil.open_private) as guard:
+    with open(layout.state("config.lock"), "wb", opener=fsutil.open_private) as guard:
         fsutil.lock(guard.fileno())
         stored = section = {"version": VERSION, **read()}
         if project:

@@ -5,7 +5,8 @@ A statement is hashed by its letters and digits alone, and is found again inside
 
 from __future__ import annotations
 
-from hotctx.core.util import fsutil, paths
+from hotctx.core import layout
+from hotctx.core.util import fsutil
 from hotctx.core.util.text import is_unspaced
 
 TYPE_CHECKING = False
@@ -27,7 +28,7 @@ class Forgotten:
     """A project's forgotten statements together with the global ones, or the global ones alone."""
 
     def __init__(self, project: Project | None) -> None:
-        self._paths = [paths.state("forgotten.json"), *([project.path("forgotten.json")] if project else [])]
+        self._paths = [layout.state("forgotten.json"), *([project.path("forgotten.json")] if project else [])]
         self._load()
 
     def __bool__(self) -> bool:
@@ -58,7 +59,7 @@ class Forgotten:
             self._lengths.setdefault(opening, set()).add(int(length))
 
     def _change(self, path: str, change: Callable[[set[str]], set[str]]) -> None:
-        with open(paths.state("forgotten.lock"), "wb", opener=fsutil.open_private) as guard:
+        with open(layout.state("forgotten.lock"), "wb", opener=fsutil.open_private) as guard:
             fsutil.lock(guard.fileno())
             fsutil.write_json(path, {"version": VERSION, "marks": sorted(change(_read(path)))})
         self._load()

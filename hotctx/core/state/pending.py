@@ -10,7 +10,8 @@ import os
 import sys
 import time
 
-from hotctx.core.util import fsutil, paths
+from hotctx.core import layout
+from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def finish(journal: Journal) -> None:
 def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bool]:
     """Start persist so that it outlives the agent. Returns a test of whether it has failed."""
     pause = f"import time; time.sleep({delay_seconds}); " if delay_seconds else ""
-    command = [sys.executable, "-I", "-c", pause + _BOOTSTRAP, paths.IMPORT_ROOT, project.launch]
+    command = [sys.executable, "-I", "-c", pause + _BOOTSTRAP, layout.IMPORT_ROOT, project.launch]
     if sys.platform == "win32":
         from subprocess import DETACHED_PROCESS, DEVNULL, Popen
 

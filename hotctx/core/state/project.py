@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state.checkout import Checkout
-from hotctx.core.util import fsutil, paths
+from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line
 
@@ -39,7 +40,7 @@ class Project:
         self.checkout = Checkout.containing(self.launch)
         self.root = (self.checkout.common_dir or self.launch).removesuffix(os.sep + ".git")
         self.name = one_line(mask(os.path.basename(self.root).removesuffix(".git"))) or "root"
-        self._entry_path = paths.state("roots", fsutil.digest(self.root) + ".json")
+        self._entry_path = layout.state("roots", fsutil.digest(self.root) + ".json")
         self._stored: Entry | None = fsutil.read_json(self._entry_path, VERSION)
         self._moved_from: str | None = None
         self._entry = self._observe()
@@ -56,7 +57,7 @@ class Project:
 
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
-        return paths.state("projects", self.id, *parts)
+        return layout.state("projects", self.id, *parts)
 
     @property
     def subfolder(self) -> str:
@@ -69,7 +70,7 @@ class Project:
             return
         if self._stored and self._stored["id"] != self.id:
             # The former occupant of this path may turn up elsewhere.
-            fsutil.write_json(paths.state("roots", self._stored["id"] + ".json"), self._stored)
+            fsutil.write_json(layout.state("roots", self._stored["id"] + ".json"), self._stored)
         fsutil.write_json(self._entry_path, self._entry)
         if self._moved_from:
             fsutil.remove(self._moved_from)
@@ -106,8 +107,8 @@ class Project:
 
 
 def _entries() -> Iterator[tuple[str, Entry]]:
-    for name in fsutil.list_folder(paths.state("roots")):
-        path = paths.state("roots", name)
+    for name in fsutil.list_folder(layout.state("roots")):
+        path = layout.state("roots", name)
         try:
             if name.endswith(".json") and (entry := fsutil.read_json(path, VERSION)):
                 yield path, entry

@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from hotctx.core import layout
 from hotctx.core.hosts.opencode import MOMENTS, TOOLS
-from hotctx.core.util import paths
 from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
 
 
@@ -20,7 +20,7 @@ class OpenCodeSetup(Setup):
         return _folder(scope, root) / "plugins" / "hotctx.js"
 
     def plugin(self) -> str:
-        source = Path(paths.hook_file("hotctx_opencode.js")).read_text("utf-8")
+        source = Path(layout.hook_file("hotctx_opencode.js")).read_text("utf-8")
         return source.replace("const TOOLS = []", f"const TOOLS = {json.dumps(TOOLS)}")
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:

@@ -1,7 +1,7 @@
 import pytest
 
 from hotctx.core.facts.classify import kind_of
-from hotctx.core.facts.reversal import reverses
+from hotctx.core.language.reversal import reverses
 
 KINDS = {
     "directive": [

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import terms
-from hotctx.core.facts.directives.orders import (
+from hotctx.core.language import terms
+from hotctx.core.language.directives.orders import (
     DEFINITE,
     PASSING,
     POINTING,
@@ -13,7 +13,7 @@ from hotctx.core.facts.directives.orders import (
     until_errand,
     words_of,
 )
-from hotctx.core.facts.phrases import CJK_ORDERS, CONDUCT_VERBS, after, has_any, listed, opens_with, without_lead_in
+from hotctx.core.language.phrases import CJK_ORDERS, CONDUCT_VERBS, after, has_any, listed, opens_with, without_lead_in
 
 FROM_NOW_ON = listed(
     """from now on, from now, from here on, from here on out, from this point on, going forward, moving forward,

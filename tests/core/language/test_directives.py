@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hotctx.core.facts import directives
+from hotctx.core.language import directives
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import terms
-from hotctx.core.facts.phrases import CONDUCT_VERBS, ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
+from hotctx.core.language import terms
+from hotctx.core.language.phrases import CONDUCT_VERBS, ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import terms
-from hotctx.core.facts.directives import dictation, lasting
-from hotctx.core.facts.directives.orders import words_of
-from hotctx.core.facts.phrases import has_any, listed
+from hotctx.core.language import terms
+from hotctx.core.language.directives import dictation, lasting
+from hotctx.core.language.directives.orders import words_of
+from hotctx.core.language.phrases import has_any, listed
 
 MAX_RULES = 3
 _MAX_RULE = 240

@@ -1,6 +1,6 @@
 """Whether one rule plainly takes back another. Two rules that might both hold are both kept."""
 
-from hotctx.core.facts import terms
+from hotctx.core.language import terms
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import terms
-from hotctx.core.facts.directives.orders import PASSING, POINTING, clauses, order_in, until_errand, words_of
-from hotctx.core.facts.phrases import has_any, listed, opens_with
+from hotctx.core.language import terms
+from hotctx.core.language.directives.orders import PASSING, POINTING, clauses, order_in, until_errand, words_of
+from hotctx.core.language.phrases import has_any, listed, opens_with
 
 _FILES = listed(
     """claude.md, claude.local.md, claude/claude.md, agents.md, agent.md, gemini.md, claude md, agents md,

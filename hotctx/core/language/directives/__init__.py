@@ -18,6 +18,6 @@ def in_prompt(prompt: str) -> list[str]:
     lowered = prompt.lower()
     if len(prompt) > _MAX_PROMPT or (prompt.isascii() and not any(cue in lowered for cue in _CUES)):
         return []
-    from hotctx.core.facts.directives import reading
+    from hotctx.core.language.directives import reading
 
     return reading.rules_in(prompt)

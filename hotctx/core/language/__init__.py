@@ -1,0 +1,1 @@
+"""What a text says: its sentences and words, the rules in it, and how it relates to another."""
