@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from hotctx import tokens
 from hotctx.core.facts import claude_md, database, recall_log
-from hotctx.core.facts.store import DAY, Store
+from hotctx.core.facts.store import Store
+from hotctx.core.util.text import DAY
 
 
 @contextmanager

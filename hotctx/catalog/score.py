@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from hotctx.core.util.text import DAY
+
 WEIGHTS = {"relevance": 0.40, "recency": 0.25, "usefulness": 0.20, "confidence": 0.10, "frequency": 0.05}
-HALF_LIFE_DAYS = {"factual": 180, "procedural": 120, "preference": 45, "behavioral": 30, "episodic": 14}
+HALF_LIFEDAYS = {"factual": 180, "procedural": 120, "preference": 45, "behavioral": 30, "episodic": 14}
 CATEGORIES = {
     "vital": "factual",
     "project": "factual",
@@ -13,16 +15,15 @@ CATEGORIES = {
     "session": "episodic",
 }
 CAPACITY = 50
-_DAY = 24 * 3600
 _FREQUENT = 10  # Recalls.
 
 
 def composite(kind: str, age: float, confidence: float, recalls: int, restatements: int) -> float:
     """From 0.5 to 1. `age` is in seconds, and counts as 0 when a clock has made it negative."""
-    half_life = HALF_LIFE_DAYS[CATEGORIES.get(kind, "episodic")]
+    half_life = HALF_LIFEDAYS[CATEGORIES.get(kind, "episodic")]
     inputs = {
         "relevance": 1.0,
-        "recency": 2 ** (-max(age, 0) / _DAY / half_life),
+        "recency": 2 ** (-max(age, 0) / DAY / half_life),
         "usefulness": round((restatements + 1) / (max(restatements, 0) + 2), 2),
         "confidence": confidence,
         "frequency": min(recalls / _FREQUENT, 1),

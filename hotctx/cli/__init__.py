@@ -1,14 +1,13 @@
-"""The `hotctx` command. Every click command that a module of this package defines is one of its subcommands."""
+"""The `hotctx` command."""
 
-import importlib
 import io
-import pkgutil
 import sys
 from typing import Any
 
 import click
 
 from hotctx import __version__
+from hotctx.cli import doctor, facts, fields, forget, import_, install, mcp, remember, settings, show, status, team
 from hotctx.core.errors import HotctxError
 from hotctx.core.util.redact import mask
 
@@ -32,11 +31,14 @@ def hotctx() -> None:
     """
 
 
-for _module in pkgutil.iter_modules(__path__):
-    for _value in vars(importlib.import_module(f"{__name__}.{_module.name}")).values():
-        if isinstance(_value, click.Command):
-            _value.short_help = (_value.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
-            hotctx.add_command(_value)
+for _command in (
+    *(install.install, install.uninstall, status.status, doctor.doctor, show.show, import_.import_),
+    *(fields.task, fields.decide, fields.block, fields.unblock, fields.next_step, forget.forget, forget.clear),
+    *(remember.remember, remember.ingest, facts.list_facts, facts.recall, facts.context, facts.export),
+    *(settings.configure, settings.off, settings.on, team.top, team.sync, team.metrics, mcp.serve),
+):
+    _command.short_help = (_command.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
+    hotctx.add_command(_command)
 
 
 def main() -> None:

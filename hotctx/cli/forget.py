@@ -11,7 +11,7 @@ from hotctx import service
 def forget(words: tuple[str, ...], every: bool) -> None:
     """Remove a fact or a snapshot's item from every store and journal, for good.
 
-    TEXT is any part of the item, in any case. Every recorded sentence that holds it goes too. Only hashes stay, so
+    TEXT is any of the item's words, in any case. Every recorded sentence that holds it goes too. Only hashes stay, so
     that no rebuild, import or sync brings it back.
     """
     click.echo(service.forget(service.here(), " ".join(words), every=every))

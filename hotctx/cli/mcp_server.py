@@ -67,6 +67,6 @@ def remember(text: str) -> str:
 
 @server.tool(annotations=ToolAnnotations(destructive_hint=True), structured_output=False)
 def forget(text: str) -> str:
-    """Remove one fact or snapshot item for good, when the user asks for that. `text` is its id, or any part of it."""
+    """Remove one fact or snapshot item for good, when the user asks for that. `text` is its id, or words from it."""
     with _project() as project:
         return service.forget(project, text)

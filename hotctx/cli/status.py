@@ -8,11 +8,11 @@ import click
 from hotctx import __version__, service, tokens
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.snapshot import render, store
+from hotctx.core.snapshot import render
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
 from hotctx.core.util import log
-from hotctx.core.util.text import age
+from hotctx.core.util.text import DAY, age
 from hotctx.install import registrations
 from hotctx.sync.drivers import urls
 
@@ -61,7 +61,7 @@ def _snapshot(project: Project) -> dict[str, Any] | None:
         "agent": origin["agent"],
         "timestamp": snapshot["hot_cache"]["timestamp"],
         "age_seconds": max(round(seconds), 0),
-        "stale": seconds > store.DAY,
+        "stale": seconds > DAY,
         "tokens": tokens.count(resume.context or snapshot["body"]),
         "cuts": snapshot["cuts"],
     }

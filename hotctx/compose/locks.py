@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import filelock
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
@@ -17,7 +18,7 @@ def locked(project: Project) -> Iterator[None]:
     """Sole right to change a project's snapshots."""
     project.register()
     fsutil.make_folder(project.path())
-    lock = named(project, "persist.lock")
+    lock = named(project, layout.PERSIST_LOCK)
     try:
         lock.acquire(timeout=LOCK_SECONDS, poll_interval=0.01)
     except filelock.Timeout:
@@ -29,4 +30,4 @@ def locked(project: Project) -> Iterator[None]:
 
 
 def named(project: Project, name: str) -> filelock.BaseFileLock:
-    return filelock.FileLock(project.path(name), mode=0o600)
+    return filelock.FileLock(project.path(name.format(project.checkout.key)), mode=0o600)

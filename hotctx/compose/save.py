@@ -3,6 +3,7 @@
 import os
 import time
 
+from hotctx.core import layout
 from hotctx.core.model import HotCache, Recent, Snapshot
 from hotctx.core.snapshot import choose, store
 from hotctx.core.state.project import Project
@@ -52,7 +53,7 @@ def write_recent(project: Project, entries: list[Recent]) -> None:
     attended = [entry for entry in entries if entry["attended"]][:MAX_RECENT]
     unattended = [entry for entry in entries if not entry["attended"]][:3]
     kept = [entry for entry in entries if entry in attended or entry in unattended]
-    fsutil.write_json(project.path("recent.json"), {"version": store.VERSION, "sessions": kept})
+    fsutil.write_json(project.path(layout.RECENT), {"version": store.VERSION, "sessions": kept})
 
 
 def as_yaml(hot_cache: HotCache | None) -> str:

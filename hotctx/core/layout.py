@@ -1,8 +1,36 @@
-"""Where hotctx keeps its state, and where it is installed."""
+"""The name of every file that hotctx stores, and where hotctx is installed. A released name never changes."""
 
 import os
 
-IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", "..", ".."))
+IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+
+# Under HOTCTX_HOME: see `state`.
+CONFIG, CONFIG_LOCK = "config.json", "config.lock"
+FACTS, FACTS_LOCK, RENDERED_FACTS, RECALLS = "facts.db", "facts.lock", "CLAUDE.md", "recalls.log"
+FORGOTTEN, FORGOTTEN_LOCK = "forgotten.json", "forgotten.lock"  # Each project has the first too.
+LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "hot-set.counters"
+RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
+PROJECTS, ROOTS = "projects", "roots"
+# What a purge deletes, as patterns. Other programs have files called CONFIG and RENDERED_FACTS, so it checks those.
+_HASH = "[0-9a-f]" * 16
+DATA = (
+    *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{FACTS}*", f"{RECALLS}*"),
+    *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
+)
+
+# In a project's folder: see `Project.path`. Braces stand for a worktree's key.
+JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its key.
+SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
+PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
+RECENT, CLEARED, DISTILL_ATTEMPT = "recent.json", "cleared-{}.json", "distill-attempt"
+LOCK = ".lock"
+PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.lock", "sync.lock", "sync-queue-{}.lock"
+
+# A session's other files, named by its key and one of these endings: see `Project.session_path`.
+SESSIONS = "sessions"
+OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
+
+DRAFT = ".tmp"  # Ends the name of any file while it is being written.
 
 
 def state(*parts: str) -> str:
@@ -12,7 +40,11 @@ def state(*parts: str) -> str:
 
 
 def facts() -> str:
-    return state("facts.db")
+    return state(FACTS)
+
+
+def rendered_facts() -> str:
+    return state(RENDERED_FACTS)
 
 
 def hook_file(name: str) -> str:

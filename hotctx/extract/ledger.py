@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.core.events import Event
-from hotctx.core.language.statements import is_shortened, key, repeats, reverses
+from hotctx.core.language.reversal import reverses_in_task
+from hotctx.core.language.statements import is_shortened, normal, repeats
 from hotctx.core.model import Work
 from hotctx.extract import answers, blockers, decisions, options, prompts, rulings
 from hotctx.extract.sentences import is_question, pattern, sentences, size
@@ -184,8 +185,8 @@ class Ledger:
         elif field == "blocker":
             self._block(item)
         elif field == "unblock":
-            self._unblocked.append(key(item.text))
-            self.blockers = [each for each in self.blockers if key(each.text) != key(item.text)]
+            self._unblocked.append(normal(item.text))
+            self.blockers = [each for each in self.blockers if normal(each.text) != normal(item.text)]
         elif field == "next" and not (self.next and self.next.rank > item.rank):
             self.next = item
 
@@ -202,7 +203,7 @@ class Ledger:
         self.decisions = [*kept, new]
 
     def _block(self, new: Item) -> None:
-        if new.rank < Rank.BY_HAND and key(new.text) in self._unblocked:
+        if new.rank < Rank.BY_HAND and normal(new.text) in self._unblocked:
             return
         if all(old.rank <= new.rank for old in self.blockers if _is_same(new, old)):
             self.blockers = [*(old for old in self.blockers if not _is_same(new, old)), new]
@@ -245,10 +246,10 @@ def _is_same(one: Item, other: Item) -> bool:
     """What somebody stated is only ever the same word for word."""
     if Rank.GUESSED in (one.rank, other.rank) and likeness(one.text, other.text) > 0.5:
         return True
-    return key(one.text) == key(other.text)
+    return normal(one.text) == normal(other.text)
 
 
 def _replaces(new: Item, old: Item, occasion: str) -> bool:
     if old.rank == Rank.BY_HAND and new.rank < Rank.BY_HAND:
         return False
-    return bool(new.question and new.question == old.question) or reverses(new.text, old.text, occasion)
+    return bool(new.question and new.question == old.question) or reverses_in_task(new.text, old.text, occasion)

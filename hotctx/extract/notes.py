@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, timezone
 
-MAX_NOTES = 5
+from hotctx import markdown
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HEADING = re.compile(r" {0,3}(?:(#{1,6})\s*(.*)|\*\*([^*]+)\*\*:?\s*$)")
-_BULLET = re.compile(r"\s*(?:[-*+•–]|\d{1,3}[.)])(?:\s+|(?=\[))")
+MAX_NOTES = 5
+_BOLD_HEADING = re.compile(r"\*\*([^*]+)\*\*:?$")
+_ENTRY_BREAK = re.compile(
+    r"^\s*(?:[-*+](?=\[))?(?=[*_`\[(]{0,4}\d{4}[-/.]\d)", re.MULTILINE
+)  # People leave out the bullet.
 _DATED = re.compile(
     r"[*_`\[(]{0,4}(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?(?!\d)"
     r"[*_`\])]{0,4}(?::\**| [-–—])? ?(.*)"
@@ -37,24 +39,13 @@ def decisions(text: str, began: float, ended: float) -> list[str]:
 
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
-    """Each list item on one line, with the headings that it stands under, but for the file's title."""
+    """Each entry on one line, with the headings that it stands under, but for the file's title."""
     headings: dict[int, str] = {}
-    entry: list[str] = []
-    fenced = False
-    for line in [*_COMMENT.sub("", text).splitlines(), ""]:
-        is_fence = line.lstrip().startswith(("```", "~~~"))
-        heading, bullet = _HEADING.match(line), _BULLET.match(line)
-        begins = bullet or _DATED.match(line)
-        if entry and (is_fence or heading or begins or not line.strip()):
-            yield " ".join(headings.values()), " ".join(" ".join(entry).split())
-            entry = []
-        fenced ^= is_fence
-        if fenced or is_fence:
-            continue
-        if heading:
-            level, title = (len(heading[1]), heading[2]) if heading[1] else (7, heading[3])
-            headings = {above: name for above, name in headings.items() if above < level}
-            if level > 1 or "decision" in title.lower():
-                headings[level] = title
-        elif begins or entry:
-            entry.append(line[bullet.end() :] if bullet else line)
+    for block in markdown.blocks(text):
+        for entry in _ENTRY_BREAK.split(block.text):
+            if level := block.heading_level or (7 if _BOLD_HEADING.match(entry) and not block.is_item else 0):
+                headings = {above: name for above, name in headings.items() if above < level}
+                if level > 1 or "decision" in entry.lower():
+                    headings[level] = entry
+            else:
+                yield " ".join(headings.values()), " ".join(entry.split())

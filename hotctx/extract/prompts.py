@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from hotctx.core.language.prompts import asks_for_snapshot, is_machine_text, kind_of
 from hotctx.core.util.text import is_unspaced
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
@@ -42,17 +43,6 @@ _COMMAND = re.compile(r"/([\w:.-]{1,80})(?:\s|$)")
 _HOUSEKEEPING = pattern(
     r"(?:hot|remember|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
     r"|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
-)
-_MACHINE = pattern(
-    r"<[\w-]{1,40}[-_](?:notification|message|reminder|stdout|stderr|caveat)\b|\[request interrupted"
-    r"|caveat: the messages|stop hook feedback",
-    r"operation stopped by hook|this session is being continued|base directory for this skill",
-)
-_RECALL = pattern(
-    r"(?:(?:show|load|give|get|print|what's|what is|in|me|the|my) ){0,4}(?:hot (?:context|cache)|session cache)\W{0,3}"
-    r"(?:please)?$",
-    r"(?:remind me )?(?:what|where) (?:was I|were we|I was|we were|did (?:I|we))"
-    r"(?: (?:work(?:ing)? on|doing|leave off)\b|\W{0,3}$)",
 )
 _ROUTINE = pattern(
     r"(?:(?:don'?t|do not|never) )?(?:git )?(?:commit|amend|stage|squash|rebase)"
@@ -102,11 +92,6 @@ _REFERRING = pattern(
     r"\b(?:try (?:it |that )?now|retry|should work now)\W{0,3}$",
     r"それ|これ|その|さらに|ついでに|这个|那个|还有|另外|그거|이거|그리고",
 )
-_LASTING = pattern(
-    r"^(?:always|never) (?!mind|(?:\w{1,20}(?:[^s]s|ed|ing)|the|an?|saw|seen|got|had|been)\b)",  # Orders, not reports.
-    r"^(?:whenever you|from here on|(?:going|moving) forward)\b|\bfrom now on\b",
-    r"^(?:今後|これからは|以后|以後|从现在|앞으로)",
-)
 _YES = pattern(r"(?:y|yes|yeah|yep|sure|ok(?:ay)?|agreed?|do it|go ahead|sounds good|はい|是|好的?|네|예)\b")
 _APPROVING = pattern(r"\b(?:thanks?|thx|perfect|excellent|lgtm|works (?:now|great))\b|ありがとう|谢谢|감사")
 _CONTINUING = pattern(
@@ -145,7 +130,7 @@ def puts_off(text: str) -> bool:
 
 def is_routine(sentence: str) -> bool:
     """Whether it only moves the work along: to commit, push, run the tests, go on or stop."""
-    if puts_off(sentence) or _RECALL.match(bare(sentence)) or _PICK.match(direct(sentence)):
+    if puts_off(sentence) or asks_for_snapshot(sentence) or _PICK.match(direct(sentence)):
         return True
     parts = [direct(part) for part in _THEN.split(direct(sentence))]
     others = [part for part in parts if not _ROUTINE.match(part)]
@@ -157,7 +142,7 @@ def is_routine(sentence: str) -> bool:
 @lru_cache(maxsize=1024)
 def substance(text: str) -> tuple[str, ...]:
     """The sentences of a prompt that say something about the work."""
-    if _MACHINE.match(text):
+    if is_machine_text(text):
         return ()
     if command := _COMMAND.match(text):
         if _HOUSEKEEPING.match(command[1].rpartition(":")[2]):
@@ -176,15 +161,6 @@ def is_request(text: str) -> bool:
     if command := _COMMAND.match(text):
         return not _HOUSEKEEPING.match(command[1].rpartition(":")[2])
     return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
-
-
-def only_lays_down_rules(text: str) -> bool:
-    """Whether a prompt says how to work from now on, and not what to work on."""
-    return all(map(_is_lasting, substance(text))) and not is_command(text)
-
-
-def _is_lasting(sentence: str) -> bool:
-    return bool(_LASTING.search(direct(sentence)))
 
 
 def is_command(text: str) -> bool:
@@ -237,7 +213,7 @@ def gist(text: str, limit: float) -> str:
     said = substance(text)
     if is_command(text) and sum(map(size, said)) < limit / 2:
         return clip(plain(first), limit)
-    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and not _is_lasting(each)) or said
+    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and kind_of(each) != "rules") or said
     if not said:
         return ""
     telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)

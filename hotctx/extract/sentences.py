@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from hotctx.core.language.sentences import split
 from hotctx.core.util.text import is_unspaced, one_line, shorten
 
 
@@ -24,9 +25,6 @@ _NOT_PROSE = pattern(
     r"[|>]|\[…\]|-{3}|(?:decisions?|blockers?|next|branch|files|engram) ?[:：]",
     r"task:.{0,400}[\[ ](?:in-progress|blocked|paused|done)\]|resuming from last session"
     r"|want to continue where you left",
-)
-_END = re.compile(
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!(?<![\w.])\d\.) |(?<=[。！？])(?![」）])"
 )
 _ASIDE = re.compile(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
 _CLAUSE = re.compile(
@@ -57,7 +55,7 @@ def sentences(text: str) -> tuple[str, ...]:
             lines[-1] += f" {line}"
         else:
             lines.append(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line)
-    found = (each.strip() for line in lines if not _NOT_PROSE.match(line) for each in _END.split(line))
+    found = (each for line in lines if not _NOT_PROSE.match(line) for each in split(line))
     return tuple(each for each in found if any(map(str.isalpha, each)) and not _NOT_PROSE.match(each))
 
 

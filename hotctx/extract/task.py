@@ -36,7 +36,9 @@ def _candidates(turns: list[Turn], inherited: str, is_forgotten: Callable[[str],
             event["work"]["active_task"]["description"] for event in turn.events if event["kind"] == "distilled"
         )
         if _sets_task(turn, turns[index + 1 :]) and not is_forgotten(request := prompts.gist(turn.prompt, MAX_WORDS)):
-            label, context = _context(turns, index, inherited)
+            label, context = _context(turns, index)
+            if inherited and not context and not any(each.opens for each in turns):
+                yield inherited  # A step of the work that the session carries on.
             if share(terms(context), terms(request)) > 0.7 or not terms(context) or is_forgotten(context):
                 yield request
             elif prompts.is_command(request) and " " not in request:  # Its name says how, and the context says what.
@@ -63,23 +65,17 @@ def _sets_task(turn: Turn, later: list[Turn]) -> bool:
     return prompts.asks(turn.prompt) or (acted and not turn.steers and len(terms(turn.prompt)) > 2)
 
 
-def _context(turns: list[Turn], index: int, inherited: str) -> tuple[str, str]:
+def _context(turns: list[Turn], index: int) -> tuple[str, str]:
     """What the request led to, or else what it belongs to."""
     if commits := _texts(turns[index:], "commit"):
         return _COMMITTED, prompts.without_label(commits[-1])
     subject = current(turns[: index + 1])
     span = [*subject, *turns[index + 1 :]]
-    _, nested, whole = inherited.partition(_PART_OF)
     accounts = (
         *(_RECAP_LEAD.sub("", recap) for recap in _texts(span, "summary")[-1:]),
         *map(prompts.title, _texts(span, "plan")[-1:]),
         *(prompts.without_label(commit) for commit in _texts(span, "commit")[-1:] if not commit.startswith(_UPKEEP)),
         *(prompts.gist(turn.prompt, MAX_WORDS) for turn in subject[:-1] if turn.is_request and subject[0].opens),
-        ""
-        if subject[0].opens
-        else whole.removesuffix(")")
-        if nested
-        else inherited.partition(_COMMITTED)[0].partition(_LAST_RAN)[0],
     )
     return _PART_OF, next((said[0] for said in map(sentences, accounts) if said and len(terms(said[0])) > 1), "")
 

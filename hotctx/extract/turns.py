@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hotctx.core.events import Event, Kind
+from hotctx.core.language.prompts import kind_of
 from hotctx.core.model import Work
 from hotctx.extract import options, prompts, questions, rulings
 from hotctx.extract.sentences import is_question
@@ -29,7 +30,7 @@ class Turn:
     @property
     def is_request(self) -> bool:
         is_request = prompts.is_request(self.prompt) and not self.is_aside
-        return is_request and (self.edits or not prompts.only_lays_down_rules(self.prompt))
+        return is_request and (self.edits or kind_of(self.prompt) != "rules")
 
     @property
     def edits(self) -> bool:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from hotctx.core.language.terms import stem
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -53,8 +55,6 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _UNSPACED = "\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\b\d{1,3}\.\d{1,3}\b")
-_ENDING = re.compile(r"(?:ing|ed|ies|es|(?<!s)s|e|y|(?<=\w{4})up)$")
-_STEM = 6
 
 
 @lru_cache(maxsize=4096)
@@ -67,14 +67,7 @@ def terms(text: str) -> frozenset[str]:
             found.update(run[index : index + 2] for index in range(len(run) - 1))
         text = re.sub(f"[\u3040-\u30ff{_UNSPACED}]", " ", text)
     words = _WORD.findall(_HUMP.sub(" ", text).lower())
-    return frozenset(found | {_stem(word) for word in words if len(word) > 1 and word not in _EMPTY})
-
-
-def _stem(word: str) -> str:
-    if len(word) <= 3 or not word.isalpha():
-        return word
-    stem = _ENDING.sub("", word[: _STEM + 3])[:_STEM]
-    return stem[:-1] if stem[-1:] == stem[-2:-1] else stem
+    return frozenset(found | {stem(word) for word in words if len(word) > 1 and word not in _EMPTY})
 
 
 def share(part: frozenset[str], whole: frozenset[str] | set[str]) -> float:

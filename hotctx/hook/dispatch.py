@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import capture
+from hotctx.core import capture, layout
 from hotctx.core.state import config, pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
@@ -42,7 +42,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
 
 def _deferral_path(journal: Journal) -> str:
     """This file says that the model lacks what a start would tell it. It holds no text, which could be forgotten."""
-    return journal.project.path("sessions", journal.key + ".owed.json")
+    return journal.project.session_path(journal.key, layout.DEFERRED)
 
 
 def _deferred_context(journal: Journal, settings: Settings, agent: str) -> str:
@@ -72,7 +72,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         from hotctx.hook import resume
 
         return resume.at_start(journal, settings, agent, call.events[0]["source"])
-    if call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"]):
+    if _asks_for_snapshot(call):
         from hotctx.hook import resume
 
         return resume.on_request(journal), ""
@@ -108,9 +108,16 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     if not journal.append(events, lambda: _header(call, agent, project), delivery):
         return []
     if call.moment != "start":
-        asks_only = call.moment == "prompt" and capture.asks_for_snapshot(call.events[0]["text"])
-        pending.mark(journal, is_work=call.moment in _WORK and not asks_only)
+        pending.mark(journal, is_work=call.moment in _WORK and not _asks_for_snapshot(call))
     return events
+
+
+def _asks_for_snapshot(call: Call) -> bool:
+    if call.moment != "prompt":
+        return False
+    from hotctx.core.language import prompts
+
+    return prompts.asks_for_snapshot(call.events[0]["text"])
 
 
 def _header(call: Call, agent: str, project: Project) -> Event:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx.core.facts import blend, in_context, render
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, key, line
+from hotctx.core.facts.fact import DEFAULT_NAMESPACE, key
 from hotctx.core.facts.store import Store, visible
 from hotctx.core.util import log
 
@@ -22,7 +22,7 @@ _WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in w
 def at_start(journal: Journal, route: Route, source: str, snapshot: Snapshot | None) -> tuple[str, str]:
     """The texts for the model and for the user."""
     shown = in_context.keys_in(snapshot)
-    chosen = blend.Blend([], 0)
+    chosen = blend.Blend([], [], 0)
     if route != "off":
         with Store(wait=_WAIT_SECONDS) as store:
             chosen = blend.choose(store, journal.project.id, *store.view(), shown)
@@ -32,12 +32,12 @@ def at_start(journal: Journal, route: Route, source: str, snapshot: Snapshot | N
         in_context.write(journal, earlier | shown | in_context.keys_of(chosen.facts))
     except OSError as error:
         log.error("blend", error)
-    in_file = ""
-    if route == "file" and chosen.facts:
+    rest = chosen.facts
+    if route == "file" and chosen.pinned:
         from hotctx.core.facts import claude_md
 
-        in_file = claude_md.read()
-    rest = [fact for fact in chosen.facts if "\n" + line(fact) not in in_file]
+        if claude_md.read().endswith(render.fenced(chosen.pinned)):  # Else the file is out of date, or was deleted.
+            rest = [fact for fact in rest if fact not in chosen.pinned]
     return render.for_model(rest), render.left_out(chosen.directives_left_out)
 
 

@@ -31,18 +31,15 @@ def _last_work(journal: Journal, settings: Settings, agent: str, source: str) ->
     if source == "clear" and not settings["resume_on_clear"]:
         return None, invitation, ""
     try:
-        _wait_for_unsaved_work(project)
-        cleared = store.cleared(project) if source == "clear" else None
-        own = store.own(project, journal.key) if source != "startup" else None
-        snapshot = own or cleared or choose.current(project)
-        others = None if own or cleared else choose.other_work(project, snapshot, now)
+        snapshot, basis = _up_to_date(journal, source)
+        others = choose.other_work(project, snapshot, now) if basis == "current" else None
     except NewerFormatError as error:
         log.error("resume", error)
         return None, "", f"hotctx: {error}"
     if snapshot is None:
         return None, invitation, render.elsewhere(others, now) if others else ""
-    if not own:
-        _hand_over(snapshot, journal, as_own=bool(cleared))
+    if basis != "own":
+        _hand_over(snapshot, journal, as_own=basis == "cleared")
     changes = drift.since(snapshot, project.checkout)
     context = render.for_model(snapshot, changes, now, invite=settings["markers"])
     # A compaction interrupts nobody, so it needs no question.
@@ -52,14 +49,23 @@ def _last_work(journal: Journal, settings: Settings, agent: str, source: str) ->
 def on_request(journal: Journal) -> str:
     """The answer to "What was I working on?"."""
     project = journal.project
-    _wait_for_unsaved_work(project)
-    snapshot = store.own(project, journal.key) or choose.current(project)
+    snapshot, _ = _up_to_date(journal, "resume")
     if snapshot is None:
         return ""
     from hotctx.core.facts import in_context
 
     in_context.add(journal, in_context.keys_in(snapshot))
     return render.for_model(snapshot, drift.since(snapshot, project.checkout), time.time(), invite=False)
+
+
+def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis]:
+    _wait_for_unsaved_work(journal.project)
+    chosen = choose.for_session(journal.project, journal.key, source)
+    if chosen[0]:
+        return chosen
+    from hotctx.core.snapshot import repair
+
+    return _up_to_date(journal, source) if repair.mark_for_rebuild(journal.project) else chosen
 
 
 def _wait_for_unsaved_work(project: Project) -> None:

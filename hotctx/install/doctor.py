@@ -119,7 +119,7 @@ def _check_entries(registration: Registration) -> None:
 
 
 def _launched_files() -> list[str]:
-    launcher = Path(layout.state(shell.LAUNCHER))
+    launcher = Path(layout.state(layout.LAUNCHER))
     if not launcher.is_file():
         raise HotctxError(f"the hooks call {launcher}, which does not exist")
     return shell.started_files(read_body(launcher))

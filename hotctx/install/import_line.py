@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx.core import layout
+from hotctx.core.util import fences
 from hotctx.install.edits import Edit
 from hotctx.install.jsontext import newline
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _FRONT_MATTER = re.compile(r"---\r?\n.*?^---\r?\n", re.DOTALL | re.MULTILINE)
 
 
@@ -49,19 +49,13 @@ class ImportLine(Edit):
 
     def _lines(self, text: str) -> list[tuple[str, bool]]:
         """In a code fence, the line is the user's example, and imports nothing."""
-        lines, fence = [], ""
+        lines = _LINE.findall(text)
         spellings = (self.line, self.line.replace("\\ ", " "))
         default = re.compile(rf"@[~/](\\ |\S)*(?<=/)\.hotctx/{re.escape(self.path.name)}")
-        for line in _LINE.findall(text):
-            bare = line.rstrip()
-            if found := _FENCE.match(bare):
-                if not fence:
-                    fence = found[1]
-                elif found[1].startswith(fence) and not found[2]:
-                    fence = ""
-            is_ours = bare in spellings or bool(default.fullmatch(bare))
-            lines.append((line, is_ours and not fence))
-        return lines
+        prose = [(line or "").rstrip() for line in fences.without_code(lines)]
+        return [
+            (line, bare in spellings or bool(default.fullmatch(bare))) for line, bare in zip(lines, prose, strict=True)
+        ]
 
 
 def _ends_in_html(text: str) -> bool:

@@ -87,7 +87,7 @@ class Uninstall:
             if isinstance(edit, ImportLine) and fsutil.read_bytes(str(edit.target)) == b"":
                 edit.target.unlink()  # Rendered by `install`, before there was any fact.
         with suppress(OSError):
-            os.rmdir(layout.state("backups"))
+            os.rmdir(layout.state(layout.BACKUPS))
         self.receipt.save()
         self.receipt.remove_empty_folders()
 

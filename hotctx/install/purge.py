@@ -7,33 +7,17 @@ from pathlib import Path
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import claude_md
-from hotctx.core.hosts.base import rendered_facts_path
 from hotctx.core.state import config
-
-_HASH = "[0-9a-f]" * 16
-# Whatever is newly stored at the top of HOTCTX_HOME needs a pattern here.
-_DATA = (
-    f"projects/{_HASH}",
-    f"roots/{_HASH}.json*",
-    *(f"last-run/{agent}" for agent in hosts.TITLES),
-    "facts.db*",
-    "facts.lock",
-    "recalls.log*",
-    "forgotten.json",
-    "forgotten.lock",
-    "hot-set.counters",
-    "hotctx.log",
-    "hotctx.log.1",
-)
 
 
 def data() -> list[Path]:
     home = Path(layout.state())
-    found = sorted(path for pattern in _DATA for path in home.glob(pattern))
+    patterns = (*layout.DATA, *(f"{layout.LAST_RUN}/{agent}" for agent in hosts.TITLES))
+    found = sorted(path for pattern in patterns for path in home.glob(pattern))
     if claude_md.is_ours():
-        found += [path for path in [Path(rendered_facts_path())] if path.exists()]
+        found += [path for path in [Path(layout.rendered_facts())] if path.exists()]
     if _is_our_config():
-        found += [path for path in (home / "config.json", home / "config.lock") if path.exists()]
+        found += [path for path in (home / layout.CONFIG, home / layout.CONFIG_LOCK) if path.exists()]
     return found
 
 

@@ -14,7 +14,7 @@ VERSION = 1
 
 class Receipt:
     def __init__(self) -> None:
-        self._path = layout.state("installed.json")
+        self._path = layout.state(layout.RECEIPT)
         stored = fsutil.read_json(self._path, VERSION) or {}
         # The user's own, unlike those that came with a repository.
         self.registrations = [
@@ -50,7 +50,7 @@ class Receipt:
 
 
 def backup_path(path: Path) -> Path:
-    return Path(layout.state("backups", f"{fsutil.digest(str(path))}-{path.name}"))
+    return Path(layout.state(layout.BACKUPS, f"{fsutil.digest(str(path))}-{path.name}"))
 
 
 def original(path: Path) -> str | None:

@@ -44,7 +44,7 @@ class Registration:
         host = setup.load(self.agent)
         files = host.files(self.scope, self.root, shell.program())
         # Every scope writes the launcher, so that any project's shared settings work for this user.
-        files[Path(layout.state(shell.LAUNCHER))] = shell.launcher()
+        files[Path(layout.state(layout.LAUNCHER))] = shell.launcher()
         instructions = host.instructions()
         return [
             self.entries,

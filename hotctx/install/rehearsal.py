@@ -41,7 +41,7 @@ def play(registration: Registration) -> str:
                 for event, payload in host.payloads(scene)
             ]
         with suppress(FileNotFoundError):
-            raise HotctxError((state / "hotctx.log").read_text("utf-8").splitlines()[0].split("\t")[-1])
+            raise HotctxError((state / layout.LOG).read_text("utf-8").splitlines()[0].split("\t")[-1])
     context = host.context(outputs[-1])
     if PROMPT not in context or FILE not in context:
         raise HotctxError("the hooks ran, but the next session was not told the task and the file")
@@ -53,7 +53,7 @@ def _set_stage(scene: Scene, state: Path, environment: dict[str, str]) -> None:
     scene.created.touch()
     state.mkdir()
     with suppress(FileNotFoundError):
-        shutil.copy(layout.state(shell.LAUNCHER), state)
+        shutil.copy(layout.state(layout.LAUNCHER), state)
     with suppress(OSError, subprocess.TimeoutExpired):  # Hooks work without git too.
         init = ["git", "-c", "init.defaultBranch=main", "init", "--template="]
         subprocess.run(init, cwd=scene.folder, env=environment, capture_output=True, timeout=5)

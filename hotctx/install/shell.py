@@ -9,7 +9,6 @@ from hotctx.core import layout
 from hotctx.install.hosts.setup import MARK
 
 SCRIPT = "hotctx_hook.py"
-LAUNCHER = "hotctx_hook.sh"
 # Python exits 2 when its script is gone, and that status would block the user's prompt.
 _QUIETLY = "2>/dev/null || true"
 
@@ -17,7 +16,7 @@ _QUIETLY = "2>/dev/null || true"
 def hook_command(agent: str, scope: str) -> str:
     if scope == "project":
         # The launcher replaces the subshell, so this starts as many processes as the other form.
-        return f'(set -- {agent} {scope}; . "${{HOTCTX_HOME:-$HOME/.hotctx}}/{LAUNCHER}") {_QUIETLY}'
+        return f'(set -- {agent} {scope}; . "${{HOTCTX_HOME:-$HOME/.hotctx}}/{layout.LAUNCHER}") {_QUIETLY}'
     return f"{_start_script()} {agent} {scope} {_QUIETLY}"
 
 

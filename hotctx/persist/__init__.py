@@ -5,6 +5,7 @@ import os
 import filelock
 
 from hotctx.compose import locks
+from hotctx.core import layout
 from hotctx.core.state import pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
@@ -18,7 +19,7 @@ def main(folder: str) -> None:
         if not os.path.isdir(project.path()):
             return  # Cleared or purged since the hook ran.
         # One run works and one waits. Any further one would find nothing left to do.
-        queue = locks.named(project, f"queue-{project.checkout.key}.lock")
+        queue = locks.named(project, layout.PERSIST_QUEUE)
         try:
             queue.acquire(blocking=False)
         except filelock.Timeout:

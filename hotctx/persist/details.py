@@ -6,6 +6,7 @@ from contextlib import suppress
 from hotctx import extract
 from hotctx.compose import build
 from hotctx.core.events import Event
+from hotctx.core.language.statements import normal
 from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.extract import cost, engram, sdd
 from hotctx.persist.project_files import ProjectFiles
@@ -52,6 +53,6 @@ def _decisions(decisions: list[str], notes: list[str], events: Sequence[Event]) 
     if not notes:
         return decisions
     by_hand = {event["text"] for event in events if event["kind"] == "set"}
-    noted = {note.casefold().rstrip(".") for note in notes}
-    extracted = [text for text in decisions if text not in by_hand and text.casefold().rstrip(".") not in noted]
+    noted = set(map(normal, notes))
+    extracted = [text for text in decisions if text not in by_hand and normal(text) not in noted]
     return list(dict.fromkeys([*extracted, *notes, *(text for text in decisions if text in by_hand)]))

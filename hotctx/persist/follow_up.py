@@ -6,6 +6,7 @@ import time
 import filelock
 
 from hotctx.compose import locks
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state import config
 from hotctx.core.state.forgotten import Forgotten
@@ -46,10 +47,10 @@ def exchange(project: Project) -> None:
     if not _is_connected(project):
         return
     # One run talks and one waits, however long a server keeps silent.
-    queue = locks.named(project, f"sync-queue-{project.checkout.key}.lock")
+    queue = locks.named(project, layout.SYNC_QUEUE)
     try:
         queue.acquire(blocking=False)
-        with locks.named(project, "sync.lock").acquire(timeout=locks.LOCK_SECONDS):
+        with locks.named(project, layout.SYNC_LOCK).acquire(timeout=locks.LOCK_SECONDS):
             queue.release()
             if _is_connected(project):
                 from hotctx.sync import service

@@ -22,8 +22,10 @@ class ProjectFiles:
 
     def decisions(self, events: Sequence[Event]) -> list[str]:
         folder = os.environ.get("AI_MEMORY_DIR") or ".ai-memory"
-        text = "\n\n#\n".join(self._read(base / folder / "session.md") for base in self._bases)
-        return [capture.line(note) for note in notes.decisions(text, events[0]["at"], events[-1]["at"])]
+        texts = filter(None, (self._read(base / folder / "session.md") for base in self._bases))
+        return [
+            capture.line(note) for text in texts for note in notes.decisions(text, events[0]["at"], events[-1]["at"])
+        ]
 
     def complete(self, focus: sdd.Focus) -> sdd.Focus:
         folder = self._root / focus.folder if focus.folder else self._folder_of(focus)

@@ -1,13 +1,14 @@
 """Deleting journals some time after their last event. A branch's snapshot stays."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
-from hotctx.core.snapshot.store import DAY
 from hotctx.core.state import config, journal
+from hotctx.core.util.text import DAY
 
 _DRAFT_SECONDS = 3600
 
@@ -15,27 +16,31 @@ _DRAFT_SECONDS = 3600
 def old_journals() -> None:
     """In every project, since one that is no longer worked on has no run of its own."""
     now = time.time()
-    for project in Path(layout.state("projects")).glob("*/"):
+    for project in Path(layout.state(layout.PROJECTS)).glob("*/"):
         oldest = now - config.load_by_id(project.name)["retention_days"] * DAY
-        unsaved = {mark.name.partition(".")[0] for mark in project.glob("pending/*/*")}
-        for path in project.glob("journals/*.jsonl"):
-            with suppress(FileNotFoundError, NewerFormatError):
-                if path.stat().st_mtime < oldest and path.stem not in unsaved:
-                    _delete(path)
-        for path in project.glob("sessions/*.json"):  # Also those that came from a server, and so have no journal.
-            key = path.name.partition(".")[0]
-            with suppress(FileNotFoundError):
-                if path.stat().st_mtime < oldest and not (project / "journals" / f"{key}.jsonl").exists():
-                    path.unlink()
-        for draft in (*project.glob("*.tmp"), *project.glob("*/*.tmp")):  # Left by a kill in mid-write.
-            with suppress(FileNotFoundError):
-                if draft.stat().st_mtime < now - _DRAFT_SECONDS:
-                    draft.unlink()
+        unsaved = {mark.name.partition(".")[0] for mark in project.glob(f"{layout.PENDING}/*/*")}
+        for path in _older(project.glob(f"{layout.JOURNALS}/*{layout.JOURNAL}"), oldest):
+            if path.stem not in unsaved:
+                with suppress(FileNotFoundError, NewerFormatError):
+                    _delete(project, path)
+        # Also those that came from a server, and so never had a journal.
+        for path in _older(project.glob(f"{layout.SESSIONS}/*"), oldest):
+            if not (project / layout.JOURNALS / (path.name.partition(".")[0] + layout.JOURNAL)).exists():
+                path.unlink(missing_ok=True)
+        for draft in _older(project.rglob(f"*{layout.DRAFT}"), now - _DRAFT_SECONDS):  # Left by a kill in mid-write.
+            draft.unlink(missing_ok=True)
 
 
-def _delete(path: Path) -> None:
+def _older(files: Iterator[Path], oldest: float) -> Iterator[Path]:
+    for path in files:
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < oldest:
+                yield path
+
+
+def _delete(project: Path, path: Path) -> None:
     with path.open("rb") as file:
         journal.check_version(str(path), file.readline())
-    for suffix in (".json", ".checkpoint.json"):
-        (path.parent.parent / "sessions" / (path.stem + suffix)).unlink(missing_ok=True)
+    for ending in (layout.OWN_SNAPSHOT, layout.CHECKPOINT):
+        (project / layout.SESSIONS / (path.stem + ending)).unlink(missing_ok=True)
     path.unlink()

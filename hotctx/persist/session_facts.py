@@ -10,12 +10,13 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.facts import database, in_context
 from hotctx.core.facts import fact as facts
-from hotctx.core.facts.store import DAY, Store, visible
-from hotctx.core.language.statements import reverses
+from hotctx.core.facts.store import Store, visible
+from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Fact, Snapshot
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import log
+from hotctx.core.util.text import DAY
 from hotctx.extract.vocabulary import terms
 
 _WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
@@ -60,7 +61,7 @@ def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | N
         store.insert(fact)
     fact = twin or fact
     for old in _decisions(store, project):
-        if old["id"] != fact["id"] and reverses(text, old["text"], ""):
+        if old["id"] != fact["id"] and reverses_in_task(text, old["text"]):
             store.supersede(old, fact)
     return fact
 

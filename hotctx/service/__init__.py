@@ -11,7 +11,7 @@ from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Field
 from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, drift, render
+from hotctx.core.snapshot import choose, drift, render, repair
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import well_formed
@@ -41,7 +41,8 @@ def current(project: Project) -> Snapshot | None:
     if pending.has_work(project):
         with locked(project):
             persist.save_pending(project)
-    return choose.current(project)
+    snapshot, _ = choose.for_session(project)
+    return current(project) if snapshot is None and repair.mark_for_rebuild(project) else snapshot
 
 
 def resume(project: Project) -> Resume:
@@ -91,7 +92,7 @@ def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     began = time.time()
     current(project)
     by_id = forgetting.with_id(project, wanted)
-    matching = by_id or [item for item in forgetting.items(project) if wanted.casefold() in item.text.casefold()]
+    matching = by_id or forgetting.holding(project, wanted)
     if len(matching) > 1 and not every:
         listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching[:_MAX_LISTED])
         more = "\n  …" if len(matching) > _MAX_LISTED else ""

@@ -12,6 +12,7 @@ from hotctx.core.snapshot import choose, store
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
+from hotctx.core.util.text import DAY
 from hotctx.persist import session
 
 
@@ -42,7 +43,7 @@ def _tell_heirs(project: Project, snapshot: Snapshot) -> None:
     """A session that has started from this snapshot, and saved nothing yet, would carry on without the change."""
     key = snapshot["origin"]["session"]
     for journal in Journal.all(project):
-        if time.time() - os.path.getmtime(journal.path) > store.DAY:
+        if time.time() - os.path.getmtime(journal.path) > DAY:
             continue
         own = store.own(project, journal.key)
         if own and own["origin"]["session"] == journal.key:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from hotctx import service, tokens
 from hotctx.catalog import ingest, maintenance
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remembering, render
 from hotctx.core.facts import fact as facts
 from hotctx.core.facts.remembering import Choices
 from hotctx.core.facts.store import Store, visible
-from hotctx.core.hosts.base import rendered_facts_path
 from hotctx.core.model import Fact
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
@@ -92,7 +92,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
 def context(project: Project, namespace: str, size: int | None, *, rebuild: bool) -> blend.Blend:
     """The blend of a session that starts here. A rebuilt one holds until the next command that changes facts."""
     if not database.exists():
-        return blend.Blend([], 0)
+        return blend.Blend([], [], 0)
     shown = in_context.keys_in(service.current(project))
     with maintenance.writing() if rebuild else Store() as store:
         if rebuild:
@@ -131,7 +131,7 @@ def render_file() -> None:
         with maintenance.writing() as store:
             claude_md.refresh(store)
     elif claude_md.is_ours():
-        fsutil.write_atomic(rendered_facts_path(), b"")
+        fsutil.write_atomic(layout.rendered_facts(), b"")
 
 
 def _tell_team(began: float, share: bool) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from hotctx.catalog import removal
 from hotctx.compose import build, save
 from hotctx.compose.locks import locked
+from hotctx.core import layout
 from hotctx.core.events import Event
 from hotctx.core.facts.fact import key
 from hotctx.core.model import Fact, Snapshot, Work
@@ -18,6 +19,7 @@ from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
+from hotctx.core.util.text import is_word_edge
 from hotctx.extract import Replay
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -31,10 +33,15 @@ class Item:
     project: str | None  # An id. None for a global fact.
 
 
-def items(project: Project) -> list[Item]:
+def _items(project: Project) -> list[Item]:
     """What can be forgotten here. The same statement in several places is one item, and global if any of them is."""
     facts = sorted(removal.within_reach(project.id), key=lambda fact: fact["project"] is None)
     return list({key(item.text): item for item in (*_snapshot_items(project), *map(_as_item, facts))}.values())
+
+
+def holding(project: Project, phrase: str) -> list[Item]:
+    find = _finder([phrase])
+    return [item for item in _items(project) if find(item.text)]
 
 
 def with_id(project: Project, wanted: str) -> list[Item]:
@@ -59,6 +66,18 @@ def forget(project: Project, unwanted: Sequence[Item], phrase: str) -> bool:
     return found
 
 
+def _finder(phrases: Sequence[str]) -> Callable[[str], list[tuple[int, int]]]:
+    """Finds any of the phrases in a text: in any case, with any spacing, and only as whole words."""
+    words = filter(None, (phrase.removesuffix("…").split() for phrase in phrases))
+    patterns = [re.compile(r"\s+".join(map(re.escape, each)), re.IGNORECASE) for each in words]
+
+    def find(text: str) -> list[tuple[int, int]]:
+        spans = (match.span() for pattern in patterns for match in pattern.finditer(text))
+        return [(start, end) for start, end in spans if is_word_edge(text, start) and is_word_edge(text, end)]
+
+    return find
+
+
 def _as_item(fact: Fact) -> Item:
     return Item(fact["id"], "decision" if fact["source"] == "decision" else fact["kind"], fact["text"], fact["project"])
 
@@ -71,12 +90,7 @@ def _snapshot_items(project: Project) -> list[Item]:
 
 def _erase(project: Project, statements: Sequence[str], phrase: str) -> bool:
     """Remove whole statements, and every sentence that holds `phrase`. False if no journal had any of it."""
-    wanted = [text.removesuffix("…") for text in (*statements, phrase) if text.removesuffix("…").strip()]
-    pattern = re.compile("|".join(r"\s+".join(map(re.escape, text.split())) for text in wanted), re.IGNORECASE)
-
-    def find(text: str) -> list[tuple[int, int]]:
-        return [match.span() for match in pattern.finditer(text)]
-
+    find = _finder([*statements, phrase])
     with locked(project):
         # The hashes first: from then on no hook writes these sentences again.
         gone = Forgotten(project)
@@ -106,9 +120,9 @@ def clear(project: Project) -> None:
     """Delete a project's journals, snapshots and facts. What was forgotten stays so."""
     with locked(project):
         for name in fsutil.list_folder(project.path()):
-            if name in ("journals", "sessions", "snapshots", "pending"):
+            if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.PENDING):
                 shutil.rmtree(project.path(name))
-            elif name != "forgotten.json" and not name.endswith(".lock"):
+            elif name != layout.FORGOTTEN and not name.endswith(layout.LOCK):
                 fsutil.remove(project.path(name))
         removal.clear(project.id)
 
@@ -125,8 +139,8 @@ def _rebuild(journal: Journal) -> None:
 
 def _remove_leftovers(project: Project) -> None:
     """Checkpoints, which journals make again, and the drafts that a kill in mid-write has left."""
-    for pattern in ("sessions/*.checkpoint.json", "*.tmp", "journals/*.tmp", "sessions/*.tmp", "snapshots/*.tmp"):
-        for path in Path(project.path()).glob(pattern):
+    for pattern in (f"*{layout.CHECKPOINT}", f"*{layout.DRAFT}"):
+        for path in Path(project.path()).rglob(pattern):
             path.unlink(missing_ok=True)
 
 
@@ -142,9 +156,8 @@ def _scrub_snapshots(project: Project, is_gone: Callable[[str], bool]) -> None:
 
 
 def _snapshots(project: Project) -> list[tuple[str, Snapshot]]:
-    names = fsutil.list_folder(project.path("sessions"))
-    owns = [project.path("sessions", name) for name in names if name.count(".") == 1]
-    return [(path, snapshot) for path in (*store.slot_paths(project), *owns) if (snapshot := store.read(path))]
+    paths = (*store.slot_paths(project), *store.own_paths(project))
+    return [(path, snapshot) for path in paths if (snapshot := store.read(path))]
 
 
 def _texts(work: Work) -> Iterator[tuple[str, str | None]]:

@@ -47,4 +47,4 @@ def _parse(data: bytes) -> list[int]:
 
 
 def _path() -> str:
-    return layout.state("hot-set.counters")
+    return layout.state(layout.COUNTERS)

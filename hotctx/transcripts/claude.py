@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, Literal
 from hotctx.core.events import Cursor, Event
 from hotctx.core.hosts.base import mapping, mappings, pathname, string
 from hotctx.core.hosts.claude_tools import text_of, tool_events
+from hotctx.core.language.prompts import is_machine_text
 from hotctx.transcripts.base import Transcript
 
 Json = dict[str, Any]
@@ -23,10 +24,6 @@ _MAX_OPEN = 64  # Tool calls without a result, and messages in the queue.
 _MAX_MESSAGES = 10_000
 _LAST_MESSAGES = 3  # Those whose records may still be coming when the reading stops.
 _LOCAL = ("<local-command-", "<bash-input", "<bash-stdout", "<bash-stderr", "Caveat: The messages below")
-_MACHINE = (
-    *("<task-notification", "<teammate-message", '{"task_id"', "Tool loaded."),
-    *("Operation stopped by hook", "Stop hook feedback", "This session is being continued from a previous"),
-)
 _INTERRUPTED = "[Request interrupted by user"
 _REJECTED = "The user doesn't want to proceed"
 _PLAN = "Implement the following plan:"
@@ -203,7 +200,7 @@ class ClaudeTranscript(Transcript):
         """A queued message is removed when the agent gets it in mid-turn, and dequeued to become a turn of its own."""
         text = text.strip()
         if operation == "enqueue":
-            if text and not text.startswith(("/", "!", *_MACHINE)):
+            if text and not (text.startswith(("/", "!")) or is_machine_text(text)):
                 self._queue = [*self._queue[-_MAX_OPEN:], text[:65_536]]
         elif operation == "remove":
             for waiting in [each for each in self._queue if not text or text.startswith(each)]:
@@ -237,7 +234,7 @@ class ClaudeTranscript(Transcript):
 
 
 def _is_human(record: Json, text: str) -> bool:
-    if record.get("isMeta") or record.get("promptSource") == "system" or text.startswith(_MACHINE):
+    if record.get("isMeta") or record.get("promptSource") == "system" or is_machine_text(text):
         return False
     return string(mapping(record, "origin"), "kind") in ("", "human")
 

@@ -33,7 +33,7 @@ def test_a_session_that_goes_on_keeps_everything(prompt):
 def test_a_request_on_the_same_subject_inherits(prompt):
     result = work(INHERIT, user(prompt))
     assert (result["recent_decisions"], result["blockers"]) == (DECISIONS, [BLOCKER])
-    assert "tests for" in result["active_task"]["description"]
+    assert result["active_task"]["description"] == HANDED["active_task"]["description"]
 
 
 @pytest.mark.parametrize("prompt", ["Fix the typo in the README", "Add pagination to the orders API", "/release 4.2"])

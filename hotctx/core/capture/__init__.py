@@ -20,15 +20,6 @@ MAX_PATH = 1024
 _MASKED_SPAN = 16_384
 _PROSE = ("prompt", "remark", "reply", "feedback", "plan", "summary")
 _LINE_FIELDS = ("text", "question", "topic", "name", "id", "source", "status", "branch")
-_ASKING = (
-    *("what was i working on", "what were we working on", "what i was working on", "what we were working on"),
-    *("where did we leave off", "where did i leave off", "where were we", "where was i"),
-    *("hot context", "hot cache", "session cache"),
-)
-_AROUND_ASKING = frozenset(
-    "again before can could earlier give hello here hey hi in is last load me my now ok okay our please print "  # noqa: SIM905
-    "remind s session show so tell the time what yesterday you".split()
-)
 
 
 def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
@@ -82,12 +73,3 @@ def _relative(path: str, root: str, cwd: str) -> str:
         return ""
     relative = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
     return "" if relative.startswith(".git/") else one_line(mask(relative))
-
-
-def asks_for_snapshot(prompt: str) -> bool:
-    """Whether a prompt asks where the work stood, and for nothing else."""
-    if len(prompt) > 100:
-        return False
-    words = " ".join("".join(char if char.isalpha() else " " for char in prompt.lower()).split())
-    phrase = next((phrase for phrase in _ASKING if phrase in words), None)
-    return phrase is not None and all(word in _AROUND_ASKING for word in words.replace(phrase, " ").split())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hotctx.core.language import prompts
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import shorten, well_formed
 
@@ -25,7 +26,7 @@ def events(event: Event) -> Iterator[Event]:
     speaker = _SPEAKERS.get(event["kind"])
     text = _without_code(_ends(well_formed(event["text"]).replace("\r\n", "\n")))
     if speaker == "user":
-        text = _without_wrappers(text)
+        text = "" if prompts.is_machine_text(text) else _without_wrappers(text)
     text = mask(text).strip()
     yield {**event, "text": _cut(text)}
     if speaker:
@@ -47,23 +48,9 @@ def _ends(text: str) -> str:
 def _without_code(text: str) -> str:
     if "```" not in text and "~~~" not in text:
         return text
-    kept, fence = [], ""
-    for line in text.split("\n"):
-        bare = line.strip()
-        if fence:
-            if bare.endswith(fence):
-                fence = ""
-        elif bare.startswith("~~~"):
-            fence = bare[: len(bare) - len(bare.lstrip("~"))]
-        elif "```" in line:
-            # People also open a fence at the end of a sentence, or open and close it on one line.
-            pieces = line.split("```")
-            kept.append(" ".join(pieces[::2]).rstrip())
-            if len(pieces) % 2 == 0:
-                fence = "`" * (3 + len(pieces[-1]) - len(pieces[-1].lstrip("`")))
-        else:
-            kept.append(line)
-    return "\n".join(kept)
+    from hotctx.core.util import fences
+
+    return "\n".join(line for line in fences.without_code(text.split("\n"), as_typed=True) if line is not None)
 
 
 def _without_wrappers(text: str) -> str:

@@ -20,8 +20,9 @@ _PINNED_TOKENS = 340  # Which leaves room for any project's own directives.
 
 
 class Blend:
-    def __init__(self, facts: list[Fact], directives_left_out: int) -> None:
+    def __init__(self, facts: list[Fact], pinned: list[Fact], directives_left_out: int) -> None:
         self.facts = facts
+        self.pinned = pinned
         self.directives_left_out = directives_left_out
 
 
@@ -60,7 +61,7 @@ def choose(store: Store, project: str, namespace: str, size: int | None, shown: 
     chosen = fitting([*first, *slotted, *ordered], size, tokens)
     chosen.sort(key=lambda fact: (list(QUOTAS).index(fact["kind"]), fact["project"] is None))
     given = len(directives & (shown | {key(fact["text"]) for fact in chosen}))
-    return Blend(chosen, store.count_directives(project, namespace) - given if given < len(directives) else 0)
+    return Blend(chosen, first, store.count_directives(project, namespace) - given if given < len(directives) else 0)
 
 
 def fitting(candidates: Iterable[Fact], size: int, tokens: int) -> list[Fact]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import blend, render
-from hotctx.core.hosts.base import rendered_facts_path
 from hotctx.core.state import config
 from hotctx.core.util import fsutil
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def read() -> str:
-    return (fsutil.read_bytes(rendered_facts_path()) or b"").decode(errors="replace")
+    return (fsutil.read_bytes(layout.rendered_facts()) or b"").decode(errors="replace")
 
 
 def is_ours() -> bool:
@@ -26,7 +26,7 @@ def is_ours() -> bool:
 def refresh(store: Store) -> None:
     """Call as the one writer, so that an older version can't overwrite a newer one."""
     if not is_ours():
-        raise HotctxError(f"{rendered_facts_path()} was not written by hotctx, which needs that name: move it away")
+        raise HotctxError(f"{layout.rendered_facts()} was not written by hotctx, which needs that name: move it away")
     namespace, size = store.view()
     facts = blend.pinned(store, namespace, size) if config.read().get("blend", True) else []
-    fsutil.write_atomic(rendered_facts_path(), render.as_file(facts, namespace).encode())
+    fsutil.write_atomic(layout.rendered_facts(), render.as_file(facts, namespace).encode())

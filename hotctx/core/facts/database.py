@@ -137,7 +137,7 @@ class Database:
         from hotctx.core.language.terms import TOKENIZER
 
         # A change of journal mode doesn't wait for its turn, as other statements do.
-        with open(layout.state("facts.lock"), "wb", opener=fsutil.open_private) as guard:
+        with open(layout.state(layout.FACTS_LOCK), "wb", opener=fsutil.open_private) as guard:
             fsutil.lock(guard.fileno())
             done = self._version()
             if not done:

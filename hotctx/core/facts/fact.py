@@ -6,6 +6,7 @@ import os
 import time
 
 from hotctx.core.errors import HotctxError
+from hotctx.core.language import statements
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line
@@ -68,8 +69,7 @@ def check_namespace(name: str) -> str:
 
 
 def key(text: str) -> str:
-    """The same for a repeat in another case or with another full stop. Other signs count: C is not C++."""
-    return fsutil.digest(" ".join(text.casefold().replace("’", "'").split()).rstrip(" .!。！"))
+    return fsutil.digest(statements.normal(text))
 
 
 def line(fact: Fact) -> str:

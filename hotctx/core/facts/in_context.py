@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hotctx.core import layout
 from hotctx.core.facts.fact import key
 from hotctx.core.snapshot.store import VERSION, read_cache
 from hotctx.core.util import fsutil
@@ -39,11 +40,10 @@ def keys_in(snapshot: Snapshot | None) -> set[str]:
     """Of the statements that a snapshot shows, whole or shortened."""
     if snapshot is None:
         return set()
-    cache = snapshot["hot_cache"]
-    shown = [cache["active_task"]["description"], *cache["recent_decisions"], *cache["blockers"], cache["next"] or ""]
-    starts = tuple(text[:-1] for text in shown if text.endswith("…"))
-    return set(map(key, [*shown, *(text for text in snapshot["work"]["recent_decisions"] if text.startswith(starts))]))
+    work, shown = snapshot["work"], snapshot["hot_cache"]
+    decisions = work["recent_decisions"][::-1][: len(shown["recent_decisions"])]  # A cut drops from the front.
+    return set(map(key, [work["active_task"]["description"], *decisions, *shown["blockers"], work["next"] or ""]))
 
 
 def _path(journal: Journal) -> str:
-    return journal.project.path("sessions", journal.key + ".given.json")
+    return journal.project.session_path(journal.key, layout.IN_CONTEXT)

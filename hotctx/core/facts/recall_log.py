@@ -42,4 +42,4 @@ def add_up(store: Store) -> None:
 
 
 def _path() -> str:
-    return layout.state("recalls.log")
+    return layout.state(layout.RECALLS)

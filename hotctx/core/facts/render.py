@@ -23,10 +23,12 @@ def title(facts: list[Fact], namespace: str) -> str:
 
 
 def as_file(facts: list[Fact], namespace: str) -> str:
+    return f"{title(facts, namespace)}\n\nStanding instructions and facts:\n{fenced(facts)}" if facts else ""
+
+
+def fenced(facts: list[Fact]) -> str:
     """In a fence, `@path` imports nothing and `<!--` hides nothing. No fact can close it: each is one bullet."""
-    if not facts:
-        return ""
-    return f"{title(facts, namespace)}\n\nStanding instructions and facts:\n```\n{bullets(facts)}```\n"
+    return f"```\n{bullets(facts)}```\n"
 
 
 def for_model(facts: list[Fact]) -> str:

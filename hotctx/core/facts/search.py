@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.language import terms
+from hotctx.core.language import sentences, terms
 from hotctx.core.util.text import is_unspaced
 
 TYPE_CHECKING = False
@@ -53,8 +53,8 @@ def relevant(connection: Connection, prompt: str, where: str, parameters: Sequen
     holders: dict[str, list[int]] = {}
     scores: dict[int, float] = {}
     # A long prompt's request stands at its start or its end.
-    sentences = terms.sentences(prompt)
-    for sentence in dict.fromkeys([*sentences[:2], *sentences[::-1]]):
+    said = sentences.split(prompt)
+    for sentence in dict.fromkeys([*said[:2], *said[::-1]]):
         words = terms.words(sentence)
         weights = {word: weight for word in words if (weight := _weight(word))}
         if len(holders.keys() | weights) > _MAX_PROMPT_WORDS:

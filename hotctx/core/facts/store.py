@@ -6,6 +6,7 @@ import time
 
 from hotctx.core.facts import fact as facts
 from hotctx.core.facts.database import Database
+from hotctx.core.util.text import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
     from hotctx.core.model import Fact
 
-DAY = 24 * 3600
 FIELDS = (
     *("id", "text", "kind", "project", "namespace", "source", "confidence", "created", "updated", "mentioned"),
     *("recalls", "restatements", "status", "superseded_by", "shared", "from_teammate", "tokens"),

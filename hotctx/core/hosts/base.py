@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 
 TYPE_CHECKING = False
@@ -58,10 +57,6 @@ class Host:
     def blend_route(self) -> Route:
         """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""
         return "hook"
-
-
-def rendered_facts_path() -> str:
-    return layout.state("CLAUDE.md")
 
 
 def hook_name(payload: Json) -> str:

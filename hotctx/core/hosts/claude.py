@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, rendered_facts_path, string
+from hotctx.core import layout
+from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, string
 from hotctx.core.hosts.claude_tools import tool_events
 from hotctx.core.util import fsutil
 
@@ -49,13 +50,14 @@ class Claude(Host):
 
     def blend_route(self) -> Route:
         """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off."""
+        from hotctx.core.util import fences
+
         data = fsutil.read_bytes(os.path.join(user_folder(), "CLAUDE.md")) or b""
-        in_fence = False
-        for line in map(str.strip, data.decode(errors="replace").removeprefix("\ufeff").splitlines()):
-            in_fence ^= line.startswith(("```", "~~~")) and "`" not in line.lstrip("`")
-            if line.startswith("@") and not in_fence:
+        lines = data.decode(errors="replace").removeprefix("\ufeff").splitlines()
+        for line in map(str.strip, filter(None, fences.without_code(lines))):
+            if line.startswith("@"):
                 target = os.path.join(user_folder(), os.path.expanduser(line[1:].replace("\\ ", " ")))
-                if os.path.realpath(target) == os.path.realpath(rendered_facts_path()):
+                if os.path.realpath(target) == os.path.realpath(layout.rendered_facts()):
                     return "file"
         return "off"
 
@@ -69,9 +71,7 @@ def _events(hook: str, payload: Json) -> list[Event]:
         case "start":
             return [{"kind": "start", "source": string(payload, "source")}]
         case "prompt":
-            text = string(payload, "prompt")
-            # The client's own advice may follow the closing tag.
-            return [{"kind": "prompt", "text": "" if text.lstrip().startswith("<task-notification>") else text}]
+            return [{"kind": "prompt", "text": string(payload, "prompt")}]
         case "tool":
             response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
             return tool_events(string(payload, "tool_name"), mapping(payload, "tool_input"), response)

@@ -1,10 +1,14 @@
-"""Whether one rule plainly takes back another. Two rules that might both hold are both kept."""
+"""Whether one statement plainly takes back another. Two that might both hold are both kept."""
 
 from hotctx.core.language import terms
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})
-_OCCASION = frozenset({"in", "for", "when", "whenever", "on", "if", "unless", "while", "during", "except"})
+# Each verb is followed by what goes, and after its preposition by what comes.
+_EXCHANGING = {"replace": "with", "replaced": "with", "swap": "for", "switch": "to", "switched": "to", "drop": ""}
+_REJECTING_BACKWARDS = ("ではなく", "の代わりに", " 대신", " 말고")
+_RETHINKING = ("actually", "after all", "on second thought", "やっぱり", "やはり")
+_OCCASION = frozenset({"in", "for", "when", "whenever", "on", "if", "per", "unless", "while", "during", "except"})
 _REASON = frozenset({"because", "since"})
 _UPHOLDING = frozenset({"always", "use", "prefer"})
 _WITHOUT = frozenset({"without", "before", "after", "up", "down", "off"})
@@ -33,24 +37,46 @@ class _Stance:
         self.rejected: set[str] = set()
         self.occasion: set[str] = set()
         text = text.lower().replace("from now on", "").replace("going forward", "").replace(" but ", ", ")
+        text = text.replace("in place of", "instead of").replace("而不是", " instead of ")
+        for cue in _REJECTING_BACKWARDS:
+            before, found, after = text.partition(cue)
+            start = max(map(before.rfind, " 、。はを")) + 1
+            text = f"{before[:start]} {after}, not {before[start:]}" if found else text
         for clause in text.replace(";", ",").replace(". ", ", ").split(", "):
-            side, negated = self.upheld, False
-            for word in terms.words(clause):
+            side, negated, turning = self.upheld, False, ""
+            words = terms.words(clause)
+            for word in words[:-1] if words[-1:] == ["instead"] else words:
                 if word in _REASON:
                     break
                 if word in _NEGATING or word in _REPLACING:
                     side, negated = self.rejected, True
+                elif word in _EXCHANGING and not (negated or side):
+                    side, turning = self.rejected, _EXCHANGING[word]
+                elif word == turning:
+                    side, turning = self.upheld, ""
                 elif word in _OCCASION:
                     side = self.occasion
                 elif word in _UPHOLDING and not negated:
                     side = self.upheld
                 elif word not in _EMPTY:
-                    side.add(_stem(word))
+                    side.add(terms.stem(word))
 
 
 def reverses(new: str, old: str) -> bool:
     first, second = _Stance(new), _Stance(old)
     return first.occasion == second.occasion and (_rejects(first, second) or _rejects(second, first))
+
+
+def reverses_in_task(new: str, old: str, prompt: str = "") -> bool:
+    """Of two decisions on one task, the later needn't name the occasion again. `prompt` is what it came from."""
+    first, second = _Stance(new), _Stance(old)
+    if first.occasion and second.occasion and first.occasion.isdisjoint(second.occasion):
+        return False
+    if reverses(new, old) or (first.upheld and first.rejected and first.rejected <= second.upheld - first.upheld):
+        return True
+    ours, theirs = first.upheld | first.occasion, second.upheld | second.occasion
+    is_rethought = any(cue in f"{prompt} {new}".lower() for cue in _RETHINKING)
+    return is_rethought and not ours <= theirs and 2 * len(ours & theirs) >= len(theirs) > 0
 
 
 def _rejects(one: _Stance, other: _Stance) -> bool:
@@ -63,9 +89,4 @@ def _rejects(one: _Stance, other: _Stance) -> bool:
 
 
 def _stems(words: str) -> set[str]:
-    return set(map(_stem, words.split()))
-
-
-def _stem(word: str) -> str:
-    stem = word.removesuffix("s").removesuffix("ing").removesuffix("e")
-    return stem[:-1] if stem[-2:-1] == stem[-1:] else stem
+    return set(map(terms.stem, words.split()))

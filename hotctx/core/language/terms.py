@@ -16,6 +16,8 @@ FUNCTION_WORDS = frozenset(
     weren't what when where whether which while who whom whose why will with within without won't would wouldn't yeah
     yes yet you you'd you'll you're you've your yours""".split()  # noqa: SIM905
 )
+_ENDINGS = ("ing", "ed", "ies", "es", "s", "e", "y", "up")
+_STEM = 6
 _APART = {ord(char): " " for char in '!"#$%&()*+,;<=>?[\\]^`{|}~“”«»—–…、。，．！？：；（）「」『』・\0'} | {
     ord("’"): "'"
 }
@@ -42,12 +44,14 @@ def words(text: str) -> list[str]:
     return [word.removesuffix("'s") for word in bare if word.isalnum() or any(map(str.isalnum, word))]
 
 
-def sentences(text: str) -> list[str]:
-    for stop in (". ", "! ", "? ", "。", "！", "？"):
-        text = text.replace(stop, stop + "\n")
-    for short in ("e.g", "i.e", "vs", "incl"):
-        text = text.replace(f"{short}. \n", f"{short}. ")
-    return [sentence for line in text.split("\n") if (sentence := line.strip())]
+def stem(word: str) -> str:
+    """The same for most forms of an English word in lower case."""
+    if len(word) <= 3 or not word.isalpha():
+        return word
+    word = word[: _STEM + 3]
+    ending = next((each for each in _ENDINGS if word.endswith(each)), "")
+    word = (word if ending == "up" and len(word) < 6 else word.removesuffix(ending))[:_STEM]
+    return word[:-1] if word[-1:] == word[-2:-1] else word
 
 
 def as_query(word: str) -> str:

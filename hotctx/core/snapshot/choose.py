@@ -1,4 +1,4 @@
-"""Which snapshot a session gets."""
+"""Which snapshot a session gets. Choosing only reads."""
 
 from __future__ import annotations
 
@@ -6,14 +6,26 @@ import os
 import time
 
 from hotctx.core.snapshot import store
-from hotctx.core.snapshot.store import CLOCK_SLACK, DAY
+from hotctx.core.snapshot.store import CLOCK_SLACK
+from hotctx.core.util.text import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from hotctx.core.model import Origin, Recent, Snapshot
     from hotctx.core.state.project import Project
 
-_REBUILT = 10
+    Basis = Literal["own", "cleared", "current"]
+
+
+def for_session(project: Project, session: str = "", source: str = "startup") -> tuple[Snapshot | None, Basis]:
+    """`session` is its journal's key, and `source` says how it starts. By default, a new one."""
+    if source != "startup" and (own := store.own(project, session)):
+        return own, "own"
+    if source == "clear" and (cleared := store.cleared(project)):
+        return cleared, "cleared"
+    return current(project), "current"
 
 
 def current(project: Project) -> Snapshot | None:
@@ -70,21 +82,4 @@ def _best(project: Project, entries: list[Recent]) -> Snapshot | None:
 
 def _last(project: Project) -> Snapshot | None:
     paths = store.slot_paths(project, project.checkout.key)
-    if not paths:
-        return None
-    latest = max(paths, key=os.path.getmtime)
-    if snapshot := store.read(latest):
-        return snapshot
-    _rebuild(project, damaged=latest)
-    return current(project)
-
-
-def _rebuild(project: Project, damaged: str) -> None:
-    from hotctx.core.state import pending
-    from hotctx.core.state.journal import Journal
-
-    os.unlink(damaged)
-    for journal in sorted(Journal.all(project), key=lambda journal: os.path.getmtime(journal.path))[-_REBUILT:]:
-        if journal.worktree() == project.checkout.key:
-            pending.mark(journal)
-    pending.persist_and_wait(project)
+    return store.read(max(paths, key=os.path.getmtime)) if paths else None

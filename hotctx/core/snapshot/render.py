@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hotctx.core import hosts
-from hotctx.core.snapshot.store import CLOCK_SLACK, DAY
-from hotctx.core.util.text import age, shorten
+from hotctx.core.snapshot.store import CLOCK_SLACK
+from hotctx.core.util.text import DAY, age, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

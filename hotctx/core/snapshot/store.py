@@ -1,15 +1,11 @@
-"""Where snapshots are kept, in a project's state.
-
-sessions/KEY.json            each session's own, pruned with its journal
-snapshots/TREE-BRANCH.json   the one for a worktree and branch, with its YAML beside it; these stay
-recent.json                  who worked last, and where
-"""
+"""Reading a project's snapshots: each session's own, and the one in the slot of each worktree and branch."""
 
 from __future__ import annotations
 
 import os
 import time
 
+from hotctx.core import layout
 from hotctx.core.util import fsutil, log
 
 TYPE_CHECKING = False
@@ -21,23 +17,27 @@ if TYPE_CHECKING:
     from hotctx.core.state.project import Project
 
 VERSION = 1
-DAY = 24 * 3600
 CLOCK_SLACK = 300  # How far ahead a time may lie before the clock counts as set back.
 _CLEAR_SECONDS = 60
 
 
 def own_path(project: Project, session: str) -> str:
-    return project.path("sessions", session + ".json")
+    return project.session_path(session, layout.OWN_SNAPSHOT)
 
 
 def slot_path(project: Project, worktree: str, branch: str | None) -> str:
-    return project.path("snapshots", f"{worktree}-{fsutil.digest(branch or '')}.json")
+    return project.path(layout.SNAPSHOTS, f"{worktree}-{fsutil.digest(branch or '')}.json")
 
 
 def slot_paths(project: Project, worktree: str = "") -> list[str]:
-    folder = project.path("snapshots")
+    folder = project.path(layout.SNAPSHOTS)
     names = fsutil.list_folder(folder)
     return [os.path.join(folder, name) for name in names if name.startswith(worktree) and name.endswith(".json")]
+
+
+def own_paths(project: Project) -> list[str]:
+    keys = {name.partition(".")[0] for name in fsutil.list_folder(project.path(layout.SESSIONS))}
+    return [own_path(project, key) for key in keys]
 
 
 def read(path: str) -> Snapshot | None:
@@ -56,7 +56,7 @@ def keep_as_own(journal: Journal, snapshot: Snapshot) -> None:
 
 def recent(project: Project) -> list[Recent]:
     """The latest first."""
-    stored = read_cache(project.path("recent.json"), "sessions")
+    stored = read_cache(project.path(layout.RECENT), "sessions")
     return stored["sessions"] if stored else []
 
 
@@ -84,4 +84,4 @@ def read_cache(path: str, key: str) -> Any:
 
 
 def _cleared_path(project: Project) -> str:
-    return project.path(f"cleared-{project.checkout.key}.json")
+    return project.path(layout.CLEARED.format(project.checkout.key))

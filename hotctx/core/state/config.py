@@ -58,7 +58,7 @@ def is_overridden(project: Project, key: str) -> bool:
 
 
 def path() -> str:
-    return layout.state("config.json")
+    return layout.state(layout.CONFIG)
 
 
 def read() -> Settings:
@@ -69,7 +69,7 @@ def store(key: str, value: object, project: Project | None = None) -> None:
     """Set a key for the user or for one project. None takes it out again."""
     import json
 
-    with open(layout.state("config.lock"), "wb", opener=fsutil.open_private) as guard:
+    with open(layout.state(layout.CONFIG_LOCK), "wb", opener=fsutil.open_private) as guard:
         fsutil.lock(guard.fileno())
         stored = section = {"version": VERSION, **read()}
         if project:

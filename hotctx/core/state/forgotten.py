@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from hotctx.core import layout
 from hotctx.core.util import fsutil
-from hotctx.core.util.text import is_unspaced
+from hotctx.core.util.text import is_word_edge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 VERSION = 1
 _OPENING = 3  # Letters whose one-byte hash rules out most places at once, and is too short to give them away.
 _DISTINCTIVE = 20  # With fewer letters, a statement inside a longer sentence may well be part of another one.
-_SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "\n")
 _TEXT_FIELDS = ("text", "question", "topic", "path", "name")
 
 
@@ -28,7 +27,7 @@ class Forgotten:
     """A project's forgotten statements together with the global ones, or the global ones alone."""
 
     def __init__(self, project: Project | None) -> None:
-        self._paths = [layout.state("forgotten.json"), *([project.path("forgotten.json")] if project else [])]
+        self._paths = [layout.state(layout.FORGOTTEN), *([project.path(layout.FORGOTTEN)] if project else [])]
         self._load()
 
     def __bool__(self) -> bool:
@@ -59,7 +58,7 @@ class Forgotten:
             self._lengths.setdefault(opening, set()).add(int(length))
 
     def _change(self, path: str, change: Callable[[set[str]], set[str]]) -> None:
-        with open(layout.state("forgotten.lock"), "wb", opener=fsutil.open_private) as guard:
+        with open(layout.state(layout.FORGOTTEN_LOCK), "wb", opener=fsutil.open_private) as guard:
             fsutil.lock(guard.fileno())
             fsutil.write_json(path, {"version": VERSION, "marks": sorted(change(_read(path)))})
         self._load()
@@ -70,12 +69,12 @@ class Forgotten:
         places = [index for index, char in enumerate(text) if char.isalnum()]
         letters = _letters(text)
         for first, start in enumerate(places):
-            if not _is_edge(text, start):
+            if not is_word_edge(text, start):
                 continue
             for length in self._lengths.get(fsutil.digest(letters[first : first + _OPENING], 1), ()):
                 if first + length <= len(places):
                     end = places[first + length - 1] + 1
-                    found = _is_edge(text, end) and _mark_of_letters(letters[first : first + length]) in self._marks
+                    found = is_word_edge(text, end) and _mark_of_letters(letters[first : first + length]) in self._marks
                     if found and (length >= _DISTINCTIVE or _stands_alone(text, start, end)):
                         yield start, end
 
@@ -114,9 +113,10 @@ def scrub_work(work: Any, is_gone: Callable[[str], bool]) -> Any:
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
-    befores = [found + len(mark) for mark in _SENTENCE_ENDS if (found := text.rfind(mark, 0, start)) >= 0]
-    afters = [found + len(mark) for mark in _SENTENCE_ENDS if (found := text.find(mark, end - 1)) >= 0]
-    return max(befores, default=0), min(afters, default=len(text))
+    from hotctx.core.language import sentences  # Few hooks find anything forgotten.
+
+    touched = [span for span in sentences.spans(text) if span[0] < end and span[1] > start]
+    return touched[0][0], touched[-1][1]
 
 
 def _without_sentences(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -149,9 +149,3 @@ def _mark(text: str) -> str:
 
 def _mark_of_letters(letters: str) -> str:
     return f"{fsutil.digest(letters[:_OPENING], 1)}:{len(letters)}:{fsutil.digest(letters)}"
-
-
-def _is_edge(text: str, index: int) -> bool:
-    """Whether a word may begin or end before text[index]."""
-    pair = text[max(index - 1, 0) : index + 1]
-    return len(pair) < 2 or not pair.isalnum() or any(map(is_unspaced, pair))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.util import fastjson, fsutil
@@ -28,8 +29,8 @@ class Journal:
     def __init__(self, project: Project, key: str) -> None:
         self.project = project
         self.key = key
-        self.path = project.path("journals", key + ".jsonl")
-        self.checkpoint_path = project.path("sessions", key + ".checkpoint.json")
+        self.path = project.path(layout.JOURNALS, key + layout.JOURNAL)
+        self.checkpoint_path = project.session_path(key, layout.CHECKPOINT)
 
     @classmethod
     def of_session(cls, project: Project, session_id: str) -> Journal:
@@ -37,8 +38,8 @@ class Journal:
 
     @classmethod
     def all(cls, project: Project) -> list[Journal]:
-        names = fsutil.list_folder(project.path("journals"))
-        return [cls(project, name.removesuffix(".jsonl")) for name in names if name.endswith(".jsonl")]
+        names = fsutil.list_folder(project.path(layout.JOURNALS))
+        return [cls(project, name.removesuffix(layout.JOURNAL)) for name in names if name.endswith(layout.JOURNAL)]
 
     def append(self, events: list[Event], header: Callable[[], Event] | None = None, delivery: str = "") -> bool:
         """Add prepared events in one write, after `header()` if the journal is new. False if they were not needed.

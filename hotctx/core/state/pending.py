@@ -96,4 +96,4 @@ def persist_and_wait(project: Project) -> None:
 
 
 def _folder(project: Project) -> str:
-    return project.path("pending", project.checkout.key)
+    return project.path(layout.PENDING, project.checkout.key)

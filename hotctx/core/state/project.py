@@ -40,7 +40,7 @@ class Project:
         self.checkout = Checkout.containing(self.launch)
         self.root = (self.checkout.common_dir or self.launch).removesuffix(os.sep + ".git")
         self.name = one_line(mask(os.path.basename(self.root).removesuffix(".git"))) or "root"
-        self._entry_path = layout.state("roots", fsutil.digest(self.root) + ".json")
+        self._entry_path = layout.state(layout.ROOTS, fsutil.digest(self.root) + ".json")
         self._stored: Entry | None = fsutil.read_json(self._entry_path, VERSION)
         self._moved_from: str | None = None
         self._entry = self._observe()
@@ -57,7 +57,10 @@ class Project:
 
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
-        return layout.state("projects", self.id, *parts)
+        return layout.state(layout.PROJECTS, self.id, *parts)
+
+    def session_path(self, key: str, ending: str) -> str:
+        return self.path(layout.SESSIONS, key + ending)
 
     @property
     def subfolder(self) -> str:
@@ -70,7 +73,7 @@ class Project:
             return
         if self._stored and self._stored["id"] != self.id:
             # The former occupant of this path may turn up elsewhere.
-            fsutil.write_json(layout.state("roots", self._stored["id"] + ".json"), self._stored)
+            fsutil.write_json(layout.state(layout.ROOTS, self._stored["id"] + ".json"), self._stored)
         fsutil.write_json(self._entry_path, self._entry)
         if self._moved_from:
             fsutil.remove(self._moved_from)
@@ -107,8 +110,8 @@ class Project:
 
 
 def _entries() -> Iterator[tuple[str, Entry]]:
-    for name in fsutil.list_folder(layout.state("roots")):
-        path = layout.state("roots", name)
+    for name in fsutil.list_folder(layout.state(layout.ROOTS)):
+        path = layout.state(layout.ROOTS, name)
         try:
             if name.endswith(".json") and (entry := fsutil.read_json(path, VERSION)):
                 yield path, entry

@@ -1,5 +1,7 @@
 """The task lists of spec-driven flows. Hooks read them too, so this does without `re`."""
 
+from hotctx.core.util import fences
+
 
 def open_task(text: str) -> str | None:
     """The id of the task in progress, or else of the first that is unticked. None if that task has no id."""
@@ -19,12 +21,11 @@ def is_begun(text: str) -> bool:
 
 def _tasks(text: str) -> list[tuple[str, str]]:
     """Each task's mark and id. Optional tasks, `[ ]*`, and examples in fenced code are left out."""
-    tasks, fenced = [], False
-    for line in text.splitlines():
+    tasks = []
+    for line in filter(None, fences.without_code(text.splitlines())):
         bullet, _, rest = " ".join(line.split()).partition(" ")
-        fenced ^= bullet.startswith("```")
         rest = rest.replace("[]", "[ ]", 1)
-        if not fenced and bullet in ("-", "*", "+") and rest[:1] == "[" and rest[2:4] == "] ":
+        if bullet in ("-", "*", "+") and rest[:1] == "[" and rest[2:4] == "] ":
             number = rest[4:].partition(" ")[0].strip("*_`[].:)")
             is_id = len(number) < 16 and number.removeprefix("T").replace(".", "").isdigit()
             tasks.append((rest[1], number if is_id else ""))

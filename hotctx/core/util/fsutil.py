@@ -6,6 +6,7 @@ import os
 import sys
 from _blake2 import blake2b
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.util import fastjson
 
@@ -99,7 +100,7 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True) -> None:
     before = read_bytes(path)
     if before == data:
         return
-    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    draft = f"{path}.{os.urandom(4).hex()}{layout.DRAFT}"
     try:
         with open(draft, "wb", opener=open_private) as file:
             file.write(data)

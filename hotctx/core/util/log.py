@@ -19,13 +19,13 @@ def error(where: str, cause: BaseException | str) -> None:
     """Note a failure. Never raises: with the disk full or the state folder gone, there is nobody left to tell."""
     message = one_line(mask(describe(cause)))[:MAX_MESSAGE]
     line = f"{timestamp(time.time())}\t{where}\t{message}\n"
-    path = layout.state("hotctx.log")
+    path = layout.state(layout.LOG)
     try:
         with open(path, "ab", opener=fsutil.open_private) as file:
             file.write(line.encode())
             full = file.tell() > MAX_BYTES
         if full:
-            os.replace(path, path + ".1")
+            os.replace(path, layout.state(layout.OLDER_LOG))
     except (OSError, HotctxError):
         pass
 
@@ -43,18 +43,18 @@ def describe(cause: BaseException | str) -> str:
 
 def recent_errors(limit: int = 10) -> list[dict[str, str]]:
     """Oldest first."""
-    data = b"".join(fsutil.read_bytes(layout.state(name)) or b"" for name in ("hotctx.log.1", "hotctx.log"))
+    data = b"".join(fsutil.read_bytes(layout.state(name)) or b"" for name in (layout.OLDER_LOG, layout.LOG))
     rows = [line.split("\t", 2) for line in data.decode(errors="replace").splitlines()]
     return [{"time": row[0], "where": row[1], "message": row[2]} for row in rows if len(row) == 3][-limit:]
 
 
 def note_run(agent: str, hook: str) -> None:
-    fsutil.touch(layout.state("last-run", agent, hook))
+    fsutil.touch(layout.state(layout.LAST_RUN, agent, hook))
 
 
 def last_runs() -> dict[str, dict[str, float]]:
     """Agent, then hook, then the time of its last run."""
-    folder = layout.state("last-run")
+    folder = layout.state(layout.LAST_RUN)
     return {
         agent: {
             hook: os.path.getmtime(os.path.join(folder, agent, hook))

@@ -1,5 +1,7 @@
 """Small operations on text, without `re`."""
 
+DAY = 24 * 3600
+
 
 def well_formed(text: str) -> str:
     """Without lone surrogates: a single one makes the model's API refuse the whole session."""
@@ -26,6 +28,12 @@ def is_unspaced(char: str) -> bool:
     return "\u2e80" <= char <= "\ud7af" or "\uf900" <= char <= "\ufaff" or "\uff66" <= char <= "\uff9f"
 
 
+def is_word_edge(text: str, index: int) -> bool:
+    """Whether a word may begin or end before text[index]."""
+    pair = text[max(index - 1, 0) : index + 1]
+    return len(pair) < 2 or not pair.isalnum() or any(map(is_unspaced, pair))
+
+
 def shorten(text: str, limit: int) -> str:
     """At most `limit` characters, cut between words where there are any."""
     if len(text) <= limit:
@@ -40,4 +48,4 @@ def age(seconds: float) -> str:
     minutes = int(max(seconds, 0) // 60)
     if minutes < 60:
         return f"{minutes}m"
-    return f"{minutes // 60}h" if minutes < 48 * 60 else f"{minutes // (24 * 60)}d"
+    return f"{minutes // 60}h" if minutes < 48 * 60 else f"{int(seconds // DAY)}d"

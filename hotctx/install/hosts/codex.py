@@ -7,7 +7,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.core.hosts.base import string
+import tomli
+
+from hotctx.core.hosts.base import mapping, string
 from hotctx.core.hosts.codex import MATCHER, MOMENTS
 from hotctx.core.util import fsutil, log
 from hotctx.install.hosts.setup import Hook, Json, Problem, Scene, Setup
@@ -33,11 +35,16 @@ class CodexSetup(Setup):
 
     def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
         path = _user_folder() / "config.toml"
-        config = _flat_toml(path)
-        if config.get("features.hooks", config.get("features.codex_hooks")) == "false":
+        try:
+            config = tomli.loads((fsutil.read_bytes(str(path)) or b"").decode("utf-8-sig"))
+        except ValueError as error:
+            yield Problem(f"{path} is not valid TOML ({error})", "mend that file")
+            return
+        features = mapping(config, "features")
+        if features.get("hooks", features.get("codex_hooks")) is False:
             yield Problem(f"the feature `hooks` is off in {path}, so Codex CLI runs none", "remove that line")
         for file in dict.fromkeys(self.settings(scope, root) for scope in self.scopes):
-            if skipped := ", ".join(_skipped(file, read(file), config)):
+            if skipped := ", ".join(_skipped(file, read(file), mapping(mapping(config, "hooks"), "state"))):
                 yield Problem(f"Codex CLI skips {skipped} of {file}: not trusted, or turned off", _TRUST)
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
@@ -57,19 +64,18 @@ def _user_folder() -> Path:
     return Path(os.path.abspath(os.environ.get("CODEX_HOME") or Path.home() / ".codex"))
 
 
-def _skipped(file: Path, settings: Json, config: dict[str, str]) -> Iterator[str]:
+def _skipped(file: Path, settings: Json, trust: Json) -> Iterator[str]:
     """Trust is kept by file, event and position, with a hash of the hook."""
     for event, groups in settings.get("hooks", {}).items():
         name = re.sub("(?<=.)(?=[A-Z])", "_", event).lower()
         for place, group, entry in _our_entries(groups):
-            keys = [f"hooks.state.{spelling}:{name}:{place}" for spelling in (file, file.resolve())]
-            key = next((key for key in keys if f"{key}.trusted_hash" in config), None)
-            if key is None or config.get(f"{key}.enabled") == "false":
+            state = mapping(trust, f"{file}:{name}:{place}") or mapping(trust, f"{file.resolve()}:{name}:{place}")
+            if "trusted_hash" not in state or state.get("enabled") is False:
                 yield event
                 continue
             identity = {**group, "event_name": name, "hooks": [{"async": False, **entry}]}
             text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-            is_same = hashlib.sha256(text.encode(errors="replace")).hexdigest() in config[f"{key}.trusted_hash"]
+            is_same = hashlib.sha256(text.encode(errors="replace")).hexdigest() in string(state, "trusted_hash")
             # The hash is undocumented, so a hook that has been seen to run outweighs it.
             if not is_same and max(log.last_runs().get("codex", {}).values(), default=0) < file.stat().st_mtime:
                 yield event
@@ -81,17 +87,6 @@ def _our_entries(groups: list[object]) -> Iterator[tuple[str, Json, Json]]:
             for index, entry in enumerate(entries):
                 if isinstance(entry, dict) and _OURS.search(string(entry, "command")):
                     yield f"{group_index}:{index}", group, entry
-
-
-def _flat_toml(path: Path) -> dict[str, str]:
-    """Each one-word value by its dotted key, without quotes. Python 3.10 has no TOML parser."""
-    values, table = {}, ""
-    for line in (fsutil.read_bytes(str(path)) or b"").decode("utf-8-sig", "replace").splitlines():
-        if header := re.match(r"\s*\[(.*)\]\s*(#|$)", line):
-            table = re.sub(r"""(["'])(.*?)\1""", r"\2", header[1].strip()) + "."
-        elif pair := re.match(r"\s*([\w.-]+)\s*=\s*([^\s#]+)", line):
-            values[table + pair[1]] = pair[2]
-    return values
 
 
 SETUP = CodexSetup()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from hotctx.core import capture
+from hotctx.core import capture, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.state.forgotten import Forgotten
@@ -21,7 +21,7 @@ def closed_at(events: Sequence[Event]) -> float | None:
 
 def is_first_attempt(journal: Journal, closed: float) -> bool:
     """Two runs can see one ending, and a call that failed isn't to be paid for twice."""
-    path, attempt = journal.project.path("distill-attempt"), f"{journal.key} {closed}".encode()
+    path, attempt = journal.project.path(layout.DISTILL_ATTEMPT), f"{journal.key} {closed}".encode()
     is_first = fsutil.read_bytes(path) != attempt
     fsutil.write_atomic(path, attempt, durable=False)
     return is_first

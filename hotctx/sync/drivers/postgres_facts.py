@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from hotctx.catalog import score
-from hotctx.core.facts.store import DAY
+from hotctx.core.util.text import DAY
 from hotctx.sync.drivers.postgres import Postgres
 
 EVERYWHERE = ""  # The repository of a global fact.

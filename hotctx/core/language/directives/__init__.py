@@ -1,6 +1,7 @@
 """Finding the lasting rules in a prompt. A wrong one would steer every later session, so doubt means no."""
 
 _MAX_PROMPT = 900  # Anything longer is a brief for one job, or was pasted.
+_LEAD_IN_WORDS = 2  # As "oh, and".
 # Every sign of a rule holds one of these. The many prompts with none are spared loading the rest.
 _CUES = (
     *("always", "ever", "prefer", "from now", "here on", "point on", "forward", "future", "henceforth", "next time"),
@@ -21,3 +22,9 @@ def in_prompt(prompt: str) -> list[str]:
     from hotctx.core.language.directives import reading
 
     return reading.rules_in(prompt)
+
+
+def is_only_rules(prompt: str) -> bool:
+    """Whether it says how to work from now on, and nothing of what to work on."""
+    rules = in_prompt(prompt)
+    return bool(rules) and len(prompt.split()) <= sum(len(rule.split()) + _LEAD_IN_WORDS for rule in rules)

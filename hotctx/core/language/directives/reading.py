@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.language import terms
+from hotctx.core.language import sentences, terms
 from hotctx.core.language.directives import dictation, lasting
 from hotctx.core.language.directives.orders import words_of
 from hotctx.core.language.phrases import has_any, listed
@@ -18,10 +18,10 @@ _QUOTES = {ord(mark): '"' for mark in "“”「」«»"}
 
 
 def rules_in(prompt: str) -> list[str]:
-    sentences = terms.sentences(_own_words(prompt))
+    said = sentences.split(_own_words(prompt))
     rules = []
-    for index, sentence in enumerate(sentences):
-        before, following = "".join(sentences[index - 1 : index]), "".join(sentences[index + 1 : index + 2])
+    for index, sentence in enumerate(said):
+        before, following = "".join(said[index - 1 : index]), "".join(said[index + 1 : index + 2])
         rule = dictation.rule(sentence, before, following) or lasting.rule(sentence, before, following)
         if rule and len(rule) <= _MAX_RULE:
             rules.append(_tidy(rule))
@@ -54,7 +54,7 @@ def _unquoted(line: str) -> str:
     position = 0
     for index, piece in enumerate(pieces):
         if index % 2 and (len(piece.split()) > 3 or len(piece) > 30 or position == 1):
-            *earlier, introduction = terms.sentences(line[:position])
+            *earlier, introduction = sentences.split(line[:position])
             is_dictated = dictation.asks_to_note(introduction) and dictation.adds(introduction)
             return "\n".join([*earlier, f"{introduction[:-1].rstrip(': ')}: {piece}"] if is_dictated else earlier)
         position += len(piece) + 1
