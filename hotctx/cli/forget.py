@@ -3,6 +3,7 @@
 import click
 
 from hotctx import service
+from hotctx.service import forgetting
 
 
 @click.command()
@@ -27,5 +28,5 @@ def clear(yes: bool) -> None:
     project = service.here()
     if not yes:
         click.confirm(f"Delete all that hotctx has stored for {project.root}?", abort=True, err=True)
-    service.clear(project)
+    forgetting.clear(project)
     click.echo(f"Cleared {project.name}.")

@@ -1,18 +1,19 @@
 """Cutting work down to what 250 tokens leave for it."""
 
 import copy
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from hotctx import tokens
-from hotctx.compose import folding
-from hotctx.core.model import Work
+from hotctx.core.model import Work, WorkingFile
 from hotctx.core.snapshot import render
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
 ListName = Literal["working_files", "recent_decisions", "blockers", "engram_refs"]
 MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "blockers": 3, "engram_refs": 5}
+_LONG_FOLDER = 12  # Characters. Folding a shorter one saves a token or two.
 _NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
 
 # In order: a list and how many of its items to keep, or the tokens that any one text may have.
@@ -44,7 +45,7 @@ class Fitted:
     def body(self) -> str:
         files = self.work["working_files"]
         may_fold = self.is_tight and len(files) > 5
-        return render.body({**self.work, "working_files": folding.folded(files) if may_fold else files}, self.branch)
+        return render.body({**self.work, "working_files": _folded(files) if may_fold else files}, self.branch)
 
     @property
     def tokens(self) -> int:
@@ -107,3 +108,21 @@ def _clip_texts(fitted: Fitted, limit: int) -> None:
     work["recent_decisions"] = [tokens.clip(text, limit) for text in work["recent_decisions"]]
     work["blockers"] = [tokens.clip(text, limit) for text in work["blockers"]]
     work["next"], fitted.branch = clip(work["next"]), clip(fitted.branch)
+
+
+def _folded(files: list[WorkingFile]) -> list[WorkingFile]:
+    """A long folder is named once, as `folder/{a.py, b.py}`, which loses nothing and often spares a cut."""
+    counts = Counter(folder for file in files for folder in _folders(file["path"]))
+    folder = max(counts, key=lambda folder: len(folder) * (counts[folder] - 1), default="")
+    if counts[folder] < 2:
+        return files
+    inside = [file for file in files if file["path"].startswith(folder)]
+    names = render.file_list([{**file, "path": file["path"].removeprefix(folder)} for file in inside])
+    group: WorkingFile = {"path": f"{folder}{{{names}}}", "action": "modified"}
+    rest = _folded([file for file in files if file not in inside])
+    at = files.index(inside[0])
+    return [*rest[:at], group, *rest[at:]]
+
+
+def _folders(path: str) -> list[str]:
+    return [path[: index + 1] for index, char in enumerate(path) if char == "/" and index + 1 >= _LONG_FOLDER]

@@ -10,7 +10,7 @@ from hotctx.extract.ledger import Ledger, Rank
 from hotctx.extract.prompts import is_request
 from hotctx.extract.working_set import condense
 
-__all__ = ["Replay", "condense", "is_request", "work"]
+__all__ = ["Replay", "condense", "is_request"]
 
 
 class Replay:
@@ -58,7 +58,3 @@ class Replay:
 
     def decisions_taken_back(self) -> set[str]:
         return set(self._ledger.taken_back) - {item.text for item in self._ledger.decisions}
-
-
-def work(events: Sequence[Event], is_forgotten: Callable[[str], bool]) -> Work | None:
-    return Replay(events).work(is_forgotten)

@@ -3,22 +3,16 @@
 import re
 from functools import lru_cache
 
-from hotctx.core.language.terms import stem
+from hotctx.core.language.terms import FUNCTION_WORDS, stem
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_GRAMMAR = _words("""
-    a about above after again all already also an and another any anything are as at be because been before being below
-    both but by can cannot could did do does doing each either else etc even ever every everything few first for from
-    further had has have having he here how however i if in instead into is it its itself just last least less let lets
-    many may maybe me might more most much must my myself neither next no none nor not nothing now of off on once one
-    ones only onto or other others otherwise our out over own per perhaps please pls plz probably quite rather really
-    same shall she should since so some something still such than that thats the their them then there these they thing
-    things this those though through to too two under until up upon us very via was way we well were what whatever when
-    where whether which while who why will with within without would yet you your yours dont cant wont im
+_GRAMMAR = FUNCTION_WORDS | _words("""
+    cant dont etc everything first further im last least less lets may neither next none nothing one ones others
+    otherwise perhaps plz probably thats two way whatever wont
 """)
 _SMALL_TALK = _words("""
     actually agree agreed ah ahead alright amazing anyway approve approved awesome back brilliant bye carry cheers

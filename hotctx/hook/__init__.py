@@ -38,9 +38,9 @@ def main(arguments: list[str]) -> NoReturn:
         if call:
             where = call.hook
             if call.moment == "summary":
-                from hotctx.hook import engram_summary
+                from hotctx.hook import resume
 
-                context, notice = engram_summary.enriched(call), ""
+                context, notice = resume.added_to_summary(call), ""
             else:
                 delivery = f"{fingerprint}:{registration}"
                 # The journal drops a delivery whose first half it has just seen with another second half.

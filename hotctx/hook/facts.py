@@ -34,6 +34,8 @@ def at_start(
 
 def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> tuple[str, str]:
     """Likewise. `prose` is the prompt as it was recorded: masked, and without code or machine text."""
+    from hotctx.core.language import directives
+
     if typed.lstrip()[: len(_COMMAND) + 1].rstrip() == _COMMAND:
         from hotctx.hook import prompt_facts
 
@@ -41,8 +43,10 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
         return report, report
     context = notice = ""
     try:
-        if prose and settings["blend"]:
-            notice = _keep_directives(journal, prose)
+        if settings["blend"] and (rules := directives.in_prompt(prose)):
+            from hotctx.hook import prompt_facts
+
+            notice = prompt_facts.keep_directives(journal, rules)
         if prose and settings["recall"] and os.path.exists(layout.facts()):
             from hotctx.hook import inject
 
@@ -50,14 +54,3 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
     except Exception as error:
         log.error("recall", error)
     return context, notice
-
-
-def _keep_directives(journal: Journal, prose: str) -> str:
-    from hotctx.core.language import directives
-
-    rules = directives.in_prompt(prose)
-    if not rules:
-        return ""
-    from hotctx.hook import prompt_facts
-
-    return prompt_facts.keep_directives(journal, rules)

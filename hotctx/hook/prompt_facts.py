@@ -1,26 +1,19 @@
 """What a prompt adds to the store: the text of `/remember`, and rules that are plainly meant to last."""
 
-from __future__ import annotations
-
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import fact as facts
-from hotctx.core.facts import in_context, render
+from hotctx.core.facts import in_context, remembering, render
 from hotctx.core.facts.intake import Intake
 from hotctx.core.facts.store import Store
 from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.journal import Journal
 from hotctx.core.util import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.core.state.journal import Journal
 
 _WAIT_SECONDS = 2.0
 
 
 def remember(journal: Journal, text: str) -> str:
     """What happened, for the user and for the model."""
-    from hotctx.core.facts import remembering
-
     try:
         fact = remembering.draft(journal.project, text, "remember", remembering.Choices())
         with Store(write=True, wait=_WAIT_SECONDS) as store:

@@ -5,17 +5,22 @@ from __future__ import annotations
 import time
 
 from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.snapshot import choose, drift, render, store
-from hotctx.core.state import pending
-from hotctx.core.util import log
+from hotctx.core.snapshot import choose, render, store
+from hotctx.core.state import config, pending
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil, log
+from hotctx.core.util.text import well_formed
 from hotctx.hook import facts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hotctx.core.hosts.base import Call
     from hotctx.core.model import Snapshot
     from hotctx.core.state.config import Settings
     from hotctx.core.state.journal import Journal
-    from hotctx.core.state.project import Project
+
+
+HEADING = "## Hot Cache"
 
 
 def at_start(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[str, str]:
@@ -40,7 +45,7 @@ def _last_work(journal: Journal, settings: Settings, agent: str, source: str) ->
         return None, invitation, render.elsewhere(others, now) if others else ""
     if basis != "own":
         _hand_over(snapshot, journal, as_own=basis == "cleared")
-    changes = drift.since(snapshot, project.checkout)
+    changes = render.changes_since(snapshot, project.checkout)
     context = render.for_model(snapshot, changes, now, invite=settings["markers"])
     # A compaction interrupts nobody, so it needs no question.
     return snapshot, context, render.for_user(snapshot, changes, now, agent, others, ask=source != "compact")
@@ -55,24 +60,20 @@ def on_request(journal: Journal) -> str:
     from hotctx.core.facts import in_context
 
     in_context.add(journal, in_context.keys_in(snapshot))
-    return render.for_model(snapshot, drift.since(snapshot, project.checkout), time.time(), invite=False)
+    return render.for_model(snapshot, render.changes_since(snapshot, project.checkout), time.time(), invite=False)
 
 
 def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis]:
-    _wait_for_unsaved_work(journal.project)
+    try:
+        pending.persist_and_wait(journal.project)
+    except OSError as error:
+        log.error("resume", error)
     chosen = choose.for_session(journal.project, journal.key, source)
     if chosen[0]:
         return chosen
     from hotctx.core.snapshot import repair
 
     return _up_to_date(journal, source) if repair.mark_for_rebuild(journal.project) else chosen
-
-
-def _wait_for_unsaved_work(project: Project) -> None:
-    try:
-        pending.persist_and_wait(project)
-    except OSError as error:
-        log.error("resume", error)
 
 
 def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
@@ -84,3 +85,17 @@ def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
             store.keep_as_own(journal, snapshot)
     except (OSError, HotctxError) as error:
         log.error("resume", error)
+
+
+def added_to_summary(call: Call) -> str:
+    """The summary that the agent is about to save in Engram, with the snapshot. Empty to leave it as it is."""
+    project, content = Project(call.launch), call.arguments.get("content")
+    settings = config.load(project)
+    if not settings["engram_url"] or config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
+        return ""
+    if not isinstance(content, str) or HEADING in content:
+        return ""
+    pending.persist_and_wait(project)
+    snapshot = store.own(project, fsutil.digest(call.session_id))
+    # Last, so that where Engram cuts a long summary, the agent's own words stay.
+    return f"{well_formed(content).rstrip()}\n\n{HEADING}\n{snapshot['body']}" if snapshot else ""

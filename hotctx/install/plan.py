@@ -102,7 +102,7 @@ def _undo(edit: Edit) -> Change:
     after = _edited(before, edit.remove)
     if before is None or after == before:
         return Change(edit, before, before)
-    original = receipt.original(edit.path)
+    original = read(receipt.backup_path(edit.path))
     if original is None:
         return Change(edit, before, None if edit.is_blank(after.removeprefix(BOM)) else after)
     # Removal can't tell whether an empty list or a last newline was there before, but the backup can.

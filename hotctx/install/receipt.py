@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.util import fsutil
-from hotctx.install.edits import read
 from hotctx.install.registrations import Registration
 
 VERSION = 1
@@ -50,9 +49,5 @@ class Receipt:
 
 
 def backup_path(path: Path) -> Path:
+    """It holds the file without hotctx's part, as it was at the last install, unless hotctx created the file."""
     return Path(layout.state(layout.BACKUPS, f"{fsutil.digest(str(path))}-{path.name}"))
-
-
-def original(path: Path) -> str | None:
-    """The file without hotctx's part, as it was at the last install. None if hotctx created it."""
-    return read(backup_path(path))

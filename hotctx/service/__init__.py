@@ -11,7 +11,7 @@ from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Field
 from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, drift, render, repair
+from hotctx.core.snapshot import choose, render, repair
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import well_formed
@@ -53,7 +53,7 @@ def resume(project: Project) -> Resume:
     snapshot = current(project)
     if snapshot is None:
         return Resume(None, render.INVITATION if settings["markers"] else "")
-    changes = drift.since(snapshot, project.checkout)
+    changes = render.changes_since(snapshot, project.checkout)
     return Resume(snapshot, render.for_model(snapshot, changes, time.time(), invite=settings["markers"]))
 
 
@@ -106,7 +106,3 @@ def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     still_there = [fact["text"] for fact in replaced if removal.with_id(fact["id"])]
     lines += [f"This stays superseded, until you `hotctx remember` it: {text}" for text in still_there]
     return "\n".join(filter(None, [*lines, team.send_queue(began)]))
-
-
-def clear(project: Project) -> None:
-    forgetting.clear(project)

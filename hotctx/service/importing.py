@@ -24,7 +24,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
-from hotctx.persist import details, distill, session, transcript_tail
+from hotctx.persist import distill, session, transcript_tail
 from hotctx.transcripts import READERS
 from hotctx.transcripts.base import cursor_at
 
@@ -97,7 +97,7 @@ def latest(project: Project, opener: Opener, settings: config.Settings) -> PastS
     paths = sorted(READERS[hosts.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
     for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
         past = read(path, opener, settings)
-        if extract.work(past.events, Forgotten(project).covers):
+        if extract.Replay(past.events).work(Forgotten(project).covers):
             return past
     raise HotctxError(f"found no transcript of work in {root}: name one, as `hotctx import FILE`")
 
@@ -109,7 +109,7 @@ def preview(past: PastSession) -> Snapshot | None:
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
     origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
-    return details.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
+    return session.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
 
 
 def distilled(past: PastSession, model: str) -> PastSession:
@@ -127,7 +127,7 @@ def store(past: PastSession, project: Project) -> Journal | None:
         forgotten = Forgotten(project)
         events = _remembered(events, forgotten)
         if not os.path.exists(journal.path):
-            if not extract.work(events, forgotten.covers):
+            if not extract.Replay(events).work(forgotten.covers):
                 return None
             journal.append([], lambda: header)
         journal.rewrite(lambda before: _merged(before, header, events, project.subfolder))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from hotctx import tokens
 from hotctx.compose import budget, build
-from hotctx.core.snapshot import drift, render
+from hotctx.core.snapshot import render
 from hotctx.core.util.text import one_line
 
 NOW = 2_000_000_000
@@ -78,9 +78,9 @@ def test_before_anything_is_cut_a_long_folder_is_named_once():
 
 def test_the_frame_fits_the_room_that_is_left_for_it():
     worst = 0
-    for age, first in itertools.product(AGES, (drift.OTHER_BRANCH, drift.NEW_COMMITS)):
+    for age, first in itertools.product(AGES, (render.OTHER_BRANCH, render.NEW_COMMITS)):
         snapshot = {"origin": {"at": NOW - age}, "body": "Task: x", "tokens": budget.BODY_TOKENS}
-        text = render.for_model(snapshot, [(first, "x"), (drift.FILE_GONE, "y")], NOW, invite=True)
+        text = render.for_model(snapshot, [(first, "x"), (render.FILE_GONE, "y")], NOW, invite=True)
         worst = max(worst, tokens.count(text) - tokens.count("Task: x\n"))
     assert worst == render.FRAME_TOKENS
 
@@ -101,7 +101,7 @@ def lists(most):
 )
 def test_any_content_stays_within_250_tokens(whole, names, age):
     snapshot = build.from_work(whole, {**ORIGIN, "branch": names[0]}, "api", None)
-    changes = [(drift.OTHER_BRANCH, names[1]), (drift.FILE_GONE, names[2])]
+    changes = [(render.OTHER_BRANCH, names[1]), (render.FILE_GONE, names[2])]
     text = render.for_model(snapshot, changes, NOW + age, invite=True)
     assert tokens.count(text) <= 250
     assert f"Task: {whole['active_task']['description'][0]}" in text

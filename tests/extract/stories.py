@@ -55,7 +55,7 @@ def journal(*events):
 
 
 def work(*events, forgotten=()):
-    return extract.work(journal(*events), lambda text: any(each in text for each in forgotten))
+    return extract.Replay(journal(*events)).work(lambda text: any(each in text for each in forgotten))
 
 
 def task(*events, **options):

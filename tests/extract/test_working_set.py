@@ -34,7 +34,7 @@ def test_condensing_in_steps_gives_the_same_work(seed):
     for start in range(0, len(events), step):
         kept = extract.condense(kept + events[start : start + step])
     assert len(kept) < len(events)
-    assert extract.work(kept, lambda text: False) == extract.work(events, lambda text: False)
+    assert extract.Replay(kept).work(lambda text: False) == extract.Replay(events).work(lambda text: False)
 
 
 def test_the_working_set_is_bounded_and_keeps_what_persist_needs():
@@ -48,6 +48,6 @@ def test_the_working_set_is_bounded_and_keeps_what_persist_needs():
 def test_an_early_request_and_creation_outlast_a_long_session():
     rounds = [user("continue"), edit("new.py"), agent("")] * 500
     events = journal(user("Port the parser to Rust"), edit("new.py", "created"), *rounds)
-    result = extract.work(extract.condense(events), lambda text: False)
+    result = extract.Replay(extract.condense(events)).work(lambda text: False)
     assert result["active_task"]["description"] == "Port the parser to Rust"
     assert result["working_files"] == [{"path": "new.py", "action": "created"}]

@@ -1,30 +1,15 @@
 """Which kind a fact is, by its wording."""
 
 from hotctx.core.language import terms
-from hotctx.core.language.phrases import CJK_ORDERS, ORDER_VERBS, has_any, opens_with, without_lead_in
+from hotctx.core.language.phrases import CJK_ORDERS, ORDER_VERBS, has_any, listed, opens_with, without_lead_in
 
 _VITAL_LABELS = ("important", "critical", "vital", "warning", "caution", "danger", "重要", "중요")
 _RULE_LABELS = ("rule", "preference", "convention", "style")
 _PLAYBOOK_LABELS = ("runbook", "playbook", "procedure", "checklist", "steps", "recipe", "how to", "手順", "步骤")
 _ABOUT_USER = ("my name is", "i am a", "i am an", "i'm a", "i'm an", "i work", "i live", "my timezone", "my time zone")
-_PASSING = (
-    "today",
-    "tonight",
-    "for now",
-    "for today",
-    "right now",
-    "this session",
-    "in this session",
-    "for this session",
-)
-_UNDER_WAY = (
-    "currently working",
-    "working on",
-    "i'm working on",
-    "i am working on",
-    "we're working on",
-    "i'm currently",
-)
+_PASSING = listed("today, tonight, for now, for today, right now, this session, in this session, for this session")
+_PASSING_ENDS = ("for now", "for today", "this session")
+_UNDER_WAY = listed("currently working, working on, i'm working on, i am working on, we're working on, i'm currently")
 _RULE_OPENINGS = (
     *("always", "never", "don't", "dont", "do not", "from now on", "going forward", "in future", "in the future"),
     *("i prefer", "i like", "i dislike", "i hate", "i want", "i don't want", "i don't like", "i'd like", "i'd rather"),
@@ -52,11 +37,7 @@ def kind_of(text: str) -> str:
     label = text.replace("：", ":").partition(":")[0].strip("*_ ").lower()
     if label in _VITAL_LABELS or opens_with(words, _ABOUT_USER):
         return "vital"
-    if opens_with(words, _PASSING + _UNDER_WAY) or words[-2:] in (
-        ["for", "now"],
-        ["for", "today"],
-        ["this", "session"],
-    ):
+    if opens_with(words, _PASSING + _UNDER_WAY) or has_any(words[-2:], _PASSING_ENDS):
         return "session"
     if _is_playbook(text, label, words):
         return "playbook"

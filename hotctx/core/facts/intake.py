@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hotctx.core.facts.fact import CONFIDENCE, STANDING
+from hotctx.core.language import terms
 from hotctx.core.language.reversal import reverses
-from hotctx.core.language.terms import words as words_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Intake:
         """The rules in force that it reverses. It then counts as one of the rules itself."""
         if new["kind"] not in STANDING:
             return []
-        rules, words = self._rules_of(new["namespace"]), _words(new)
+        rules, words = self._rules_of(new["namespace"]), set(terms.words(new["text"]))
         # A project's rule is an exception to a global one, which other projects still follow.
         rivals = [(len(words & theirs), old) for theirs, old in rules if old["project"] or not new["project"]]
         rivals.sort(key=lambda rival: rival[0], reverse=True)
@@ -98,12 +98,8 @@ class Intake:
                 rule for scope, kind in scopes for rule in self._store.latest(scope, namespace, kind, _LATEST_RULES)
             ]
             rules.sort(key=lambda rule: rule["mentioned"], reverse=True)
-            self._rules[namespace] = [(_words(rule), rule) for rule in rules]
+            self._rules[namespace] = [(set(terms.words(rule["text"])), rule) for rule in rules]
         return self._rules[namespace]
-
-
-def _words(fact: Fact) -> set[str]:
-    return set(words_in(fact["text"]))
 
 
 def _surer(*sources: str) -> str:

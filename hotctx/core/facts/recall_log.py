@@ -18,20 +18,20 @@ _FORMAT = "1"  # Begins each line.
 
 def note(facts: list[Fact]) -> None:
     if facts:
-        with open(_path(), "ab", buffering=0, opener=fsutil.open_private) as file:
+        with open(layout.state(layout.RECALLS), "ab", buffering=0, opener=fsutil.open_private) as file:
             file.write("".join(f"{_FORMAT} {int(time.time())} {fact['id']}\n" for fact in facts).encode())
 
 
 def are_waiting() -> bool:
-    return os.path.exists(_path())
+    return os.path.exists(layout.state(layout.RECALLS))
 
 
 def add_up(store: Store) -> None:
     """Call as the one writer. Recalling a fact about a person also counts as a mention."""
     if not are_waiting():
         return
-    taken = _path() + ".taken"
-    os.replace(_path(), taken)
+    taken = layout.state(layout.RECALLS) + ".taken"
+    os.replace(layout.state(layout.RECALLS), taken)
     rows = [line.split() for line in (fsutil.read_bytes(taken) or b"").decode(errors="replace").splitlines()]
     store.connection.executemany(
         "UPDATE facts SET recalls = recalls + 1,"
@@ -39,7 +39,3 @@ def add_up(store: Store) -> None:
         [(int(row[1]), row[2]) for row in rows if len(row) == 3 and row[0] == _FORMAT and row[1].isdecimal()],
     )
     fsutil.remove(taken)
-
-
-def _path() -> str:
-    return layout.state(layout.RECALLS)

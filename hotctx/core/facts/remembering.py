@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from hotctx.core.facts import classify, claude_md
 from hotctx.core.facts import fact as facts
-from hotctx.core.facts.intake import Intake
+from hotctx.core.facts.intake import Intake, Outcome
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.facts.intake import Outcome
     from hotctx.core.facts.store import Store
     from hotctx.core.model import Fact
 

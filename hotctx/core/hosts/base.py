@@ -59,6 +59,23 @@ class Host:
         return "hook"
 
 
+def plain_events(moment: Moment, payload: Json, reply: str = "last_assistant_message") -> list[Event]:
+    """What a call tells in the fields that most agents share. `reply` names the field of the agent's last message."""
+    events: dict[Moment, Event] = {
+        "start": {"kind": "start", "source": string(payload, "source")},
+        "prompt": {"kind": "prompt", "text": string(payload, "prompt")},
+        "stop": {"kind": "reply", "text": string(payload, reply)},
+        "compact": {"kind": "compact"},
+        "end": {"kind": "end", "source": string(payload, "reason")},
+    }
+    return [events[moment]] if moment in events else []
+
+
+def todo_events(arguments: Json, key: str = "content") -> list[Event]:
+    todos = mappings(arguments, "todos")[:MAX_TODOS]
+    return [{"kind": "todo", "text": string(todo, key), "status": string(todo, "status")} for todo in todos]
+
+
 def hook_name(payload: Json) -> str:
     if not (name := string(payload, "hook_event_name")):
         raise HotctxError("the payload has no hook_event_name")

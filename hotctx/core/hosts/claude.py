@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 
 from hotctx.core import layout
-from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, string
+from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, plain_events, string
 from hotctx.core.hosts.claude_tools import tool_events
 from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.events import Event
     from hotctx.core.hosts.base import Json, Moment, Route
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
@@ -33,12 +32,15 @@ class Claude(Host):
         hook = hook_name(payload)
         if hook not in MOMENTS or (hook == "PreToolUse" and payload.get("tool_name") not in SUMMARY_TOOLS):
             return None
-        call = Call(payload, hook, MOMENTS[hook], _events(hook, payload))
+        call = Call(payload, hook, MOMENTS[hook], plain_events(MOMENTS[hook], payload))
+        call.arguments = mapping(payload, "tool_input")
+        if call.moment == "tool":
+            response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
+            call.events = tool_events(string(payload, "tool_name"), call.arguments, response)
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.transcript = pathname(payload, "transcript_path")
         call.attended = _is_attended()
-        call.arguments = mapping(payload, "tool_input")
         return call
 
     def answer(self, call: Call, context: str, notice: str) -> Json:
@@ -64,25 +66,6 @@ class Claude(Host):
 
 def user_folder() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
-
-
-def _events(hook: str, payload: Json) -> list[Event]:
-    match MOMENTS[hook]:
-        case "start":
-            return [{"kind": "start", "source": string(payload, "source")}]
-        case "prompt":
-            return [{"kind": "prompt", "text": string(payload, "prompt")}]
-        case "tool":
-            response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
-            return tool_events(string(payload, "tool_name"), mapping(payload, "tool_input"), response)
-        case "stop":
-            return [{"kind": "reply", "text": string(payload, "last_assistant_message")}]
-        case "compact":
-            return [{"kind": "compact"}]
-        case "end":
-            return [{"kind": "end", "source": string(payload, "reason")}]
-        case "summary":
-            return []
 
 
 def _is_attended() -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.hosts.base import MAX_TODOS, mapping, mappings, string
+from hotctx.core.hosts.base import mapping, mappings, string, todo_events
 from hotctx.core.util import fastjson
 
 TYPE_CHECKING = False
@@ -43,10 +43,7 @@ def tool_events(tool: str, arguments: Json, response: object) -> list[Event]:
             name = string(arguments, "skill") or string(arguments, "command")
             return [{"kind": "skill", "name": name, "text": string(arguments, "args")}]
         case "TodoWrite":
-            return [
-                {"kind": "todo", "text": string(todo, "content"), "status": string(todo, "status")}
-                for todo in mappings(arguments, "todos")[:MAX_TODOS]
-            ]
+            return todo_events(arguments)
         case "TaskCreate":
             task_id = string(mapping(result, "task"), "id")
             return [{"kind": "todo", "id": task_id, "text": string(arguments, "subject"), "status": "pending"}]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, string
+from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, plain_events, string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Codex(Host):
         # A subagent's edits are the session's, but its prompts are not the user's.
         if hook not in MOMENTS or (payload.get("agent_id") and MOMENTS[hook] != "tool"):
             return None
-        call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
+        call = Call(payload, hook, MOMENTS[hook], plain_events(MOMENTS[hook], payload) or _tool_events(payload))
         # A tool's `cwd` is where it ran, which may be in another repository. The hook itself runs in the session's.
         is_shell = payload.get("tool_name") == "Bash"
         call.launch = os.getcwd() if is_shell else pathname(payload, "workspace_cwd") or call.cwd
@@ -36,24 +36,9 @@ class Codex(Host):
         return call
 
 
-def _events(moment: Moment, payload: Json) -> list[Event]:
-    match moment:
-        case "start":
-            return [{"kind": "start", "source": string(payload, "source")}]
-        case "prompt":
-            return [{"kind": "prompt", "text": string(payload, "prompt")}]
-        case "tool":
-            command = string(mapping(payload, "tool_input"), "command")
-            return _tool_events(string(payload, "tool_name"), command, string(payload, "tool_response"))
-        case "stop":
-            return [{"kind": "reply", "text": string(payload, "last_assistant_message")}]
-        case "compact":
-            return [{"kind": "compact"}]
-        case _:
-            return [{"kind": "end", "source": string(payload, "reason")}]
-
-
-def _tool_events(tool: str, command: str, output: str) -> list[Event]:
+def _tool_events(payload: Json) -> list[Event]:
+    tool, output = string(payload, "tool_name"), string(payload, "tool_response")
+    command = string(mapping(payload, "tool_input"), "command")
     if tool == "Bash":  # No exit status is told.
         return [{"kind": "shell", "command": command, "status": "unknown", "text": output}]
     if tool != "apply_patch" or (output.startswith("Exit code: ") and not output.startswith("Exit code: 0")):

@@ -5,7 +5,17 @@ from __future__ import annotations
 import os
 import sys
 
-from hotctx.core.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, pathname, string
+from hotctx.core.hosts.base import (
+    Call,
+    Host,
+    hook_name,
+    mapping,
+    mappings,
+    pathname,
+    plain_events,
+    string,
+    todo_events,
+)
 from hotctx.core.util import fastjson
 
 TYPE_CHECKING = False
@@ -32,7 +42,13 @@ class Gemini(Host):
         # An automatic PreCompress comes before every request, with or without anything to compress.
         if hook not in MOMENTS or (hook == "PreCompress" and payload.get("trigger") != "manual"):
             return None
-        call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
+        said = {
+            "prompt": _as_typed(string(payload, "prompt")),
+            "reply": string(payload, "prompt_response").removeprefix(_NO_REPLY),
+        }
+        call = Call(
+            payload, hook, MOMENTS[hook], plain_events(MOMENTS[hook], payload | said, "reply") or _tool_events(payload)
+        )
         call.enter(pathname(mapping(payload, "tool_input"), "dir_path"))
         call.repeats = call.moment == "end"  # Three times, at /quit.
         if call.moment in ("start", "prompt"):
@@ -46,23 +62,6 @@ class Gemini(Host):
         return call
 
 
-def _events(moment: Moment, payload: Json) -> list[Event]:
-    match moment:
-        case "start":
-            return [{"kind": "start", "source": string(payload, "source")}]
-        case "prompt":
-            return [{"kind": "prompt", "text": _as_typed(string(payload, "prompt"))}]
-        case "tool":
-            arguments, response = mapping(payload, "tool_input"), mapping(payload, "tool_response")
-            return _tool_events(string(payload, "tool_name"), arguments, response)
-        case "stop":
-            return [{"kind": "reply", "text": string(payload, "prompt_response").removeprefix(_NO_REPLY)}]
-        case "compact":
-            return [{"kind": "compact"}]
-        case _:
-            return [{"kind": "end", "source": string(payload, "reason")}]
-
-
 def _as_typed(prompt: str) -> str:
     """With `-p`, what the start's hooks said comes first. The content of every `@file` comes last."""
     if prompt.startswith("<hook_context>"):
@@ -70,8 +69,9 @@ def _as_typed(prompt: str) -> str:
     return prompt.partition(_FILES_FOLLOW)[0].strip()
 
 
-def _tool_events(tool: str, arguments: Json, response: Json) -> list[Event]:
-    report = string(response, "llmContent")
+def _tool_events(payload: Json) -> list[Event]:
+    arguments, response = mapping(payload, "tool_input"), mapping(payload, "tool_response")
+    tool, report = string(payload, "tool_name"), string(response, "llmContent")
     if tool == "run_shell_command":
         # Only the report's last lines tell of a failure.
         has_failed = response.get("error") or any(sign in report[-200:] for sign in ("\nExit Code: ", "\nSignal: "))
@@ -89,10 +89,7 @@ def _tool_events(tool: str, arguments: Json, response: Json) -> list[Event]:
         case "ask_user":
             return _answers(mappings(arguments, "questions"), report)
         case "write_todos":
-            return [
-                {"kind": "todo", "text": string(todo, "description"), "status": string(todo, "status")}
-                for todo in mappings(arguments, "todos")[:MAX_TODOS]
-            ]
+            return todo_events(arguments, "description")
         case "activate_skill":
             return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
     return []

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core.hosts.base import MAX_TODOS, Call, Host, hook_name, mapping, mappings, pathname, string
+from hotctx.core.hosts.base import (
+    Call,
+    Host,
+    hook_name,
+    mapping,
+    mappings,
+    pathname,
+    plain_events,
+    string,
+    todo_events,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,28 +37,13 @@ class OpenCode(Host):
         hook = hook_name(payload)
         if hook not in MOMENTS:
             return None
-        call = Call(payload, hook, MOMENTS[hook], _events(MOMENTS[hook], payload))
+        if payload.get("attended") is False:
+            payload["prompt"] = _unquoted(string(payload, "prompt"))
+        events = plain_events(MOMENTS[hook], payload | {"reason": "exit"}, "reply") or _tool_events(payload)
+        call = Call(payload, hook, MOMENTS[hook], events)
         call.enter(pathname(mapping(payload, "args"), "workdir"))
         call.attended = payload.get("attended") is not False
         return call
-
-
-def _events(moment: Moment, payload: Json) -> list[Event]:
-    match moment:
-        case "start":
-            return [{"kind": "start", "source": string(payload, "source")}]
-        case "prompt":
-            text = string(payload, "prompt")
-            return [{"kind": "prompt", "text": _unquoted(text) if payload.get("attended") is False else text}]
-        case "tool":
-            arguments, metadata = mapping(payload, "args"), mapping(payload, "metadata")
-            return _tool_events(string(payload, "tool"), arguments, metadata, pathname(payload, "cwd"))
-        case "stop":
-            return [{"kind": "reply", "text": string(payload, "reply")}]
-        case "compact":
-            return [{"kind": "compact"}]
-        case _:
-            return [{"kind": "end", "source": "exit"}]
 
 
 def _unquoted(prompt: str) -> str:
@@ -59,13 +54,14 @@ def _unquoted(prompt: str) -> str:
     return prompt[1:end].replace('\\"', '"') + prompt[end + 1 :]
 
 
-def _tool_events(tool: str, arguments: Json, metadata: Json, cwd: str) -> list[Event]:
+def _tool_events(payload: Json) -> list[Event]:
     """No event comes for a call that failed, but for a command's."""
+    arguments, metadata = mapping(payload, "args"), mapping(payload, "metadata")
     path = string(arguments, "filePath")
-    match tool:
+    match string(payload, "tool"):
         case "bash":
             return [{"kind": "shell", "command": string(arguments, "command") if metadata.get("exit") == 0 else ""}]
-        case "read" if not os.path.isdir(os.path.join(cwd, path)):
+        case "read" if not os.path.isdir(os.path.join(pathname(payload, "cwd"), path)):
             return [{"kind": "file", "path": path, "action": "reviewed"}]
         case "write" | "edit":
             is_new = metadata.get("exists") is False or arguments.get("oldString") == ""
@@ -81,10 +77,7 @@ def _tool_events(tool: str, arguments: Json, metadata: Json, cwd: str) -> list[E
                 if isinstance(labels, list) and (text := ", ".join(map(str, labels)))
             ]
         case "todowrite":
-            return [
-                {"kind": "todo", "text": string(todo, "content"), "status": string(todo, "status")}
-                for todo in mappings(arguments, "todos")[:MAX_TODOS]
-            ]
+            return todo_events(arguments)
         case "skill":
             return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
     return []

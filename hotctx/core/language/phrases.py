@@ -1,5 +1,11 @@
 """The wording of orders, and matching phrases against a list of words."""
 
+
+def listed(text: str) -> tuple[str, ...]:
+    """The phrases of a list that is written with commas."""
+    return tuple(map(str.strip, text.split(",")))
+
+
 # What people tell an agent about how to work. Show, return, display and their like describe a product instead.
 CONDUCT_VERBS = frozenset(
     """add address amend answer apologise apologize ask assume avoid be branch bump call cite commit comment confirm
@@ -14,30 +20,12 @@ ORDER_VERBS = CONDUCT_VERBS | frozenset(
     only pick pin print provide raise refer remove require return save separate set show sort spell split state stay
     stop store treat try validate warn wrap""".split()  # noqa: SIM905
 )
-CJK_ORDERS = (
-    "ください",
-    "ないで",
-    "すること",
-    "ないこと",
-    "必ず",
-    "请",
-    "不要",
-    "总是",
-    "始终",
-    "务必",
-    "주세요",
-    "마세요",
-    "하세요",
-    "해줘",
+CJK_ORDERS = listed(
+    "ください, ないで, すること, ないこと, 必ず, 请, 不要, 总是, 始终, 务必, 주세요, 마세요, 하세요, 해줘"
 )
 _LEAD_IN = frozenset(
     "actually ah also and btw but fyi hey just nb note oh ok okay please pls plz so yeah yep yes".split()  # noqa: SIM905
 )
-
-
-def listed(text: str) -> tuple[str, ...]:
-    """The phrases of a list that is written with commas."""
-    return tuple(map(str.strip, text.split(",")))
 
 
 def without_lead_in(words: list[str]) -> list[str]:

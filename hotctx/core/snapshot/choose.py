@@ -60,14 +60,12 @@ def other_work(project: Project, snapshot: Snapshot | None, now: float) -> Recen
     origin = snapshot["origin"]
     for entry in recent:
         alongside = entry["ended"] is None or entry["at"] > origin["began"]
-        differs = entry["session"] != origin["session"] and entry["task"] != _task(snapshot)
+        differs = (
+            entry["session"] != origin["session"] and entry["task"] != snapshot["work"]["active_task"]["description"]
+        )
         if alongside and differs and entry["attended"] and entry["worktree"] == origin["worktree"]:
             return entry if now - entry["at"] < DAY else None
     return None
-
-
-def _task(snapshot: Snapshot) -> str:
-    return snapshot["work"]["active_task"]["description"]
 
 
 def _best(project: Project, entries: list[Recent]) -> Snapshot | None:

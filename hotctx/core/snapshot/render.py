@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from hotctx.core import hosts
 from hotctx.core.snapshot.store import CLOCK_SLACK
 from hotctx.core.util.text import DAY, age, shorten
@@ -9,12 +11,17 @@ from hotctx.core.util.text import DAY, age, shorten
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotctx.core.model import Recent, Snapshot, Work, WorkingFile
-    from hotctx.core.snapshot.drift import Change
+    from hotctx.core.state.checkout import Checkout
+
+    Change = tuple[str, str]  # Fixed words, and the names that they are about.
 
 MAX_TOKENS = 250
 # The header, every warning in its fixed words, and the invitation. A test holds them to this.
 FRAME_TOKENS = 64
 INVITATION = "When there is one, write a line that starts Decision:, Blocker: or Next:"
+OTHER_BRANCH = "now on another branch"
+NEW_COMMITS = "new commits since"
+FILE_GONE = "a listed file is gone"
 QUESTION = "Want to continue where you left off, or start something new?"
 _ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
 
@@ -97,3 +104,22 @@ def _warning(seconds: float, changes: list[Change]) -> str:
 
 def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
+
+
+def changes_since(snapshot: Snapshot, checkout: Checkout) -> list[Change]:
+    origin, (branch, head) = snapshot["origin"], checkout.position()
+    changes = []
+    if origin["branch"] and branch != origin["branch"]:
+        changes.append((OTHER_BRANCH, branch or "detached"))
+    elif origin["head"] is not None and head and head != origin["head"]:
+        changes.append((NEW_COMMITS, ""))
+    paths = [file["path"] for file in snapshot["hot_cache"]["working_files"]]
+    gone = [path for path in paths if not _may_exist(checkout.root, path)]
+    if gone:
+        changes.append((FILE_GONE, ", ".join(gone)))
+    return changes
+
+
+def _may_exist(root: str, path: str) -> bool:
+    # As bytes, since the locale may be unable to spell the name. A masked name can't be looked up at all.
+    return "[redacted]" in path or os.path.lexists(os.path.join(os.fsencode(root), path.encode()))

@@ -41,11 +41,11 @@ class Forgotten:
         return scrub(event, self._spans) if self else event
 
     def add(self, texts: Iterable[str]) -> None:
-        self._change(self._paths[-1], lambda marks: marks | {_mark(text) for text in texts if _letters(text)})
+        self._change(self._paths[-1], lambda marks: marks | {_mark(_letters(text)) for text in texts if _letters(text)})
 
     def lift(self, text: str) -> None:
         """Allow what a text holds again, since the user has stated it anew."""
-        lifted = {_mark(text[start:end]) for start, end in self._spans(text)}
+        lifted = {_mark(_letters(text[start:end])) for start, end in self._spans(text)}
         for path in self._paths:
             if lifted & _read(path):
                 self._change(path, lambda marks: marks - lifted)
@@ -74,7 +74,7 @@ class Forgotten:
             for length in self._lengths.get(fsutil.digest(letters[first : first + _OPENING], 1), ()):
                 if first + length <= len(places):
                     end = places[first + length - 1] + 1
-                    found = is_word_edge(text, end) and _mark_of_letters(letters[first : first + length]) in self._marks
+                    found = is_word_edge(text, end) and _mark(letters[first : first + length]) in self._marks
                     if found and (length >= _DISTINCTIVE or _stands_alone(text, start, end)):
                         yield start, end
 
@@ -143,9 +143,5 @@ def _letters(text: str) -> str:
     return "".join([char.lower()[0] for char in text if char.isalnum()])
 
 
-def _mark(text: str) -> str:
-    return _mark_of_letters(_letters(text))
-
-
-def _mark_of_letters(letters: str) -> str:
+def _mark(letters: str) -> str:
     return f"{fsutil.digest(letters[:_OPENING], 1)}:{len(letters)}:{fsutil.digest(letters)}"

@@ -28,18 +28,18 @@ class ClaudeSetup(Setup):
 
     def settings(self, scope: str, root: Path) -> Path:
         if scope == "user":
-            return _user_folder() / "settings.json"
+            return Path(user_folder()) / "settings.json"
         return root / ".claude" / ("settings.json" if scope == "project" else "settings.local.json")
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
         # A project has no folder for commands that stay out of git, so the local scope uses the user's.
-        folder = (root / ".claude" if scope == "project" else _user_folder()) / "commands"
+        folder = (root / ".claude" if scope == "project" else Path(user_folder())) / "commands"
         # A permission rule can't name a path with brackets or quotes, and the project's files name no path at all.
         program = shlex.quote(program) if scope != "project" and re.fullmatch(r"[\w@+./ -]+", program) else "hotctx"
         return {folder / f"{command.name}.md": _command_file(command, program) for command in SLASH_COMMANDS}
 
     def instructions(self) -> Path:
-        return _user_folder() / "CLAUDE.md"
+        return Path(user_folder()) / "CLAUDE.md"
 
     def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
         policies = [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
@@ -53,24 +53,10 @@ class ClaudeSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool_name": "Write", "tool_input": {"file_path": str(scene.created)}}
-        return scene.payloads(
-            ("SessionStart", {"source": "startup"}),
-            ("UserPromptSubmit", {"prompt": scene.prompt}),
-            ("PostToolUseFailure", {**write, "error": "No such folder"}),
-            ("PostToolUse", {**write, "tool_response": {"type": "create"}}),
-            ("PreToolUse", {"tool_name": SUMMARY_TOOLS[0], "tool_input": {}}),
-            ("Stop", {"last_assistant_message": scene.reply}),
-            ("PreCompact", {"trigger": "manual"}),
-            ("SessionEnd", {"reason": "other"}),
-            ("SessionStart", {"source": "startup", "session_id": "second"}),
-        )
+        return scene.payloads(MOMENTS, {**write, "tool_response": {"type": "create"}})
 
     def environment(self, scene: Scene) -> dict[str, str]:
         return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}
-
-
-def _user_folder() -> Path:
-    return Path(user_folder())
 
 
 def _command_file(command: SlashCommand, program: str) -> str:

@@ -49,15 +49,7 @@ class CodexSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         patch = f"*** Begin Patch\n*** Add File: {scene.created.name}\n+\n*** End Patch"
-        return scene.payloads(
-            ("SessionStart", {"source": "startup"}),
-            ("UserPromptSubmit", {"prompt": scene.prompt}),
-            ("PostToolUse", {"tool_name": "apply_patch", "tool_input": {"command": patch}, "tool_response": ""}),
-            ("Stop", {"last_assistant_message": scene.reply}),
-            ("PreCompact", {"trigger": "manual"}),
-            ("SessionEnd", {"reason": "other"}),
-            ("SessionStart", {"source": "startup", "session_id": "second"}),
-        )
+        return scene.payloads(MOMENTS, {"tool_name": "apply_patch", "tool_input": {"command": patch}})
 
 
 def _user_folder() -> Path:

@@ -50,15 +50,7 @@ class GeminiSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool_name": "write_file", "tool_input": {"file_path": scene.created.name}}
-        return scene.payloads(
-            ("SessionStart", {"source": "startup"}),
-            ("BeforeAgent", {"prompt": scene.prompt}),
-            ("AfterTool", {**write, "tool_response": {"llmContent": "", "returnDisplay": {"isNewFile": True}}}),
-            ("AfterAgent", {"prompt": scene.prompt, "prompt_response": scene.reply}),
-            ("PreCompress", {"trigger": "manual"}),
-            ("SessionEnd", {"reason": "exit"}),
-            ("SessionStart", {"source": "startup", "session_id": "second"}),
-        )
+        return scene.payloads(MOMENTS, write, "prompt_response")
 
 
 SETUP = GeminiSetup()

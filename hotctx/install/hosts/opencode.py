@@ -33,15 +33,7 @@ class OpenCodeSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool": "write", "args": {"filePath": scene.created.name}, "metadata": {"exists": False}}
-        return scene.payloads(
-            ("session.created", {"source": "startup"}),
-            ("chat.message", {"prompt": scene.prompt}),
-            ("tool.execute.after", write),
-            ("session.idle", {"reply": scene.reply}),
-            ("experimental.session.compacting", {}),
-            ("dispose", {}),
-            ("session.created", {"source": "startup", "session_id": "second"}),
-        )
+        return scene.payloads(MOMENTS, write, "reply")
 
 
 def _folder(scope: str, root: Path) -> Path:

@@ -1,7 +1,7 @@
 """What installing needs to know of an agent. Each has a module here, of its name, with a `SETUP`."""
 
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,10 +65,15 @@ class Scene:
     created: Path
     reply: str
 
-    def payloads(self, *steps: tuple[str, Json]) -> list[tuple[str, Json]]:
-        """Each event's own fields, joined by those that all have."""
-        common = {"session_id": "first", "cwd": str(self.folder)}
-        return [(event, {**common, "hook_event_name": event, **fields}) for event, fields in steps]
+    def payloads(
+        self, moments: Mapping[str, str], tool: Json, reply: str = "last_assistant_message"
+    ) -> list[tuple[str, Json]]:
+        """One for each of an agent's events, in their order, and last the start of the next session."""
+        common = {"session_id": "first", "cwd": str(self.folder), "source": "startup", "trigger": "manual"}
+        fields = {"prompt": {"prompt": self.prompt}, "tool": tool, "stop": {reply: self.reply}}
+        steps = [(event, fields.get(moment, {})) for event, moment in moments.items()]
+        steps.append((steps[0][0], {"session_id": "second"}))
+        return [(event, {**common, "hook_event_name": event, **own}) for event, own in steps]
 
 
 class Setup:

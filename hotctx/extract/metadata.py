@@ -1,14 +1,14 @@
-"""References to the observations that the agent saved in Engram."""
+"""What a session tells besides its work: the observations that it saved in Engram, and its cost."""
 
 from collections.abc import Sequence
 
 from hotctx.core.events import Event
-from hotctx.core.model import EngramRef
+from hotctx.core.model import Cost, EngramRef
 
 MAX_REFS = 30
 
 
-def references(events: Sequence[Event], inherited: list[EngramRef]) -> list[EngramRef]:
+def engram_references(events: Sequence[Event], inherited: list[EngramRef]) -> list[EngramRef]:
     """One for each observation, the last saved at the end. The id is empty where Engram didn't tell it."""
     refs = inherited
     for event in events:
@@ -20,3 +20,15 @@ def references(events: Sequence[Event], inherited: list[EngramRef]) -> list[Engr
                 number, topic = number or same[-1]["id"], topic if "/" in topic else same[-1]["type"] or topic
             refs = [*(ref for ref in refs if ref not in same), {"id": number, "type": topic}]
     return [ref for ref in refs if (ref["id"] or ref["type"]) and not ref["type"].startswith("hot-cache/")][-MAX_REFS:]
+
+
+def session_cost(events: Sequence[Event]) -> Cost | None:
+    """Dollars only where the client recorded them: prices change, and a subscription has none."""
+    usage = next((event for event in reversed(events) if event["kind"] == "usage"), None)
+    if usage is None or not usage["tokens"]:
+        return None
+    return {
+        "total_usd": round(usage["usd"], 4) if "usd" in usage else None,
+        "tokens_used": usage["tokens"],
+        "cache_hit_ratio": round(usage["cached"] / usage["input"], 2) if usage["input"] else None,
+    }
