@@ -1,5 +1,6 @@
 """The `hotctx` command."""
 
+import importlib
 import io
 import sys
 from typing import Any
@@ -7,12 +8,45 @@ from typing import Any
 import click
 
 from hotctx import __version__
-from hotctx.cli import doctor, facts, fields, forget, import_, install, mcp, remember, settings, show, status, team
 from hotctx.core.errors import HotctxError
 from hotctx.core.util.redact import mask
 
+# Each command's module and function. Only the one that is run gets imported.
+_COMMANDS = {
+    **{name: f"fields:{name}" for name in ("task", "decide", "block", "unblock")},
+    **{name: f"team:{name}" for name in ("top", "sync", "metrics")},
+    **{name: f"facts:{name}" for name in ("recall", "context", "export")},
+    "clear": "forget:clear",
+    "config": "settings:configure",
+    "doctor": "doctor:doctor",
+    "facts": "facts:list_facts",
+    "forget": "forget:forget",
+    "import": "import_:import_",
+    "ingest": "remember:ingest",
+    "install": "install:install",
+    "mcp": "mcp:serve",
+    "next": "fields:next_step",
+    "off": "settings:off",
+    "on": "settings:on",
+    "remember": "remember:remember",
+    "show": "show:show",
+    "status": "status:status",
+    "uninstall": "install:uninstall",
+}
+
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, function = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        command.short_help = (command.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
+        return command
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -29,16 +63,6 @@ def hotctx() -> None:
 
     Run `hotctx install` once. After that it works by itself, and `hotctx status` shows what it is doing.
     """
-
-
-for _command in (
-    *(install.install, install.uninstall, status.status, doctor.doctor, show.show, import_.import_),
-    *(fields.task, fields.decide, fields.block, fields.unblock, fields.next_step, forget.forget, forget.clear),
-    *(remember.remember, remember.ingest, facts.list_facts, facts.recall, facts.context, facts.export),
-    *(settings.configure, settings.off, settings.on, team.top, team.sync, team.metrics, mcp.serve),
-):
-    _command.short_help = (_command.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
-    hotctx.add_command(_command)
 
 
 def main() -> None:

@@ -1,12 +1,9 @@
-"""What the CLI and the MCP server both call."""
+"""What the CLI and the MCP server both call. Persist and what needs it take long to import, so that waits."""
 
 import os
 import time
 from dataclasses import dataclass
 
-from hotctx import persist
-from hotctx.catalog import removal
-from hotctx.compose.locks import locked
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Field
@@ -15,8 +12,6 @@ from hotctx.core.snapshot import choose, render, repair
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import well_formed
-from hotctx.service import by_hand, forgetting
-from hotctx.sync import service as team
 
 _MAX_LISTED = 50
 
@@ -39,6 +34,9 @@ def require_on(project: Project) -> None:
 def current(project: Project) -> Snapshot | None:
     """The snapshot that a session starting here would get, with any unsaved work in it."""
     if pending.has_work(project):
+        from hotctx import persist
+        from hotctx.compose.locks import locked
+
         with locked(project):
             persist.save_pending(project)
     snapshot, _ = choose.for_session(project)
@@ -59,6 +57,8 @@ def resume(project: Project) -> Resume:
 
 def set_field(project: Project, field: Field, text: str) -> str:
     """Returns the text as it was stored."""
+    from hotctx.service import by_hand
+
     require_on(project)
     if len(text) > capture.MAX_LINE:
         raise HotctxError(f"that is {len(text)} characters, and a {field} can have {capture.MAX_LINE}: shorten it")
@@ -71,6 +71,8 @@ def set_field(project: Project, field: Field, text: str) -> str:
 
 def unblock(project: Project, text: str) -> list[str]:
     """Close the blockers that hold `text`, or all of them if it is empty. Returns them."""
+    from hotctx.service import by_hand
+
     require_on(project)
     snapshot = current(project)
     blockers = snapshot["work"]["blockers"] if snapshot else []
@@ -86,6 +88,10 @@ def unblock(project: Project, text: str) -> list[str]:
 
 def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     """Forget the fact or snapshot item with this id, or that holds this text. Returns what went, in words."""
+    from hotctx.catalog import removal
+    from hotctx.service import forgetting
+    from hotctx.sync import service as team
+
     wanted = " ".join(well_formed(wanted).split())
     if not wanted:
         raise HotctxError("say what to forget: some of its text, or its id")

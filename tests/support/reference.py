@@ -21,7 +21,7 @@ def section(name, command):
 
 
 def page():
-    sections = (section(name, command) for name, command in sorted(hotctx.commands.items()))
+    sections = (section(name, hotctx.get_command(None, name)) for name in sorted(hotctx.list_commands(None)))
     return PAGE.read_text().partition(MARK)[0] + MARK + "\n" + "\n".join(sections)
 
 
