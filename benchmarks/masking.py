@@ -6,40 +6,41 @@ Run: python -m benchmarks.masking
 import timeit
 
 from hotctx.core.util import redact
-from hotctx.core.util.redact_patterns import VENDORS
+from hotctx.core.util.redact.commands import FLAGS
+from hotctx.core.util.redact.tokens import VENDORS
+from tests.support.secret_forms import PROSE, SYNTAX
 
-SMALL, LARGE = 8000, 128_000
-MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 16.
-ENDINGS = ("", " ", "=", '="', ": ", "a:", "a:b", "aB3", "\n", "\\", "-")
+SMALL, LARGE = 8000, 64_000
+MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 8.
+ENDINGS = ("", " ", "=", '="', ": ", ":\n ", ": |\n ", "a:", "a:b@", "aB3", "\n", "\\", " -p", ",", "*")
 OTHERS = (
-    "a",
-    "aB3",
-    "0f",
-    "a.b",
-    "a/",
-    "%20",
-    "'",
-    "-----BEGIN PRIVATE KEY-----",
-    "eyJ",
-    "\x1b[",
-    "密",
-    "password is ",
+    *("a", "aB3", "0f", "a.b", "a/", ":/", "%20", "'", "-us", "\x1b[", "密", "password is ", "kind: Secret"),
+    *("-----BEGIN PRIVATE KEY-----", "Private-Lines: 1", "name: password", "a,password", "cookie: a=b;"),
 )
 
 
-def per_character(unit, size):
-    text = (unit * size)[:size]
-    return min(timeit.repeat(lambda: redact.mask(text), number=1, repeat=3)) / size
+def per_character(unit, size, repeat=3):
+    text = (unit * (size // len(unit) + 1))[:size]
+    return min(timeit.repeat(lambda: redact.mask(text), number=1, repeat=repeat)) / size
+
+
+def units():
+    cues = (*redact.NAME_CUES, *redact.KEYWORDS, *redact.COMMAND_CUES, *OTHERS)
+    forms = [form for members in (*SYNTAX.values(), *PROSE.values()) for form in members]
+    return [
+        *(cue + ending for cue in cues for ending in ENDINGS),
+        *(prefix + ending for prefix in VENDORS for ending in ("", "aB3")),
+        *(f"{program} {flags[0]} " for program, flags in FLAGS.items()),
+        *(form.replace("§", secret) + ending for form in forms for secret in ("", "aB3") for ending in ("", "\n")),
+    ]
 
 
 def main():
-    triggers = [*(trigger for _, triggers in redact._RULES for trigger in triggers), *VENDORS, *OTHERS]
-    units = [trigger + ending for trigger in triggers for ending in ENDINGS]
-    rows = [(per_character(unit, LARGE), per_character(unit, SMALL), unit) for unit in units]
+    rows = [(per_character(unit, LARGE, 1), per_character(unit, SMALL, 1), unit) for unit in units()]
     # Measured again, since among so many the worst is mostly noise.
     suspects = sorted(rows, key=lambda row: row[0] / row[1])[-20:]
     ratio, unit = max((per_character(unit, LARGE) / per_character(unit, SMALL), unit) for *_, unit in suspects)
-    print(f"{len(units)} texts. Time per character at {LARGE:,} characters against {SMALL:,}:")
+    print(f"{len(rows)} texts. Time per character at {LARGE:,} characters against {SMALL:,}:")
     print(f"at worst {ratio:.2f} (at most {MAX_RATIO}), for {unit!r} repeated")
     print(f"Slowest: {max(rows)[0] * 1e6:.1f} µs a character, for {max(rows)[2]!r} repeated")
     raise SystemExit(ratio > MAX_RATIO)

@@ -1,15 +1,15 @@
 import subprocess
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hotctx.core.util import redact
-from hotctx.core.util.redact import MASK, mask
-from hotctx.core.util.redact_patterns import VENDORS
+from hotctx.core.util.redact import MASK, keywords, mask
+from hotctx.core.util.redact.commands import FLAGS
+from hotctx.core.util.redact.tokens import VENDORS
 from tests.support.credentials import TOKENS, credentials, survives
 
 SAMPLES = {credential.kind: credential for credential in credentials()}
@@ -141,8 +141,19 @@ def test_tokens_are_found_inside_other_text(kind, frame):
     assert not survives(SAMPLES[kind].secret, mask(frame.format(SAMPLES[kind].text)))
 
 
-TRIGGERS = [trigger for _, triggers in redact._RULES for trigger in triggers]
-FRAGMENTS = [*TRIGGERS, *VENDORS, *"=:@/ \n\"'\\\0\ud800İ", MASK, " is ", "password", "hunter2x", " -p", HASH]
+TRIGGERS = [*redact.NAME_CUES, *redact.KEYWORDS, *redact.COMMAND_CUES, *FLAGS, "-----BEGIN ", ":/"]
+SYNTAX = [
+    *"=:@/ \n\"'\\\0\ud800İ|,()<>;",
+    " is ",
+    " as the ",
+    " -p",
+    "name: ",
+    "value: ",
+    "kind: Secret",
+    "</",
+    ": |\n ",
+]
+FRAGMENTS = [*TRIGGERS, *VENDORS, *SYNTAX * 5, MASK, *["password", "hunter2x"] * 10, HASH]
 SOUP = st.lists(
     st.one_of(
         st.sampled_from(FRAGMENTS),
@@ -162,24 +173,34 @@ def test_masking_twice_changes_nothing(text):
     assert mask(masked) == masked
 
 
-@settings(max_examples=500)
-@given(SOUP)
-def test_the_prefilter_never_changes_the_result(text):
-    with mock.patch.object(redact, "_prefixes_in", return_value=VENDORS):
-        unfiltered = mask(text)
-    assert mask(text) == unfiltered
+def modules_loaded_by(*texts):
+    script = (
+        "import sys; sys.path.insert(0, sys.argv[1]); from hotctx.core.util.redact import mask;"
+        "[mask(text) for text in sys.stdin.buffer.read().decode().split(chr(0))]; print(*sys.modules)"
+    )
+    command = [sys.executable, "-I", "-S", "-c", script, str(Path(redact.__file__).parents[4])]
+    done = subprocess.run(command, input="\0".join(texts), capture_output=True, encoding="utf-8", check=True)
+    return done.stdout.split()
+
+
+def rules_among(modules):
+    return {name.rpartition(".")[2] for name in modules if name.startswith(redact.__name__ + ".")}
 
 
 def test_masking_imports_nothing_costly():
-    script = (
-        "import sys; sys.path.insert(0, sys.argv[1]); from hotctx.core.util.redact import mask;"
-        "mask(sys.stdin.buffer.read().decode()); print(*sys.modules)"
-    )
-    text = "\n".join(ORDINARY + [credential.text for credential in SAMPLES.values()])
-    command = [sys.executable, "-I", "-S", "-c", script, str(Path(redact.__file__).parents[3])]
-    modules = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=True).stdout.split()
-    assert "hotctx.core.util.redact" in modules
+    modules = modules_loaded_by(*ORDINARY, *(credential.text for credential in SAMPLES.values()))
+    assert rules_among(modules) == {path.stem for path in Path(redact.__file__).parent.glob("[a-z]*.py")}
     assert not {"re", "typing", "collections", "functools", "enum"}.intersection(modules)
+
+
+def test_a_usual_path_branch_or_prompt_loads_no_rule():
+    transcript = "/home/dev/.claude/projects/-home-dev-api/123e4567-e89b-12d3-a456-426614174000.jsonl"
+    modules = modules_loaded_by(transcript, "src/auth/password_reset.py", "fix/token-refresh", "Add a limit: 10 - 20")
+    assert rules_among(modules) == set()
+
+
+def test_every_keyword_is_a_cue():
+    assert set(keywords.RULES) == set(redact.KEYWORDS)
 
 
 @pytest.mark.parametrize("text", ["Change the password for the admin user to {}", "my pw: {} fix login", "DB_PW={}"])

@@ -1,0 +1,130 @@
+"""Passwords that only a program's own syntax marks: after a short flag, in a fixed place, or piped in."""
+
+from __future__ import annotations
+
+from hotctx.core.util.redact import ALNUM, DIGITS, at_each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hotctx.core.util.redact import Span
+    from hotctx.core.util.redact.values import Value
+
+# Programs, and their flags that take a password.
+_PASSWORD_FLAGS = (
+    ("mysql mariadb 7z 7za rar unrar", "-p"),
+    ("sshpass login mongo cqlsh couchbase-cli cypher-shell xfreerdp rdesktop evil-winrm", "-p"),
+    ("sqlcmd bcp isql osql tsql zip unzip mosquitto_ ipmitool", "-P"),
+    ("redis-cli valkey-cli keydb-cli redis-benchmark", "-a"),
+    ("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd security", "-w"),
+    ("openssl", "-k"),
+    ("ssh-keygen", "-N -P"),
+    ("curl", "-u -U --user --proxy-user -b"),
+    ("http https xh", "-a"),
+    ("lftp", "-u"),
+    ("smbclient rpcclient", "-U"),
+)
+FLAGS = {program: flags.split() for programs, flags in _PASSWORD_FLAGS for program in programs.split()}
+_ATTACHED = _PASSWORD_FLAGS[0][0].split()  # After a space these ask for the password, and what follows is no secret.
+_FAMILIES = ("mysql", "mariadb", "mongo", "mosquitto_")  # As in `mysqldump`.
+# What parts the user from the password, where one argument has both.
+_AFTER_USER = {"curl": ":", "http": ":", "https": ":", "xh": ":", "lftp": ",", "smbclient": "%", "rpcclient": "%"}
+# What is followed by a password, and how many arguments come between.
+_PLACES = {"add_user ": 1, "change_password ": 1, "convertto-securestring ": 0, "sqlplus ": 0, "htpasswd -": 2}
+_READERS = ("--password-stdin", "--with-token", "sudo -s", "chpasswd", "passwd --stdin", "--passphrase-fd")
+_REACH = 400
+
+
+def find(text: str, lowered: str) -> Iterator[Span]:
+    yield from at_each(_after_flag, text, lowered, FLAGS)
+    yield from at_each(_in_place, text, lowered, _PLACES)
+    yield from at_each(_piped, text, lowered, _READERS)
+
+
+def _value(text: str, at: int) -> Value:
+    from hotctx.core.util.redact.values import Value  # Most texts with a flag name none of these programs.
+
+    return Value(text, at)
+
+
+def _password(value: Value, after_user: str = "") -> Span | None:
+    from hotctx.core.util.redact.randomness import is_generated
+    from hotctx.core.util.redact.sentences import is_grammar
+    from hotctx.core.util.redact.values import is_placeholder
+
+    start, password = value.start, value.text
+    if after_user:
+        user, _, password = password.partition(after_user)
+        if not password and is_generated(user):
+            return start, start + len(user)
+        start += len(user) + 1
+        password = password.lstrip("\"'")
+    is_ports = ":" in password and not password.strip(DIGITS + ":.")  # Docker's own -p.
+    is_prose = not (value.is_quoted or after_user) and (
+        password.startswith("-") or (is_grammar(password) and value.rest)
+    )
+    return None if is_ports or is_prose or is_placeholder(password) else (start, value.end)
+
+
+def _command(text: str, at: int) -> str:
+    command = text[at : at + _REACH].replace("\\\n", "  ").replace("\\\r\n", "   ")
+    for separator in ("\n", " | ", " && ", "; ", "` "):
+        command = command.partition(separator)[0]
+    return command
+
+
+def _after_flag(text: str, at: int, program: str) -> Span | None:
+    is_whole = program in _FAMILIES or text.startswith((" ", ".exe "), at + len(program))
+    if not is_whole or (at and text[at - 1] in ALNUM):
+        return None
+    command = _command(text, at)
+    if program in ("login", "security") and not command[len(program) :].lstrip().startswith(("-", "add-")):
+        command = command if "." in command.partition(" -")[0] or " -u" in command else ""  # Else it is English.
+    for flag in FLAGS[program]:
+        found = command.find(" " + flag) + 1 + len(flag)
+        if program == "curl" and flag == "-u":  # It may end a group of flags, as in -sSu.
+            group = next((word for word in command.split() if word[:2] in ("-s", "-f") and word.endswith("u")), "")
+            found = command.find(f" {group} ") + 1 + len(group) if group else found
+        is_spaced = text.startswith((" ", "="), at + found)
+        if found <= len(flag) or (program in _ATTACHED if is_spaced else len(flag) > 2 or flag == "-k"):
+            continue
+        if flag == "-b":
+            from hotctx.core.util.redact.assignments import cookies
+
+            span = cookies(text, at + found + is_spaced)
+        else:
+            span = _password(_value(text, at + found + is_spaced), _AFTER_USER.get(program, ""))
+        if span:
+            return span
+    return None
+
+
+def _in_place(text: str, at: int, cue: str) -> Span | None:
+    words = _command(text, at).split(" ")
+    between = _PLACES[cue]
+    if cue == "htpasswd -":
+        if "b" not in words[1]:
+            return None
+        between -= "n" in words[1]  # It then takes no file.
+    arguments = [index for index, word in enumerate(words) if index and word and not word.startswith("-")]
+    if len(arguments) <= between:
+        return None
+    value = _value(text, at + len(" ".join(words[: arguments[between]])) + 1)
+    if cue == "sqlplus " and "@" in value.text:
+        value.text = value.text.rpartition("@")[0]
+        value.end = value.start + len(value.text)
+    return _password(value, "/" if cue == "sqlplus " else "")
+
+
+def _piped(text: str, at: int, reader: str) -> Span | None:
+    """`echo ... | docker login --password-stdin`."""
+    line = text[max(at - _REACH, 0) : at].rpartition("\n")[2]
+    writer = line.rpartition("|")[0]
+    found = max(writer.rfind("echo "), writer.rfind("printf "))
+    if found < 0 or (reader == "sudo -s" and text[at + len(reader) - 1] != "S"):
+        return None
+    start = writer.index(" ", found) + 1
+    for option in ("-n ", "'%s' ", '"%s" '):
+        start += len(option) * writer.startswith(option, start)
+    return _password(_value(text, at - len(line) + start), ":" if reader == "chpasswd" else "")
