@@ -19,6 +19,7 @@ DIGITS = "0123456789"
 LOWER = "abcdefghijklmnopqrstuvwxyz"
 UPPER = LOWER.upper()
 ALNUM = LOWER + UPPER + DIGITS
+WORD = ALNUM + "_-"
 JOINERS = "_-+/.~:"
 FOREIGN_NAMES = (
     *("密码", "密碼", "密钥", "口令", "パスワード", "비밀번호", "пароль"),
@@ -33,8 +34,11 @@ KEYWORDS = (
     *("bearer ", "basic ", "identified ", "pin is ", "pin: ", "login: ", "login with ", "log in with "),
     *(".login(", "getconnection(", "mysqli_connect(", "new mysqli(", "new pdo(", "_session="),
 )
-# What takes a password with no flag before it.
-COMMAND_CUES = ("chpasswd", "sqlplus ", "rabbitmqctl ", "convertto-securestring ")
+# Every command that `commands` knows holds one of these.
+COMMAND_CUES = (
+    *(" -p", " -u", " -b", " -a ", " -w", " -k ", " -n ", " --user", " --proxy-user", "curl -", "sudo -s", "-stdin"),
+    *("--with-token", "--passphrase-fd", "htpasswd", "chpasswd", "sqlplus ", "rabbitmqctl ", "convertto-securestring "),
+)
 _SHORTEST_TOKEN = 20
 
 
@@ -109,7 +113,7 @@ def _secrets(text: str) -> Iterator[Span]:
         from hotctx.core.util.redact import addresses
 
         yield from addresses.find(text)
-    if " -" in text.replace(" - ", "") or any(cue in lowered for cue in COMMAND_CUES):
+    if any(cue in lowered for cue in COMMAND_CUES):
         from hotctx.core.util.redact import commands
 
         yield from commands.find(text, lowered)

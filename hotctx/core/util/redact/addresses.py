@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import DIGITS, at_each
-from hotctx.core.util.redact.randomness import WORD, is_generated, skip
+from hotctx.core.util.redact import DIGITS, WORD, at_each
+from hotctx.core.util.redact.randomness import is_generated, skip
 from hotctx.core.util.redact.values import is_odd, is_placeholder
 
 TYPE_CHECKING = False

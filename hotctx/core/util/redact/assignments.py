@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import DIGITS
-from hotctx.core.util.redact.names import KEY, MAYBE, PASSWORD, rank_of, word_set
-from hotctx.core.util.redact.randomness import WORD, skip
-from hotctx.core.util.redact.sentences import is_grammar, is_plain_secret, is_talk, phrase, second_of_two
-from hotctx.core.util.redact.values import CODE, DATA, QUOTES, WORDS, Value, is_odd, is_placeholder
+from hotctx.core.util.redact import DIGITS, WORD, calls, directives, records
+from hotctx.core.util.redact.names import KEY, MAYBE, PASSWORD, word_set
+from hotctx.core.util.redact.randomness import skip
+from hotctx.core.util.redact.sentences import is_plain_secret, is_talk, phrase, second_of_two
+from hotctx.core.util.redact.values import BLANK, CODE, DATA, QUOTES, WORDS, Value, cookies, is_odd
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotctx.core.util.redact import Span
     from hotctx.core.util.redact.names import Name
 
-_BLANK = " \t\r\n"
 _ASSIGNING = (":=", "?=", "+=", "=>", "<-", "=", ":", "：")
 # After these, only a string is a value.
 _COMPARING = ("===", "!==", "==", "!=", "||", "??", "?:", "or ", ".equals(")
 _MARKED_QUOTES = ('@"', 'b"', "b'", 'r"', "r'", "u'", "n'", "$'", '["', "['")
 _SCHEMES = word_set("bearer basic token bot apikey api-key negotiate ntlm ssws splunk key")
-# These set the name that follows them, with no sign before the value.
-_SETTERS = word_set("ENV ARG set setx setenv SetEnv #define add_header proxy_set_header fastcgi_param -x -gx -Ux")
 
 
 def after(text: str, name: Name) -> Span | None:
@@ -31,32 +28,22 @@ def after(text: str, name: Name) -> Span | None:
     rest = text[sign_at : sign_at + 64]
     tag = name.lead.rstrip(WORD + ":")
     if (tag.endswith("<") and "</" in text[at : at + 400]) or (rest.startswith(">") and closing and "<" in tag):
-        return _element(text, name)
+        return records.element(text, name)
     if name.rest.startswith("("):
-        return (name.rank == MAYBE and _login_pair(text, name.last + 1)) or _string(text, name, name.last + 1)
+        return (name.rank == MAYBE and calls.login_pair(text, name.last + 1)) or calls.string(text, name, name.last + 1)
     if name.rest.startswith("==") and name.is_identifier and is_odd(Value(text, name.last + 2).text, 8):
         return _assigned(text, name, "=", name.last + 1)  # The second sign begins the value.
     if sign := next((sign for sign in _COMPARING if rest.startswith(sign)), ""):
-        return _string(text, name, sign_at + len(sign))
+        return calls.string(text, name, sign_at + len(sign))
     if rest.startswith(",") and closing[-1:] in QUOTES:
-        return _argument(text, name, sign_at + 1)
+        return calls.argument(text, name, sign_at + 1)
     if name.text == "pass" and name.lead.endswith(("-passin ", "-passout ", "-pass ", "-password ")):  # OpenSSL.
         return Value(text, name.last + 1).span(PASSWORD, DATA)
     if rest.startswith(":-") and name.lead.endswith("${"):
         return Value(text, sign_at + 2, ("}",)).span(name.rank, DATA)
     if sign := next((sign for sign in _ASSIGNING if rest.startswith(sign) and not rest.startswith("::")), ""):
         return _assigned(text, name, sign, sign_at + len(sign))
-    return _spaced(text, name, sign_at) if sign_at > at else None
-
-
-def before(text: str, name: Name) -> Span | None:
-    """The string in `"..." == password`."""
-    lead = name.lead.rstrip(" ")
-    if not lead.endswith(("==", "!=")):
-        return None
-    lead = lead.rstrip("=! ")
-    opening = lead.rfind(lead[-1:], 0, -1) if lead[-1:] in QUOTES else -1
-    return Value(text, name.first - len(name.lead) + opening).span(name.rank, DATA) if opening >= 0 else None
+    return directives.after(text, name, sign_at) if sign_at > at else None
 
 
 def _assigned(text: str, name: Name, sign: str, at: int) -> Span | None:
@@ -67,13 +54,13 @@ def _assigned(text: str, name: Name, sign: str, at: int) -> Span | None:
         return _below(text, name, start + len(line), opener=line)
     declared, equals, _ = line.partition(" = ")
     if sign == ":" and equals and not declared.strip(WORD + "&'[]<>?| "):  # A type, as in `token: str = "..."`.
-        return _string(text, name, start + len(declared) + len(equals))
+        return calls.string(text, name, start + len(declared) + len(equals))
     if name.words[-1] == "cookie":
         return cookies(text, start)
     if line.lower().startswith(("crypt(", "md5(", "sha1(", "sha2(")):
-        return _string(text, name, start + line.index("(") + 1)
+        return calls.string(text, name, start + line.index("(") + 1)
     if line.startswith("(") and name.rank == MAYBE:
-        return _login_pair(text, start + 1)
+        return calls.login_pair(text, start + 1)
     word, space, _ = line.lstrip("\"'").partition(" ")
     if space and word.lower() in _SCHEMES and name.words[-1] in ("authorization", "auth"):
         value = Value(text, text.index(" ", start) + 1)
@@ -94,12 +81,8 @@ def _assigned(text: str, name: Name, sign: str, at: int) -> Span | None:
 
 def _tight(text: str, name: Name, value: Value) -> Span | None:
     """After `name=`. The value ends at a space, unless it is in a connection string or in a file of settings."""
-    if (
-        name.lead.endswith(";")
-        and value.text.startswith("{")
-        and (end := text.find("};", value.start, value.start + 200)) > 0
-    ):
-        value.end, value.text = end + 1, text[value.start : end + 1]  # ODBC's way to quote.
+    if name.lead.endswith(";") and value.text.startswith("{"):  # ODBC's way to quote.
+        value.reach(max(text.find("};", value.start, value.start + 200) + 1, value.end))
     is_listed = name.lead.endswith(("?", "&", ";"))
     is_data = is_listed or name.text.isupper() or name.text.startswith("-") or (name.starts_line and not value.rest)
     span = value.span(name.rank, DATA if is_data else CODE)
@@ -107,12 +90,16 @@ def _tight(text: str, name: Name, value: Value) -> Span | None:
     if span and more.replace(" ", "").isalnum() and more.startswith(" "):
         above = text[max(name.first - 200, 0) : name.first].removesuffix("\n").rpartition("\n")[2]
         below = text[value.end : value.end + 200].partition("\n")[2]
-        is_in_file = not name.lead and any(
-            line.partition("=")[0].isidentifier() and "=" in line for line in (above, below)
-        )
+        is_in_file = not name.lead and (_is_setting(above) or _is_setting(below))
         if is_in_file or (semicolon and name.lead.endswith(";")):
             return value.start, value.end + len(more)
     return span
+
+
+def _is_setting(line: str) -> bool:
+    """Whether it begins with `key=`, and is not base64 with its padding."""
+    key, equals, assigned = line.partition("=")
+    return bool(equals and key.replace(".", "").isidentifier() and (assigned.strip("=") or "_" in key or key.isupper()))
 
 
 def _loose(text: str, name: Name, value: Value, *, is_label: bool) -> Span | None:
@@ -149,20 +136,11 @@ def _separators(text: str, name: Name, at: int) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _login_pair(text: str, at: int) -> Span | None:
-    """The second string of `auth=("user", "...")`."""
-    user = Value(text, at)
-    if not (user.is_quoted and user.rest.startswith(",")):
-        return None
-    password = Value(text, skip(text, user.end + 2, " "))
-    return password.span(PASSWORD, DATA) if password.is_quoted and password.rest.startswith(")") else None
-
-
 def _below(text: str, name: Name, at: int, opener: str) -> Span | None:
     """A value on the next line, or a block of lines."""
-    start = skip(text, at, _BLANK)
+    start = skip(text, at, BLANK)
     if text.startswith("```", start):
-        start = skip(text, skip(text, start, "`" + WORD), _BLANK)
+        start = skip(text, skip(text, start, "`" + WORD), BLANK)
     indent = start - text.rfind("\n", at, start) - 1
     is_nested = indent > len(name.lead) - len(name.lead.lstrip(" \t-"))
     if opener[:1] in ("|", ">", "<") and name.rank >= KEY and (is_nested or opener[0] == "<"):
@@ -172,13 +150,10 @@ def _below(text: str, name: Name, at: int, opener: str) -> Span | None:
             if not text[end : end + 80].partition("\n")[2].partition("\n")[0].strip(" \rEOFT"):
                 break
             end += 1
-        return start, end - text.endswith("\r", 0, end)
+        return (start, end - text.endswith("\r", 0, end)) if end > start else None
     is_item = text.startswith(("- ", "* "), start)
     value = Value(text, start + 2 * is_item)
-    key, equals, assigned = value.text.partition("=")
-    is_next_setting = (
-        equals and key.replace(".", "").isidentifier() and (assigned.strip("=") or "_" in key or key.isupper())
-    )
+    is_next_setting = _is_setting(value.text)
     if value.rest.startswith((":", " =")) or (is_next_setting and not (value.is_quoted or opener or is_nested)):
         return None
     if value.rest.strip(",;.)]} \\") and not value.is_quoted:
@@ -190,85 +165,3 @@ def _below(text: str, name: Name, at: int, opener: str) -> Span | None:
 def _line_end(text: str, at: int) -> int:
     end = text.find("\n", at)
     return end if end >= 0 else len(text)
-
-
-def _string(text: str, name: Name, at: int) -> Span | None:
-    value = Value(text, skip(text, at, " "))
-    is_string = value.is_quoted and text[value.start - 1] != "`"
-    if not is_string or (text[at - 1] == "(" and name.words[0] in ("get", "read", "fetch", "load", "getpass")):
-        return None
-    is_certain = name.rank == PASSWORD or (name.is_identifier and text[at - 1] != "(")
-    return value.span(name.rank, DATA if is_certain else WORDS)
-
-
-def _argument(text: str, name: Name, at: int) -> Span | None:
-    """`define("DB_PASSWORD", "...")` or `["--password", "..."]`, but not a list of names."""
-    value = Value(text, skip(text, at, _BLANK))
-    if not value.is_quoted or text[value.start - 1] == "`":
-        return None
-    if name.words[-1] == "authorization":
-        return None  # Its scheme marks it.
-    is_call = name.lead.rstrip("\"'\\ ").endswith("(") and value.rest.lstrip('" ').startswith(")")
-    is_flag = name.text.startswith("-") and not value.text.startswith("-")
-    return value.span(name.rank, DATA if is_flag or (is_call and rank_of(value.text) != name.rank) else WORDS)
-
-
-def _element(text: str, name: Name) -> Span | None:
-    """The content of `<password>`, or of `<entry key="password">`."""
-    attributes, closed, _ = name.rest.partition(">")
-    start = skip(text, name.last + len(attributes) + 1, _BLANK)
-    start += len("<![CDATA[") * text.startswith("<![CDATA[", start)
-    content, ended, _ = text[start : start + 400].partition("</")
-    content = content.rstrip().removesuffix("]]>")
-    if not (closed and ended) or attributes.endswith("/") or "\n" in content or content.startswith("<"):
-        return None
-    value = Value(text, start)
-    value.end, value.text, value.is_quoted = start + len(content), content, True
-    return value.span(name.rank, DATA)
-
-
-def _spaced(text: str, name: Name, at: int) -> Span | None:
-    """With only a space between: after a flag, in a Dockerfile, in `.netrc`, in SQL, in a server's directive."""
-    at = skip(text, at + 1, _BLANK) if text.startswith(("\\\n", "\\\r"), at) else at
-    value = Value(text, at)
-    earlier = name.lead.split()
-    if name.words[-1] == "cookie" and name.text.startswith("-"):
-        return cookies(text, at)
-    if name.text.startswith(("-psecret", "-ppass")):
-        return None  # MySQL's -p, and the password itself.
-    if name.text.startswith("-"):
-        if (
-            value.text.startswith(("-", "pass:"))
-            or name.rest[0] == "`"
-            or (earlier and earlier[-1].lower() in ("the", "a"))
-        ):
-            return None
-        return value.span(name.rank, WORDS if is_grammar(value.text) and not value.is_quoted else DATA)
-    if name.text == "AUTH":  # Redis.
-        return value.span(PASSWORD, WORDS)
-    if name.rank < KEY or (is_grammar(value.text) and not value.is_quoted):
-        return None
-    is_set = name.is_identifier and bool(earlier) and earlier[-1] in _SETTERS
-    is_set &= earlier[-1:] != ["set"] or not is_talk(value.text)  # As in "set API_KEY first".
-    is_netrc = name.text == "password" and earlier[-2:-1] == ["login"] and ("machine" in earlier or len(earlier) < 4)
-    is_directive = name.starts_line and not value.rest.strip(";") and not name.lead.strip()
-    is_directive &= name.text.islower() or not is_talk(value.text)
-    is_directive &= (
-        name.lead.isspace() or name.rest[0] == "\t" or name.text.lower() not in ("password", "secret", "pass", "pwd")
-    )
-    is_string = value.is_quoted and text[value.start - 1] != "`" and not name.rest[0].strip()
-    if is_set or is_netrc or is_directive or (is_string and (name.rank == PASSWORD or name.is_identifier)):
-        return value.span(name.rank, DATA if is_set or is_netrc else CODE)
-    return None
-
-
-def cookies(text: str, at: int) -> Span | None:
-    """Every `name=value` of a cookie header, since any of them may be the session's."""
-    value = Value(text, at)
-    content = value.text.partition("=")[2]
-    if not content or is_placeholder(content):
-        return value.span(MAYBE, WORDS) if not content and is_odd(value.text, 16) else None
-    end = value.end
-    while not value.is_quoted and text.startswith("; ", end) and "=" in (more := Value(text, end + 2)).text:
-        end = more.end
-    return value.start, end

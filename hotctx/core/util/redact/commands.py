@@ -64,7 +64,7 @@ def _password(value: Value, after_user: str = "") -> Span | None:
     is_prose = not (value.is_quoted or after_user) and (
         password.startswith("-") or (is_grammar(password) and value.rest)
     )
-    return None if is_ports or is_prose or is_placeholder(password) else (start, value.end)
+    return None if is_ports or is_prose or is_placeholder(password) else (start, value.whole_end())
 
 
 def _command(text: str, at: int) -> str:
@@ -90,7 +90,7 @@ def _after_flag(text: str, at: int, program: str) -> Span | None:
         if found <= len(flag) or (program in _ATTACHED if is_spaced else len(flag) > 2 or flag == "-k"):
             continue
         if flag == "-b":
-            from hotctx.core.util.redact.assignments import cookies
+            from hotctx.core.util.redact.values import cookies
 
             span = cookies(text, at + found + is_spaced)
         else:
@@ -112,8 +112,7 @@ def _in_place(text: str, at: int, cue: str) -> Span | None:
         return None
     value = _value(text, at + len(" ".join(words[: arguments[between]])) + 1)
     if cue == "sqlplus " and "@" in value.text:
-        value.text = value.text.rpartition("@")[0]
-        value.end = value.start + len(value.text)
+        value.reach(value.start + value.text.rindex("@"))
     return _password(value, "/" if cue == "sqlplus " else "")
 
 

@@ -30,8 +30,7 @@ def _identified_by(text: str, at: int, keyword: str) -> Span | None:
     is_sql = text[at - 2].isupper() or any(verb in statement for verb in ("create user ", "alter user ", "grant "))
     if value.text.lower() == "password" and not value.is_quoted:
         return None
-    is_string = value.is_quoted and text[value.start - 1] != "`"
-    return value.span(PASSWORD, DATA if is_sql else WORDS) if is_sql or is_string else None
+    return value.span(PASSWORD, DATA if is_sql else WORDS) if is_sql or value.is_string else None
 
 
 def _pin(text: str, at: int, keyword: str) -> Span | None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import assignments, records, sentences
-from hotctx.core.util.redact.names import Name
+from hotctx.core.util.redact import shape_of
+from hotctx.core.util.redact.names import HINT, MAYBE, Name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,14 +11,7 @@ if TYPE_CHECKING:
 
     from hotctx.core.util.redact import Span
 
-_RULES = (
-    assignments.after,
-    assignments.before,
-    sentences.after,
-    sentences.before,
-    sentences.on_line_of_its_own,
-    records.paired,
-)
+_NEAR = 16  # A value that starts this close to its name leaves no room for another name between.
 
 
 def find(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
@@ -26,9 +19,28 @@ def find(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
         done = 0
         while (at := lowered.find(cue, done)) >= 0:
             name = Name(text, at, cue)
-            done = name.last
-            if name.rank:
-                spans = [span for rule in _RULES if (span := rule(text, name))]
-                spans += records.in_column(text, name) + records.in_manifest(text, name)
-                yield from spans
-                done = max([done, *(end for start, end in spans if start - name.last < 16)])
+            spans = _tied_to(text, name) if _may_have_value(name) else []
+            yield from spans
+            done = max([name.last, *(end for start, end in spans if start - name.last < _NEAR)])
+
+
+def _may_have_value(name: Name) -> bool:
+    """Spares the rules most talk of keys and tokens: a weak name marks no plain word unless syntax assigns it."""
+    if name.rank not in (HINT, MAYBE):
+        return bool(name.rank)
+    if name.rank == MAYBE and (name.is_identifier or name.rest.lstrip(" `*")[:1] in "\"'=:(<>\\"):
+        return True
+    least = 16 if name.rank == HINT else 6
+    words = f"{name.lead} {name.rest[:120]}".split()
+    return any(len(word) >= least and (b"0" in (shape := shape_of(word)) or b"aA" in shape) for word in words)
+
+
+def _tied_to(text: str, name: Name) -> list[Span]:
+    from hotctx.core.util.redact import assignments, calls, records, sentences
+
+    rules = (
+        *(assignments.after, calls.compared, records.paired),
+        *(sentences.after, sentences.before, sentences.on_line_of_its_own),
+    )
+    spans = [span for rule in rules if (span := rule(text, name))]
+    return spans + records.in_column(text, name) + records.in_manifest(text, name)

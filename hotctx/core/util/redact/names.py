@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import DIGITS, FOREIGN_NAMES
-from hotctx.core.util.redact.randomness import WORD
+from hotctx.core.util.redact import DIGITS, FOREIGN_NAMES, WORD
 
 # The ranks. A HINT marks only a random string, and a MAYBE also one that is no word. A KEY marks whatever syntax
 # assigns to it, and a PASSWORD also a plain word in a sentence.

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import ALNUM, DIGITS, JOINERS, LOWER, byte_table, shape_of
+from hotctx.core.util.redact import DIGITS, JOINERS, LOWER, byte_table, shape_of
 
-WORD = ALNUM + "_-"
 HEX = DIGITS + "abcdef"
 _SHORTEST_RANDOM = 28
 _ONLY_LOWER = byte_table({"a": LOWER})

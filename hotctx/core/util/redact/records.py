@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from hotctx.core.util.redact import WORD
 from hotctx.core.util.redact.names import KEY, MAYBE, PASSWORD
-from hotctx.core.util.redact.randomness import WORD, skip
-from hotctx.core.util.redact.values import CODE, DATA, WORDS, Value
+from hotctx.core.util.redact.randomness import skip
+from hotctx.core.util.redact.values import BLANK, CODE, DATA, WORDS, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def paired(text: str, name: Name) -> Span | None:
     is_field = field.endswith(_NAME_FIELDS) and (lead[len(field) :].strip() or "--" in field[-12:])
     if name.rank < MAYBE or not (is_field or field.endswith("secret set")):
         return None
-    if name.rest.startswith("</key>") and text.startswith("<string>", at := skip(text, name.last + 6, " \t\r\n")):
+    if name.rest.startswith("</key>") and text.startswith("<string>", at := skip(text, name.last + 6, BLANK)):
         return Value(text, at + len("<string>")).span(name.rank, DATA)  # A property list.
     following = text[name.last : name.last + _REACH].replace("İ", "i").lower()
     for edge in _RECORD_EDGES:
@@ -53,6 +54,20 @@ def _value_field(text: str, name: Name, start: int, record: str) -> Span | None:
         if record[:at].endswith("--"):
             return Value(text, skip(text, end, " ")).span(name.rank, DATA)
     return None
+
+
+def element(text: str, name: Name) -> Span | None:
+    """The content of `<password>`, or of `<entry key="password">`."""
+    attributes, closed, _ = name.rest.partition(">")
+    start = skip(text, name.last + len(attributes) + 1, BLANK)
+    start += len("<![CDATA[") * text.startswith("<![CDATA[", start)
+    content, ended, _ = text[start : start + 400].partition("</")
+    content = content.rstrip().removesuffix("]]>")
+    if not (closed and ended) or attributes.endswith("/") or "\n" in content or content.startswith("<"):
+        return None
+    value = Value(text, start)
+    value.reach(start + len(content))
+    return value.span(name.rank, DATA)
 
 
 def in_column(text: str, name: Name) -> list[Span]:

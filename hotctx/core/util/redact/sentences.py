@@ -5,7 +5,7 @@ from __future__ import annotations
 from hotctx.core.util.redact import MASK
 from hotctx.core.util.redact.names import ABOUT, HINT, KEY, MAYBE, PASSWORD, word_set
 from hotctx.core.util.redact.randomness import is_generated, skip
-from hotctx.core.util.redact.values import CODE, DATA, QUOTES, WORDS, Value, is_file, is_path
+from hotctx.core.util.redact.values import BLANK, CODE, DATA, QUOTES, WORDS, Value, is_file, is_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,9 +109,9 @@ def _after_words(text: str, name: Name, at: int) -> Span | None:
             return None
         elif word.endswith(":"):
             is_about = words[0].lower() in ("for", "of", "to", "on") or word.endswith("):")
-            return _stated(text, name, skip(text, at + len(word), " \t\r\n")) if is_about else None
+            return _stated(text, name, skip(text, at + len(word), BLANK)) if is_about else None
         at += len(word) + 1
-    return _stated(text, name, skip(text, at, " \t\r\n")) if is_stated else None
+    return _stated(text, name, skip(text, at, BLANK)) if is_stated else None
 
 
 def _adjacent(text: str, name: Name, at: int) -> Span | None:
@@ -137,11 +137,11 @@ def _stated(text: str, name: Name, at: int) -> Span | None:
         return span
     if name.rank == PASSWORD and name.text != "pwd" and " | " not in name.rest[:4]:
         if value.is_quoted and not is_talk(value.text):
-            return value.span(PASSWORD, DATA if text[value.start - 1] != "`" or is_plain_secret(value) else WORDS)
+            return value.span(PASSWORD, DATA if value.is_string or is_plain_secret(value) else WORDS)
         is_set = name.is_identifier and name.rest.lstrip("`").startswith(" to ") and _is_unusual(value.text)
         if is_set or (is_plain_secret(value) and not (value.rest and name.rest.startswith((" -", " —", " –", " →")))):
             return value.span(PASSWORD, CODE)
-    if name.rank == KEY and value.is_quoted and text[value.start - 1] != "`" and not is_talk(value.text):
+    if name.rank == KEY and value.is_string and not is_talk(value.text):
         return value.span(KEY, DATA)
     if name.words[-1] == "cookie":
         return Value(text, value.start + value.text.find("=") + 1).span(MAYBE, WORDS)
@@ -180,7 +180,7 @@ def before(text: str, name: Name) -> Span | None:
     is_used = name.rank == PASSWORD and lowered[-link] == "as" and following[1:2] not in (["hash"], ["field"])
     if is_used and not is_talk(value.text):
         is_object = lowered[-link - 2 : -link - 1] in (["use"], ["with"], ["using"], ["try"], ["enter"], ["type"])
-        if (value.is_quoted and head[-1] != "`") or (is_object and _is_unusual(value.text)):
+        if value.is_string or (is_object and _is_unusual(value.text)):
             return value.span(PASSWORD, DATA)
     if name.rank == PASSWORD and lowered[-link] == "is" and " " not in head and not value.text.istitle():
         return value.span(PASSWORD, CODE if _is_unusual(value.text) or value.is_quoted else WORDS)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import ALNUM, DIGITS, LOWER, UPPER, at_each, shape_of
-from hotctx.core.util.redact.randomness import HEX, WORD, is_word, pieces_of, random_strings, skip
+from hotctx.core.util.redact import ALNUM, DIGITS, LOWER, UPPER, WORD, at_each, shape_of
+from hotctx.core.util.redact.randomness import HEX, is_word, pieces_of, random_strings, skip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

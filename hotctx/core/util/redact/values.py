@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import ALNUM, DIGITS, LOWER, MASK, shape_of
+from hotctx.core.util.redact import ALNUM, DIGITS, LOWER, MASK, WORD, shape_of
 from hotctx.core.util.redact.names import HINT, KEY, MAYBE, PASSWORD, rank_of, word_set, words_of
-from hotctx.core.util.redact.randomness import WORD, is_generated, is_word, pieces_of, skip
+from hotctx.core.util.redact.randomness import is_generated, is_word, pieces_of, skip
 from hotctx.core.util.text import is_unspaced
 
 TYPE_CHECKING = False
@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 
 # How a value is tied to its name: by words, by syntax that also takes a variable, or by syntax that takes only data.
 WORDS, CODE, DATA = "words", "code", "data"
+BLANK = " \t\r\n"
 QUOTES = {"'": "'", '"': '"', "`": "`", "“": "”", "‘": "’", "「": "」"}
 _WINDOW = 200
+_QUOTED_WINDOW = 1000
+_SYMBOLS = "!#$%&()*+-./:<=>?@[]^_{|}~"
 _BRACKETS = {")": "(", "]": "[", "}": "{"}
 _LITERALS = word_set(
     "true false null none nil undefined yes no off str string bytes int bool boolean number any text varchar required "
@@ -25,6 +28,7 @@ _ROOTS = word_set(
     "props params req request form user ctx system vault"
 )
 _VARIABLE_ENDS = word_set("password passwd passphrase pass pwd pw secret token key credentials value hash")
+_MESSAGES = word_set("is must your the a enter not invalid wrong incorrect new confirm forgot reset change required")
 _REFERENCES = ("http://", "https://", "op://", "arn:", "vault:", "file:", "env:", "ref+", "ENC[")
 _TYPES = ("PrivateKey", "PublicKey", "SecretStr", "SecretBytes", "SecretString", "SecureString")
 _FILES = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".md", ".json", ".yaml", ".yml", ".txt", ".pem", ".env", ".toml")
@@ -39,18 +43,27 @@ class Value:
     """The value that starts at a place in a text. `stops` end it, unless it is in quotes."""
 
     def __init__(self, text: str, at: int, stops: tuple[str, ...] = ()) -> None:
+        self._source = text
         quoted = _in_quotes(text, at)
         self.is_quoted = quoted is not None
         self.start, self.end = quoted or (at, _bare_end(text, at, stops))
+        self.is_string = self.is_quoted and text[self.start - 1] != "`"  # Backticks mostly quote a name.
         self.text = text[self.start : self.end]
         # What is left of its line.
         self.rest = text[self.end + self.is_quoted : self.end + _WINDOW].partition("\n")[0].rstrip()
 
+    def reach(self, end: int) -> None:
+        """End where the syntax around it says."""
+        self.end, self.text = end, self._source[self.start : end]
+
     def span(self, rank: int, tie: str) -> Span | None:
         """Where it is, if a name of this rank, tied to it in this way, makes it a secret."""
-        return (
-            (self.start, self.end) if self._is_secret(rank, DATA if self.is_quoted and tie == CODE else tie) else None
-        )
+        is_secret = self._is_secret(rank, DATA if self.is_quoted and tie == CODE else tie)
+        return (self.start, self.whole_end()) if is_secret else None
+
+    def whole_end(self) -> int:
+        """Past the window too. Only what is masked is read that far, which keeps time linear."""
+        return skip(self._source, self.end, ALNUM + _SYMBOLS) if len(self.text) >= _WINDOW else self.end
 
     def _is_secret(self, rank: int, tie: str) -> bool:
         value = self.text
@@ -71,9 +84,21 @@ class Value:
             return is_odd(value, 8) or is_long_word
         if tie == CODE and _is_variable(value):
             return False
-        if " " in value and value[0].isupper() and any(rank_of(word.strip(":.")) >= KEY for word in value.split()):
-            return False  # A message, such as "Password is required".
+        if _is_message(value):
+            return False
         return len(value) >= (5 if rank == KEY and value.replace(".", "").isdigit() else 3)
+
+
+def cookies(text: str, at: int) -> Span | None:
+    """Every `name=value` of a cookie header, since any of them may be the session's."""
+    value = Value(text, at)
+    content = value.text.partition("=")[2]
+    if not content or is_placeholder(content):
+        return value.span(MAYBE, WORDS) if not content and is_odd(value.text, 16) else None
+    end = value.whole_end()
+    while not value.is_quoted and text.startswith("; ", end) and "=" in (more := Value(text, end + 2)).text:
+        end = more.whole_end()
+    return value.start, end
 
 
 def is_placeholder(value: str) -> bool:
@@ -85,6 +110,8 @@ def is_placeholder(value: str) -> bool:
     if value[:1] + value[-1:] in ("<>", "[]", "{}", "%%", "@@", "()") or value[:1] in ("<", "$"):
         name = inner if value[0] != "$" else value[1:].removeprefix("env:")
         name = name.removesuffix("!r").removesuffix("()")
+        if value[0] == "$" and name[:1].islower() and not name.islower() and not _is_variable(name):
+            return False  # A dollar sign in place of an S.
         if not name or (name.isdigit() and len(name) < 3) or _is_wording(name.replace(" ", "_").replace(":", "_")):
             return True
     if value.lower().startswith(("your_", "your-")) or value.lstrip("%") in ("s", "v", "q"):
@@ -100,7 +127,8 @@ def is_odd(value: str, least: int) -> bool:
         return False
     if len(value) >= 16 and is_generated(value):
         return True
-    if bare.lower().startswith(_TERMS) or not any(map(str.isalpha, bare)):
+    is_term = bare.lower().startswith(_TERMS) and not any(char in "!@#$%^&" for char in value)
+    if is_term or not any(map(str.isalpha, bare)):
         return False
     key, _, assigned = bare.partition("=")
     if assigned.strip("=") and len(key) > 2 and (key.isupper() or key.islower()) and _is_wording(key):
@@ -128,11 +156,8 @@ def _is_wording(name: str, least: int = 1) -> bool:
 
 def _is_reference(value: str) -> bool:
     """Whether it tells where the secret is: in a file, a vault or another variable."""
-    if (
-        value.endswith(_TYPES)
-        or value.startswith(_REFERENCES)
-        or (value.startswith(("/", "./", "../", "~/")) and is_path(value))
-    ):
+    is_local = value.startswith(("/", "./", "../", "~/")) and is_path(value)
+    if is_local or value.endswith(_TYPES) or value.startswith(_REFERENCES):
         return True
     return value.isupper() and "_" in value and _is_wording(value) and rank_of(value) > 0
 
@@ -162,13 +187,19 @@ def _is_code(value: str, rest: str, *, strictly: bool) -> bool:
     if not closer:
         return False
     inside, closed, after = tail[1:].partition(closer)
-    if after[:1] not in ("", ".", ")", "]", ">", "[", "(", "?", ",", ";") or not (
-        closed or closer in rest or not inside
-    ):
+    is_balanced = closed or closer in rest or not inside
+    if not is_balanced or after[:1] not in ".)]>[(?,;":
         return False
     if is_known or inside.lower() in _LITERALS or inside[:1] in ("'", '"') or len(parts) > 1 or "_" in head:
         return True
     return not strictly and head.isalpha() and (not inside.isdigit() or len(inside) == 1 or head.lower() in _LITERALS)
+
+
+def _is_message(value: str) -> bool:
+    """Such as "Password is required", or a question for one."""
+    words = value.lower().replace(":", " ").split()
+    is_about_secret = " " in value and any(rank_of(word.rstrip(".")) >= KEY for word in words)
+    return is_about_secret and (value.endswith(": ") or (value[0].isupper() and not _MESSAGES.isdisjoint(words)))
 
 
 def _is_variable(value: str) -> bool:
@@ -180,14 +211,14 @@ def _is_variable(value: str) -> bool:
 
 def _in_quotes(text: str, at: int) -> Span | None:
     if text.startswith(('"""', "'''"), at):
-        end = text.find(text[at] * 3, at + 3, at + 10 * _WINDOW)
+        end = text.find(text[at] * 3, at + 3, at + _QUOTED_WINDOW)
         return (at + 3, end) if end >= 0 else None
     escape = "\\" if text.startswith(('\\"', "\\'"), at) else ""
     close = QUOTES.get(text[at + len(escape) : at + len(escape) + 1])
     if not close:
         return None
     at += len(escape) + 1
-    window = text[at : at + _WINDOW].partition("\n")[0]
+    window = text[at : at + _QUOTED_WINDOW].partition("\n")[0]
     if not escape:
         hidden = window.replace("\\\\", "__").replace("\\" + close, "__")
         hidden = hidden[:1] + hidden[1:].replace("''", "__")  # SQL and YAML double a quote.
@@ -213,11 +244,13 @@ def _bare_end(text: str, at: int, stops: tuple[str, ...]) -> int:
     if not value.isascii():
         value = value[: next((i for i, char in enumerate(value) if is_unspaced(char) or char in "，；！？）”—"), None)]
     if len(value) == _WINDOW:
-        return skip(text, at + _WINDOW, WORD + "+/=.%~")
+        return at + _WINDOW
     if value.startswith(MASK) and not value[len(MASK) : len(MASK) + 1].isalnum():
         return at + len(MASK)
-    while value and (
-        value[-1] in ".,;:'\"`" or value.count(value[-1]) > value.count(_BRACKETS.get(value[-1], value[-1]))
-    ):
+    while value and (value[-1] in ".,;:'\"`" or _closes_nothing(value)):
         value = value[:-1]
     return at + len(value)
+
+
+def _closes_nothing(value: str) -> bool:
+    return value[-1] in _BRACKETS and value.count(value[-1]) > value.count(_BRACKETS[value[-1]])

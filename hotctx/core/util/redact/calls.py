@@ -1,0 +1,55 @@
+"""A string that code passes along with a name, or compares with it."""
+
+from __future__ import annotations
+
+from hotctx.core.util.redact.names import PASSWORD, rank_of
+from hotctx.core.util.redact.randomness import skip
+from hotctx.core.util.redact.values import BLANK, DATA, QUOTES, WORDS, Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.util.redact import Span
+    from hotctx.core.util.redact.names import Name
+
+
+_GETTERS = ("get", "read", "fetch", "load", "getpass")  # Their string says which secret to get.
+
+
+def compared(text: str, name: Name) -> Span | None:
+    """The string in `"..." == password`."""
+    lead = name.lead.rstrip(" ")
+    if not lead.endswith(("==", "!=")):
+        return None
+    lead = lead.rstrip("=! ")
+    opening = lead.rfind(lead[-1:], 0, -1) if lead[-1:] in QUOTES else -1
+    return Value(text, name.first - len(name.lead) + opening).span(name.rank, DATA) if opening >= 0 else None
+
+
+def login_pair(text: str, at: int) -> Span | None:
+    """The second string of `auth=("user", "...")`."""
+    user = Value(text, at)
+    if not (user.is_quoted and user.rest.startswith(",")):
+        return None
+    password = Value(text, skip(text, user.end + 2, " "))
+    return password.span(PASSWORD, DATA) if password.is_quoted and password.rest.startswith(")") else None
+
+
+def string(text: str, name: Name, at: int) -> Span | None:
+    """The string here, as in `setPassword("...")` or `password == "..."`."""
+    value = Value(text, skip(text, at, " "))
+    if not value.is_string or (text[at - 1] == "(" and name.words[0] in _GETTERS):
+        return None
+    is_certain = name.rank == PASSWORD or (name.is_identifier and text[at - 1] != "(")
+    return value.span(name.rank, DATA if is_certain else WORDS)
+
+
+def argument(text: str, name: Name, at: int) -> Span | None:
+    """`define("DB_PASSWORD", "...")` or `["--password", "..."]`, but not a list of names."""
+    value = Value(text, skip(text, at, BLANK))
+    if not value.is_string:
+        return None
+    if name.words[-1] == "authorization":
+        return None  # Its scheme marks it.
+    is_call = name.lead.rstrip("\"'\\ ").endswith("(") and value.rest.lstrip('" ').startswith(")")
+    is_flag = name.text.startswith("-") and not value.text.startswith("-")
+    return value.span(name.rank, DATA if is_flag or (is_call and rank_of(value.text) != name.rank) else WORDS)
