@@ -30,6 +30,7 @@ NAME_CUES = (
     *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "sig", "salt", "sessionid", "sessid"),
     *("_pat", "psk", *FOREIGN_NAMES),
 )
+_EVERYDAY = ("passed", "passes", "passing", "design", "assign", "signal", "_path")  # These hold a cue by chance.
 KEYWORDS = (
     *("bearer ", "basic ", "identified ", "pin is ", "pin: ", "login: ", "login with ", "log in with "),
     *(".login(", "getconnection(", "mysqli_connect(", "new mysqli(", "new pdo(", "_session="),
@@ -100,7 +101,10 @@ def _secrets(text: str) -> Iterator[Span]:
         yield from tokens.private_keys(text, lowered)
     if not text.strip(ALNUM + "_-./"):
         return  # A path or a branch: nothing in it could tie a value to a name.
-    if cues := [cue for cue in NAME_CUES if cue in lowered]:
+    plain = lowered
+    for word in _EVERYDAY:
+        plain = plain.replace(word, " ")
+    if cues := [cue for cue in NAME_CUES if cue in plain]:
         from hotctx.core.util.redact import named
 
         yield from named.find(text, lowered, cues)

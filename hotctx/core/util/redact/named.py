@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from hotctx.core.util.redact import Span
 
+_SIGNS = tuple("\"'=:(<>\\")
 _NEAR = 16  # A value that starts this close to its name leaves no room for another name between.
 
 
@@ -26,9 +27,9 @@ def find(text: str, lowered: str, cues: list[str]) -> Iterator[Span]:
 
 def _may_have_value(name: Name) -> bool:
     """Spares the rules most talk of keys and tokens: a weak name marks no plain word unless syntax assigns it."""
-    if name.rank not in (HINT, MAYBE):
+    if name.rank not in (HINT, MAYBE) and name.text != "pass":
         return bool(name.rank)
-    if name.rank == MAYBE and (name.is_identifier or name.rest.lstrip(" `*")[:1] in "\"'=:(<>\\"):
+    if name.rank > HINT and (name.is_identifier or name.starts_line or name.rest.lstrip(" `*").startswith(_SIGNS)):
         return True
     least = 16 if name.rank == HINT else 6
     words = f"{name.lead} {name.rest[:120]}".split()
