@@ -29,6 +29,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_opens_with_real_output(user):
+    user.run("install", "--no-distill")
     user.sh("git checkout -qb feat/upload-limits")
     session = user.session()
     session.prompt("Add rate limiting to the upload endpoint")

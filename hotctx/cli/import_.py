@@ -39,16 +39,16 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
     snapshot: Snapshot | None = None
     if project and not dry_run:
         if journal := importing.store(past, project):
-            from hotctx.persist import follow_up
+            from hotctx.persist.distill import write_note
 
-            if distill and (failure := follow_up.distill_session(journal, as_current=True)):
+            if distill and (failure := write_note(journal, as_current=True)):
                 _warn(failure)
             snapshot = store.own(project, journal.key)
     else:
         snapshot = importing.preview(past)
         if snapshot and distill:
             try:
-                snapshot = importing.preview(importing.distilled(past, settings["distill_model"]))
+                snapshot = importing.preview(importing.distilled(past, settings))
             except HotctxError as error:
                 _warn(str(error))
     context = render.for_model(snapshot, [], time.time(), invite=settings["markers"]) if snapshot else ""

@@ -34,8 +34,11 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show what would change,
 @click.command()
 @_scope
 @_agent
+@click.option(
+    "--distill/--no-distill", default=None, help="Let a small model write the note, or don't, without being asked."
+)
 @_dry_run
-def install(scope: str, agent: str, dry_run: bool) -> None:
+def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None:
     """Register the hooks and slash commands with a coding agent.
 
     Also adds one import line to your instruction file, where the agent reads those. All else in these files stays as
@@ -60,11 +63,14 @@ def install(scope: str, agent: str, dry_run: bool) -> None:
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
-    if agent != hosts.DEFAULT:  # Only its transcripts are imported, and only its client distills.
-        return
-    click.echo("To start from your last session in a project, run `hotctx import` there.")
-    if sys.stdin.isatty() and sys.stdout.isatty() and "distill" not in config.read():
-        _offer_distillation()
+    if agent == hosts.DEFAULT:  # Only its transcripts are imported.
+        click.echo("To start from your last session in a project, run `hotctx import` there.")
+    if distill is None and sys.stdin.isatty() and sys.stdout.isatty() and "distill" not in config.read():
+        distill = _offer_distillation(registration.entries.setup.print_mode)
+    if distill is not None:
+        config.store("distill", distill)
+        state, other = ("on", "off") if distill else ("off", "on")
+        click.echo(f"The model's note is {state}. `hotctx config distill {other}` changes that.")
 
 
 @click.command()
@@ -108,14 +114,21 @@ def _render_facts() -> None:
         click.echo(mask(f"The facts were not rendered: {error}"), err=True)
 
 
-def _offer_distillation() -> None:
+def _offer_distillation(print_mode: str) -> bool:
+    from hotctx.persist.distill.digest import MAX_CHARS
+
+    settings = config.load_by_id("")
+    receiver = "your distill_command" if settings["distill_command"] else f"your own `{print_mode}`, with its login"
     click.echo(
-        "\nA small model can improve the snapshot. At session end and at compaction, a digest of the session"
-        "\n(secrets masked, at most 16,000 characters) would go to it through your own"
-        f" `{setup.load(hosts.DEFAULT).print_mode}`."
-        "\nThat counts against your plan or API bill. `hotctx config distill` changes your answer later."
+        "\nA small model writes a far better note than hotctx can alone, so this is recommended."
+        "\n  What:  your prompts, the agent's replies and plans, and commit subjects. Secrets are masked, code"
+        f"\n         blocks are left out, and a call has at most {MAX_CHARS:,} characters of it."
+        f"\n  Where: to {receiver}. Sessions of another agent go to that agent."
+        "\n  When:  in the background, when a session ends, is compacted or lies idle."
+        f"\n  Cost:  about 2,000 tokens a call and at most {settings['distill_daily_limit']} calls a day,"
+        " on your plan or API bill."
     )
-    config.store("distill", click.confirm("Turn this on?", default=False))
+    return click.confirm("Let a model write the note?", default=True)
 
 
 def _list(changes: list[Change]) -> None:

@@ -11,6 +11,7 @@ from hotctx.core.util.redact import mask
 from hotctx.sync.drivers import urls
 
 _KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})
+_MAY_BE_ZERO = ("distill_idle_seconds", "distill_daily_limit")
 
 
 @click.command("config")
@@ -71,7 +72,7 @@ def _parse(key: str, value: str) -> object:
             except click.BadParameter:
                 raise click.UsageError(f"{key} takes `on` or `off`") from None
         case int():
-            return click.IntRange(min=1)(value)
+            return click.IntRange(min=0 if key in _MAY_BE_ZERO else 1)(value)
         case list():
             return [os.path.abspath(os.path.expanduser(folder)) for folder in _folders(value) if folder]
     return value

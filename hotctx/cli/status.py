@@ -23,12 +23,14 @@ def status(as_json: bool) -> None:
     """Show where the hooks are installed, when they last ran, the snapshot, and recent errors."""
     project = service.here()
     errors = log.recent_errors()
+    distill = None
     why_off, snapshot, servers = "its state can't be read", None, []
     try:
         if os.path.isfile(layout.state()):
             raise HotctxError(f"{layout.state()} should be a folder, but is a file: move it away")
         why_off = config.why_off(project, config.load(project)) or ""
         snapshot = _snapshot(project)
+        distill = _distill(config.load(project))
         servers = _server_lines(config.load(project))
     except (HotctxError, OSError) as error:
         errors.append({"time": log.timestamp(time.time()), "where": "status", "message": str(error)})
@@ -41,6 +43,7 @@ def status(as_json: bool) -> None:
         "installed": registrations.find(project),
         "last_run": {hook: log.timestamp(at) for hook, at in latest.items()},
         "snapshot": snapshot,
+        "distill": distill,
         "errors": errors,
     }
     click.echo(
@@ -67,6 +70,12 @@ def _snapshot(project: Project) -> dict[str, Any] | None:
     }
 
 
+def _distill(settings: dict[str, Any]) -> dict[str, Any]:
+    from hotctx.persist.distill import usage
+
+    return {"enabled": settings["distill"], **usage.today(), "limit": settings["distill_daily_limit"]}
+
+
 def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, float]], servers: list[str]) -> str:
     snapshot = report["snapshot"]
     sections = {
@@ -80,6 +89,7 @@ def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, flo
         ]
         or ["no hook has run yet"],
         "Snapshot": _snapshot_lines(snapshot) if snapshot else ["none yet"],
+        "Distill": _distill_lines(report["distill"]) if report["distill"] else [],
         "Servers": servers,
         "Errors": [f"{error['time']} {error['where']}: {error['message']}" for error in report["errors"]] or ["none"],
     }
@@ -96,6 +106,13 @@ def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
         f"{age(snapshot['age_seconds'])} old{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
         f"cut to fit: {', '.join(snapshot['cuts'])}" if snapshot["cuts"] else "nothing cut",
     ]
+
+
+def _distill_lines(distill: dict[str, Any]) -> list[str]:
+    used = f"{distill['calls']} of {distill['limit']} calls today, {distill['tokens']:,} tokens"
+    if not distill["enabled"]:
+        return ["off: `hotctx config distill on` lets a model write the note", *([used] if distill["calls"] else [])]
+    return [f"on: {used}" + (" (the limit is reached)" if distill["calls"] >= distill["limit"] else "")]
 
 
 def _server_lines(settings: dict[str, Any]) -> list[str]:

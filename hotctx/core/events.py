@@ -28,7 +28,7 @@ Kind = Literal[
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
     "set",  # field, text: set by hand.
-    "distilled",  # work, id: what a model made of the digest, and that digest's hash.
+    "distilled",  # work: what a model made of the digest.
     "compact",
     "end",  # source: the reason.
 ]

@@ -10,25 +10,28 @@ FACTS, FACTS_LOCK, RENDERED_FACTS, RECALLS = "facts.db", "facts.lock", "CLAUDE.m
 FORGOTTEN, FORGOTTEN_LOCK = "forgotten.json", "forgotten.lock"  # Each project has the first too.
 LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "hot-set.counters"
 RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
+DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
 PROJECTS, ROOTS = "projects", "roots"
 # What a purge deletes, as patterns. Other programs have files called CONFIG and RENDERED_FACTS, so it checks those.
 _HASH = "[0-9a-f]" * 16
 DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{FACTS}*", f"{RECALLS}*"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
+    *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )
 
 # In a project's folder: see `Project.path`. Braces stand for a worktree's key.
 JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its key.
 SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
 PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
-RECENT, CLEARED, DISTILL_ATTEMPT = "recent.json", "cleared-{}.json", "distill-attempt"
+RECENT, CLEARED = "recent.json", "cleared-{}.json"
 LOCK = ".lock"
 PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.lock", "sync.lock", "sync-queue-{}.lock"
 
 # A session's other files, named by its key and one of these endings: see `Project.session_path`.
 SESSIONS = "sessions"
 OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
+UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.
 

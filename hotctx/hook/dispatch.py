@@ -8,7 +8,7 @@ from hotctx.core import capture, layout
 from hotctx.core.state import config, pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
+from hotctx.core.util import log
 from hotctx.core.util.redact import mask
 
 TYPE_CHECKING = False
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from hotctx.core.state.config import Settings
 
 _WORK = ("prompt", "tool", "stop")
-_DEFERRAL_VERSION = 1
 _START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, which persist's imports would slow down.
 
 
@@ -30,31 +29,17 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         return "", ""
     journal = Journal.of_session(project, call.session_id)
     deferred = ""
-    if call.moment == "prompt" and os.path.exists(_deferral_path(journal)):
-        deferred = _deferred_context(journal, settings, agent)
+    if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.DEFERRED)):
+        from hotctx.hook import resume
+
+        deferred = resume.deferred(journal, settings, agent)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
-        deferral = {"version": _DEFERRAL_VERSION, "source": call.events[0].get("source", "compact")}
-        fsutil.write_json(_deferral_path(journal), deferral, durable=False)
+        from hotctx.hook import deferral
+
+        deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
     return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
-
-
-def _deferral_path(journal: Journal) -> str:
-    """This file says that the model lacks what a start would tell it. It holds no text, which could be forgotten."""
-    return journal.project.session_path(journal.key, layout.DEFERRED)
-
-
-def _deferred_context(journal: Journal, settings: Settings, agent: str) -> str:
-    from hotctx.core.snapshot import store
-    from hotctx.hook import resume
-
-    deferral = store.read_cache(_deferral_path(journal), "source")
-    try:
-        os.unlink(_deferral_path(journal))
-    except FileNotFoundError:
-        return ""  # Another registration of this hook was first.
-    return resume.at_start(journal, settings, agent, deferral["source"] if deferral else "compact")[0]
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
@@ -71,7 +56,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
     if call.moment == "start":
         from hotctx.hook import resume
 
-        return resume.at_start(journal, settings, agent, call.events[0]["source"])
+        return resume.at_start(journal, settings, agent, call.events[0]["source"], is_attended=call.attended)
     if _asks_for_snapshot(call):
         from hotctx.hook import resume
 
@@ -109,6 +94,13 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
         return []
     if call.moment != "start":
         pending.mark(journal, is_work=call.moment in _WORK and not _asks_for_snapshot(call))
+    if settings["distill"] and call.moment in ("prompt", "stop", "end"):
+        from hotctx.core.state import unnoted
+
+        if call.moment == "end":
+            unnoted.take(journal)  # Here, since after /clear the next start comes before persist.
+        else:
+            unnoted.mark(journal)
     return events
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import time
 
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.snapshot import choose, render, store
 from hotctx.core.state import config, pending
@@ -21,22 +23,75 @@ if TYPE_CHECKING:
 
 
 HEADING = "## Hot Cache"
+_STILL_WRITING = "A model is still writing a better note. The agent gets the best there is with your first message."
+_OFFER = (
+    "A small model can write this note far better. `hotctx config distill on` lets hotctx send it a masked digest of "
+    "each session, through your own agent and on your plan. This is said only once."
+)
 
 
-def at_start(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[str, str]:
+def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, is_attended: bool) -> tuple[str, str]:
     """The texts for the model and for the user: the snapshot, and after a blank line, the blend."""
     snapshot, context, notice = _last_work(journal, settings, agent, source)
     blend, warning = facts.at_start(journal, settings, agent, source, snapshot)
-    return "\n\n".join(filter(None, (context, blend))), "\n".join(filter(None, (warning, notice)))
+    context, aside = _joined(context, blend), ""
+    if snapshot and source != "compact":  # After a compaction the agent may work on without any prompt.
+        try:
+            if settings["distill"] and _defer_to_note(journal, snapshot, settings, source):
+                context, aside = "", _STILL_WRITING
+            elif is_attended and not settings["distill"] and _is_first_offer(journal.project):
+                aside = _OFFER
+        except OSError as error:
+            log.error("resume", error)
+    return context, "\n".join(filter(None, (warning, aside, notice)))
 
 
-def _last_work(journal: Journal, settings: Settings, agent: str, source: str) -> tuple[Snapshot | None, str, str]:
+def deferred(journal: Journal, settings: Settings, agent: str) -> str:
+    """What the start didn't tell the model, as it stands now."""
+    from hotctx.hook import deferral
+
+    if not (owed := deferral.take(journal)):
+        return ""
+    source, awaited = owed
+    snapshot, context, _ = _last_work(journal, settings, agent, source, awaited)
+    return _joined(context, facts.at_start(journal, settings, agent, source, snapshot)[0])
+
+
+def _defer_to_note(journal: Journal, snapshot: Snapshot, settings: Settings, source: str) -> bool:
+    from hotctx.core.state import unnoted
+
+    if not unnoted.is_being_written(journal.project, snapshot["origin"], settings):
+        return False
+    from hotctx.hook import deferral
+
+    deferral.owe(journal, source, snapshot["origin"]["session"])
+    return True
+
+
+def _is_first_offer(project: Project) -> bool:
+    """True once, for somebody who has never chosen."""
+    told = layout.state(layout.DISTILL_TOLD)
+    if os.path.exists(told):
+        return False
+    fsutil.touch(told)
+    return "distill" not in config.read() and not config.is_overridden(project, "distill")
+
+
+def _joined(context: str, blend: str) -> str:
+    return "\n\n".join(filter(None, (context, blend)))
+
+
+def _last_work(
+    journal: Journal, settings: Settings, agent: str, source: str, awaited: str = ""
+) -> tuple[Snapshot | None, str, str]:
     project, now = journal.project, time.time()
     invitation = render.INVITATION if settings["markers"] else ""
     if source == "clear" and not settings["resume_on_clear"]:
         return None, invitation, ""
     try:
         snapshot, basis = _up_to_date(journal, source)
+        if awaited and awaited != journal.key and (newer := store.own(project, awaited)):
+            snapshot, basis = newer, "cleared" if basis == "own" else basis  # What it had as its own was a copy.
         others = choose.other_work(project, snapshot, now) if basis == "current" else None
     except NewerFormatError as error:
         log.error("resume", error)

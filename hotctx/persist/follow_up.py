@@ -7,13 +7,10 @@ import filelock
 
 from hotctx.compose import locks
 from hotctx.core import layout
-from hotctx.core.errors import HotctxError
 from hotctx.core.state import config
-from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
-from hotctx.core.util import log
-from hotctx.persist import distill, session, transcript_tail
+from hotctx.persist import session, transcript_tail
 from hotctx.persist.checkpoint import Checkpoint
 
 _POLL_SECONDS = 0.1
@@ -35,11 +32,10 @@ def follow_up(journal: Journal) -> None:
                 session.persist(journal)
             events = checkpoint.events
     settings = config.load(journal.project)
-    if settings["distill"] and (closed := distill.closed_at(events)) and not config.why_off(journal.project, settings):
-        with locks.locked(journal.project):
-            is_due = distill.is_first_attempt(journal, closed)
-        if is_due:
-            distill_session(journal)
+    if settings["distill"] and not config.why_off(journal.project, settings):
+        from hotctx.persist import distill
+
+        distill.when_due(journal, events, settings)
 
 
 def exchange(project: Project) -> None:
@@ -64,18 +60,3 @@ def _is_connected(project: Project) -> bool:
     settings = config.load(project)
     has_server = settings["postgres_url"] or settings["engram_url"]
     return bool(has_server) and os.path.isdir(project.path()) and not config.why_off(project, settings)
-
-
-def distill_session(journal: Journal, *, as_current: bool = False) -> str | None:
-    """Returns why it failed, which is also logged."""
-    project = journal.project
-    try:
-        event = distill.ask(Checkpoint.load(journal).events, config.load(project)["distill_model"], Forgotten(project))
-    except HotctxError as error:
-        log.error("distill", error)
-        return str(error)
-    if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
-        with locks.locked(project):
-            journal.append([event])
-            session.persist(journal, as_current=as_current)
-    return None

@@ -112,9 +112,9 @@ def preview(past: PastSession) -> Snapshot | None:
     return session.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
 
 
-def distilled(past: PastSession, model: str) -> PastSession:
+def distilled(past: PastSession, settings: config.Settings) -> PastSession:
     forgotten = Forgotten(past.project)
-    event = distill.ask(_remembered(past.events, forgotten), model, forgotten)
+    event = distill.ask(_remembered(past.events, forgotten), settings, forgotten)
     return replace(past, events=[*past.events, event]) if event else past
 
 

@@ -56,9 +56,12 @@ def finish(journal: Journal) -> None:
 
 
 def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bool]:
-    """Start persist so that it outlives the agent. Returns a test of whether it has failed."""
     pause = f"import time; time.sleep({delay_seconds}); " if delay_seconds else ""
-    command = [sys.executable, "-I", "-c", pause + _BOOTSTRAP, layout.IMPORT_ROOT, project.launch]
+    return start_detached([sys.executable, "-I", "-c", pause + _BOOTSTRAP, layout.IMPORT_ROOT, project.launch])
+
+
+def start_detached(command: list[str]) -> Callable[[], bool]:
+    """Start Python so that it outlives the agent. Returns a test of whether it has failed."""
     if sys.platform == "win32":
         from subprocess import DETACHED_PROCESS, DEVNULL, Popen
 

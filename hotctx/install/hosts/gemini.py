@@ -19,6 +19,7 @@ SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwi
 
 class GeminiSetup(Setup):
     agent = "gemini"
+    print_mode = "gemini -p"
     scopes = ("user", "project")
     has_comments = True
     switches = ("enabled", "disabled", "notifications")

@@ -12,6 +12,7 @@ from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Se
 
 class OpenCodeSetup(Setup):
     agent = "opencode"
+    print_mode = "opencode run"
     scopes = ("user", "project")
     hooks = tuple(Hook(event) for event in MOMENTS)
     after_install = "Restart OpenCode for it to take effect."

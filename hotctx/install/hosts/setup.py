@@ -84,7 +84,7 @@ class Setup:
     scopes: tuple[str, ...] = SCOPES
     has_comments = False  # In its settings files.
     switches: tuple[str, ...] = ()  # Keys of the `hooks` object that are no events.
-    print_mode = ""  # The command that answers one prompt, as its users know it, if hotctx can distill through it.
+    print_mode = ""  # The command that answers one prompt, as its users know it.
     after_install = "Start a new session for it to take effect."
 
     def settings(self, scope: str, root: Path) -> Path:

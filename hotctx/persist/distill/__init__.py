@@ -1,49 +1,106 @@
-"""Having a model read a session's digest, for those who have turned that on."""
+"""Having a model write a session's note from its digest, for those who have turned that on."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 
+import filelock
+
+from hotctx.compose import build, locks
 from hotctx.core import capture, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
+from hotctx.core.state import config, unnoted
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
-from hotctx.core.util import fsutil
+from hotctx.core.util import fsutil, log
+from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
-from hotctx.persist.distill import claude, digest
+from hotctx.persist.distill import answer, digest, hosts, usage
 
 
-def closed_at(events: Sequence[Event]) -> float | None:
-    """When the session ended or was compacted, if it has done nothing since."""
-    last = next((event for event in reversed(events) if event["kind"] in ("prompt", "reply", "compact", "end")), None)
-    return last["at"] if last and last["kind"] in ("compact", "end") else None
+def when_due(journal: Journal, events: Sequence[Event], settings: config.Settings) -> None:
+    """Write the note if the session has ended, was compacted or lies idle. Otherwise wait for it to lie idle."""
+    last_activity, closed = build.origin_of(events, journal.key, "")["at"], _closed_at(events)
+    if not digest.digest(events) or usage.today()["calls"] >= settings["distill_daily_limit"]:
+        unnoted.take(journal)
+        unnoted.finish(journal)
+    elif closed or unnoted.is_idle(last_activity, settings):
+        _attempt(journal, closed)
+    elif settings["distill_idle_seconds"]:
+        unnoted.start_waiting(journal, last_activity + settings["distill_idle_seconds"])
 
 
-def is_first_attempt(journal: Journal, closed: float) -> bool:
-    """Two runs can see one ending, and a call that failed isn't to be paid for twice."""
-    path, attempt = journal.project.path(layout.DISTILL_ATTEMPT), f"{journal.key} {closed}".encode()
-    is_first = fsutil.read_bytes(path) != attempt
-    fsutil.write_atomic(path, attempt, durable=False)
-    return is_first
+def write_note(journal: Journal, *, as_current: bool = False) -> str | None:
+    """Returns why it failed, which is also logged."""
+    project = journal.project
+    try:
+        event = ask(Checkpoint.load(journal).events, config.load(project), Forgotten(project))
+    except HotctxError as error:
+        if os.path.exists(journal.path):
+            log.error("distill", error)
+        return str(error)
+    if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
+        with locks.locked(project):
+            journal.append([event])
+            session.persist(journal, as_current=as_current)
+    return None
 
 
-def ask(events: Sequence[Event], model: str, forgotten: Forgotten) -> Event | None:
-    """The `distilled` event, or None if the digest has been answered already. This can take minutes: hold no lock."""
-    text = digest.digest(events)
-    fingerprint = fsutil.digest(text)
-    if text == digest.digest([]) or any(e["kind"] == "distilled" and e.get("id") == fingerprint for e in events):
+def ask(events: Sequence[Event], settings: config.Settings, forgotten: Forgotten) -> Event | None:
+    """The `distilled` event, or None if nothing is new. This can take minutes, so don't hold persist's lock."""
+    if not (text := digest.digest(events)):
         return None
 
     def clean(statement: str) -> str:
         return "" if forgotten.covers(statement[: 2 * capture.MAX_LINE]) else capture.line(statement)
 
     try:
-        work = digest.answered_work(claude.ask(digest.INSTRUCTIONS, text, model), clean)
+        if not usage.take_call(settings["distill_daily_limit"]):
+            raise HotctxError(f"today's calls have reached distill_daily_limit, {settings['distill_daily_limit']}")
+        reply = hosts.ask(build.origin_of(events, "", "")["agent"], answer.INSTRUCTIONS, text, settings)
+        usage.add_tokens(reply.tokens)
+        work = answer.work_in(reply.text, clean)
     except (HotctxError, OSError) as error:
-        raise HotctxError(f"not distilled, so the snapshot is from the rules alone: {error}") from None
+        raise HotctxError(f"the model wrote no note: {error}") from None
     # Dated with what it sums up, so that whatever happened during the call comes after it.
-    return {"kind": "distilled", "at": events[-1]["at"], "id": fingerprint, "work": work}
+    return {"kind": "distilled", "at": events[-1]["at"], "work": work}
 
 
 def digest_of(journal: Journal) -> str | None:
-    return digest.digest(Checkpoint.load(journal).events) if os.path.exists(journal.path) else None
+    """What the next call would send or, when nothing is new, the whole session's digest."""
+    if not os.path.exists(journal.path):
+        return None
+    events = Checkpoint.load(journal).events
+    return digest.digest(events) or digest.digest([event for event in events if event["kind"] != "distilled"]) or ""
+
+
+def _attempt(journal: Journal, closed: float | None) -> None:
+    """One call at a time for a session, so that each starts from the note before. Nothing else takes this lock."""
+    project = journal.project
+    with filelock.FileLock(project.session_path(journal.key, layout.LOCK), mode=0o600):
+        if not (os.path.exists(journal.path) and unnoted.is_wanted(project, config.load(project))):
+            return
+        unnoted.take(journal, at_any_rate=True)
+        try:
+            if _is_first_attempt(journal, closed):
+                write_note(journal)
+        finally:
+            unnoted.finish(journal)
+
+
+def _closed_at(events: Sequence[Event]) -> float | None:
+    """When the session ended or was compacted, if it has done nothing since."""
+    last = next((event for event in reversed(events) if event["kind"] in ("prompt", "reply", "compact", "end")), None)
+    return last["at"] if last and last["kind"] in ("compact", "end") else None
+
+
+def _is_first_attempt(journal: Journal, closed: float | None) -> bool:
+    """Two runs can see one occasion, and a call that failed isn't to be paid for twice."""
+    text = digest.digest(Checkpoint.load(journal).events)
+    path = journal.project.session_path(journal.key, layout.DISTILL_ATTEMPT)
+    attempt = fsutil.digest(f"{closed} {text}").encode()
+    is_first = fsutil.read_bytes(path) != attempt
+    fsutil.write_atomic(path, attempt, durable=False)
+    return is_first

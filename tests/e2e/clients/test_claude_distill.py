@@ -1,16 +1,11 @@
 import json
-import os
 import shlex
 import time
 
 import pytest
 
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.persist import follow_up
-from hotctx.persist.distill import claude as claude_distill
 from tests.support import claude
-from tests.support.scripted_api import REFUSAL, SILENCE, ScriptedApi, client_env, say
+from tests.support.scripted_api import PLACEHOLDER_KEY, REFUSAL, SILENCE, ScriptedApi, client_env, say
 from tests.support.transcripts import Transcript
 
 TASK = "Add a discount code field to the checkout form"
@@ -60,6 +55,7 @@ def test_the_call_sends_only_the_digest_and_sets_nothing_off(user, version):
         len([path for path in user.home.glob(".claude/projects/*/*.jsonl") if b"Digest of" in path.read_bytes()]) == 0
     )
     assert (task(user), user.errors()) == (FOUND["task"], "")
+    assert user.json("status")["distill"] == {"enabled": True, "calls": 1, "tokens": 420, "limit": 40}
 
 
 def test_it_is_opt_in_runs_once_for_a_digest_and_yields_to_the_user(user):
@@ -94,7 +90,7 @@ def test_nothing_waits_for_the_model(user):
             assert time.monotonic() < deadline
             time.sleep(0.05)
         user.run("next", "Ask about stacking")  # This needs persist's lock.
-        assert TASK in user.resume().context
+        assert TASK in user.session().start().notice
         api.aside = ANSWER
         api.released.set()
         user.settle()
@@ -111,18 +107,18 @@ def test_a_bad_answer_leaves_the_snapshot_and_shows_in_status(user, reply, cause
     assert cause in user.run("status").stdout
 
 
-def test_a_time_out_leaves_the_snapshot_and_shows_in_status(user, monkeypatch):
-    with ScriptedApi(aside=SILENCE) as api:
+def test_a_login_that_hooks_are_not_given_is_named_with_its_cure(user):
+    with ScriptedApi(aside=ANSWER) as api:
         connect(user, api)
-        session = user.session().turn(TASK)
-        for name in set(os.environ) - set(user.env):
-            monkeypatch.delenv(name)
-        for name, value in user.env.items():
-            monkeypatch.setenv(name, value)
-        monkeypatch.setattr(claude_distill, "TIMEOUT_SECONDS", 1)
-        follow_up.distill_session(Journal.of_session(Project(str(user.repo)), session.id))
-    assert task(user) == TASK
-    assert "timed out" in user.run("status").stdout
+        user.run("config", "distill", "on")
+        login = {"CLAUDE_CODE_OAUTH_TOKEN": PLACEHOLDER_KEY}
+        without_key = {"ANTHROPIC_AUTH_TOKEN": "", **login}
+        claude.run(user, api, TASK, env=without_key)
+        assert calls(api) == []
+        assert "CLAUDE_CODE_OAUTH_TOKEN from its hooks" in user.run("status").stdout
+        user.settings.write_text(json.dumps({**json.loads(user.settings.read_text()), "env": login}))
+        claude.run(user, api, TASK, env=without_key)
+    assert (len(calls(api)), task(user)) == (1, FOUND["task"])
 
 
 def test_import_distills_when_asked(user):

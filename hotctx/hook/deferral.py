@@ -1,0 +1,33 @@
+"""What a start would tell the model, put off until the first prompt. The file holds no text that could be forgotten."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core import layout
+from hotctx.core.snapshot import store
+from hotctx.core.util import fsutil
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.state.journal import Journal
+
+VERSION = 1
+
+
+def owe(journal: Journal, source: str, awaited: str = "") -> None:
+    """`awaited` is the session whose note is being written. What is owed already stays so."""
+    path = journal.project.session_path(journal.key, layout.DEFERRED)
+    if awaited or not os.path.exists(path):
+        fsutil.write_json(path, {"version": VERSION, "source": source, "awaited": awaited}, durable=False)
+
+
+def take(journal: Journal) -> tuple[str, str] | None:
+    """What `owe` was given. None if another registration of this hook was first."""
+    path = journal.project.session_path(journal.key, layout.DEFERRED)
+    owed = store.read_cache(path, "source") or {}
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        return None
+    return owed.get("source", "compact"), owed.get("awaited", "")
