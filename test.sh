@@ -1,5 +1,6 @@
 #!/bin/sh
 # Sets up what the tests need inside this folder, then runs them. Arguments go to pytest.
+# With --quick first, it runs only those that need no client, server or installed hotctx.
 set -eu
 cd "$(dirname "$0")"
 
@@ -7,6 +8,11 @@ if ! cmp -s pyproject.toml .venv/pyproject.toml; then
     "${PYTHON:-python3}" -m venv .venv
     .venv/bin/python -m pip install --quiet --editable '.[dev]'
     cp pyproject.toml .venv/
+fi
+
+if [ "${1:-}" = --quick ]; then
+    shift
+    exec .venv/bin/python -m pytest --numprocesses auto -p tests.support.quick --ignore tests/e2e "$@"
 fi
 
 # The real clients. Without npm their tests are skipped, or fail in CI.
