@@ -14,8 +14,8 @@ def doctor() -> None:
     Plays a small session through the installed hook commands in a scratch folder, and checks the agents' settings,
     hotctx's own, the state folder and git. Changes nothing. Exits 1 if there is a problem.
     """
-    from hotctx.install.doctor import Note, examine
-    from hotctx.install.hosts.setup import Problem
+    from hotctx.install.doctor import examine
+    from hotctx.install.hosts.setup import Note, Problem
     from hotctx.install.registrations import current_root
 
     healthy = True

@@ -11,11 +11,12 @@ FORGOTTEN, FORGOTTEN_LOCK = "forgotten.json", "forgotten.lock"  # Each project h
 LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "hot-set.counters"
 RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
 DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
+TOLD = "told"  # An empty file for each trouble that the user has been told of.
 PROJECTS, ROOTS = "projects", "roots"
 # What a purge deletes, as patterns. Other programs have files called CONFIG and RENDERED_FACTS, so it checks those.
 _HASH = "[0-9a-f]" * 16
 DATA = (
-    *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{FACTS}*", f"{RECALLS}*"),
+    *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hotctx.core.hosts.base import Json
+    from hotctx.core.hosts.base import Call, Json
 
 MAX_PAYLOAD_MB = 64
 STDIN_SILENCE_SECONDS = 2
@@ -37,15 +37,7 @@ def main(arguments: list[str]) -> NoReturn:
         call = host.read(payload)
         if call:
             where = call.hook
-            if call.moment == "summary":
-                from hotctx.hook import resume
-
-                context, notice = resume.added_to_summary(call), ""
-            else:
-                delivery = f"{fingerprint}:{registration}"
-                # The journal drops a delivery whose first half it has just seen with another second half.
-                delivery = f"{call.moment}:{fingerprint}{registration}" if call.repeats else delivery
-                context, notice = dispatch.handle(call, agent or hosts.DEFAULT, delivery)
+            context, notice = _respond(call, agent or hosts.DEFAULT, fingerprint, registration)
             if context or notice:
                 sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()
@@ -54,6 +46,29 @@ def main(arguments: list[str]) -> NoReturn:
         log.error(where, str(error) if isinstance(error, _OverdueError) else error)
     finally:
         os._exit(0)  # Also saves the interpreter's clean-up, a tenth of the run.
+
+
+def _respond(call: Call, agent: str, fingerprint: str, registration: str) -> tuple[str, str]:
+    """The texts for the model and for the user."""
+    if call.moment == "summary":
+        from hotctx.hook import resume
+
+        return resume.added_to_summary(call), ""
+    # The journal drops a delivery whose first half it has just seen with another second half.
+    delivery = f"{call.moment}:{fingerprint}{registration}" if call.repeats else f"{fingerprint}:{registration}"
+    failure: BaseException | None
+    log.failures.clear()
+    try:
+        context, notice = dispatch.handle(call, agent, delivery)
+        failure = next((each for each in log.failures if isinstance(each, fsutil.DamagedFileError)), None)
+    except Exception as error:
+        log.error(call.hook, error)
+        context, notice, failure = "", "", error
+    if failure and call.moment in ("start", "prompt") and call.attended and log.describe(failure) not in notice:
+        from hotctx.hook import trouble
+
+        notice = "\n".join(filter(None, (notice, trouble.notice(failure))))
+    return context, notice
 
 
 def _read_payload() -> tuple[Json, str]:

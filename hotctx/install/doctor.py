@@ -1,40 +1,32 @@
 """The checks of `hotctx doctor`. Each yields a line on what it saw, or a problem."""
 
 import os
-import shutil
 import subprocess
-from collections.abc import Iterator
+import time
 from functools import partial
 from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.snapshot import choose
-from hotctx.core.state import config
-from hotctx.core.state.project import Project
 from hotctx.core.util import log
-from hotctx.install import registrations, rehearsal, shell
+from hotctx.core.util.text import age
+from hotctx.install import registrations, rehearsal, shell, state_checks
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
 from hotctx.install.hosts import setup
-from hotctx.install.hosts.setup import Json, Problem, Setup
+from hotctx.install.hosts.setup import Findings, Json, Note, Problem, Setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.registrations import Registration
+from hotctx.transcripts import READERS
 
-MIN_FREE_BYTES = 1024 * 1024
-
-
-class Note(str):
-    """Worth knowing, but no fault."""
-
-
-Findings = Iterator[str | Problem]
+_SILENCE_SECONDS = 3600  # A client may touch a transcript for a while after its last hook.
 
 
 def examine(root: Path) -> Findings:
     yield from _git()
-    yield from _state_folder()
-    yield from _settings()
+    state = list(state_checks.folder())
+    yield from state
+    yield from state_checks.files()
     for candidate in registrations.possible(root):
         try:
             candidate.found()
@@ -44,10 +36,11 @@ def examine(root: Path) -> Findings:
     if not installed:
         yield Problem("no hooks of hotctx are installed for this folder", "run `hotctx install`")
     for registration in installed:
-        yield from _hooks(registration)
+        yield from _hooks(registration, may_rehearse=not isinstance(state[0], Problem))
     for agent in dict.fromkeys(each.agent for each in installed):
         host = setup.load(agent)
         yield from host.obstacles(root, partial(_readable_settings, host))
+        yield from _runs(agent, [each for each in installed if each.agent == agent])
         if instructions := host.instructions():
             yield from _import_line(ImportLine(instructions))
 
@@ -59,50 +52,40 @@ def _git() -> Findings:
         yield Problem(f"git does not run, so edits made in the shell are missed ({error})", "put a working git on PATH")
 
 
-def _state_folder() -> Findings:
-    state = Path(layout.state())
-    nearest = next(folder for folder in (state, *state.parents) if os.path.lexists(folder))
-    if not nearest.is_dir():
-        yield Problem(f"{nearest} should be a folder, but is not", "move it away, or set HOTCTX_HOME")
-    elif closed := next((each for each in (nearest, *state.glob("projects")) if not _is_writable(each)), None):
-        yield Problem(f"{closed} is not a folder that you can write to", "change its owner or mode, or set HOTCTX_HOME")
-    elif shutil.disk_usage(nearest).free < MIN_FREE_BYTES:
-        yield Problem(f"the disk that holds {state} is full", "free some space")
-    else:
-        yield f"state folder {state}"
-        for error in log.recent_errors(1):
-            yield Note(f"last logged error, {error['time']}: {error['message']}")
-
-
-def _is_writable(folder: Path) -> bool:
-    return folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)
-
-
-def _settings() -> Findings:
-    try:
-        project = Project(os.getcwd())
-        reason = config.why_off(project, config.load(project))
-        choose.current(project)  # Refuses state from a newer hotctx, as a starting session would.
-    except (HotctxError, OSError) as error:
-        cause, separator, cure = str(error).rpartition(": ")
-        has_cure = separator and isinstance(error, HotctxError)
-        yield Problem(cause, cure) if has_cure else Problem(str(error), "mend that file or delete it")
-        return
-    if reason:
-        yield Problem(f"hotctx is off here: {reason}", "undo that, unless you meant it")
-    else:
-        yield f"hotctx is on for {project.name}"
-
-
-def _hooks(registration: Registration) -> Findings:
+def _hooks(registration: Registration, *, may_rehearse: bool) -> Findings:
+    """Where the state folder has a problem, a trial would fail of the same cause, and name the wrong cure."""
     try:
         _check_entries(registration)
+        if not may_rehearse:
+            return
         rehearsal.play(registration)
     except HotctxError as error:
         cure = f"run `hotctx install{registration.options}`; if this stays, install the package again"
         yield Problem(f"{registration.title}: {error}", cure)
     else:
         yield f"{registration.title}: a trial session was recorded and resumed"
+
+
+def _runs(agent: str, installed: list[Registration]) -> Findings:
+    """A trial shows that the hooks can run. Only the agent's own sessions show that it runs them."""
+    title, root = hosts.TITLES[agent], installed[0].root
+    last_run = max(log.last_runs().get(agent, {}).values(), default=0)
+    expected_since = max(last_run + _SILENCE_SECONDS, min(each.entries.path.stat().st_mtime for each in installed))
+    transcripts = READERS[agent].files(str(root)) if agent in READERS else []
+    has_worked = any(path.stat().st_mtime > expected_since for path in transcripts)
+    if has_worked and not last_run:
+        cure = f"restart {title}, trust the folder if it asks, and see that /hooks lists hotctx's"
+        yield Problem(f"no hook has ever run, though {title} has worked here since they were installed", cure)
+    elif not last_run:
+        yield Note(f"no hook has run yet, so nothing is recorded: start a new session of {title}")
+    elif has_worked:
+        yield Note(f"{title} has worked here since a hook last ran, {age(time.time() - last_run)} ago: restart it")
+    else:
+        yield f"{title} last ran a hook {age(time.time() - last_run)} ago"
+    if setup.load(agent).ignores_project_in_subfolders and all(each.scope == "project" for each in installed):
+        cause = f"{title} reads {installed[0].entries.path} only when it is started in {root}, and not in a subfolder"
+        cure = "start it there, or run `hotctx install` for all your projects"
+        yield Note(cause) if Path.cwd().resolve() == root else Problem(cause, cure)
 
 
 def _check_entries(registration: Registration) -> None:

@@ -1,8 +1,12 @@
 import json
+import os
+import re
+import shutil
 
 import pytest
 
 from tests.install.helpers import install_copy, put, tree
+from tests.support.parts import require
 from tests.support.sandbox import HOTCTX
 
 
@@ -24,6 +28,9 @@ def test_a_healthy_set_up_passes_and_nothing_is_touched(user):
         ("home/.claude/settings.json", "{}", "no hooks of hotctx are installed"),
         ("home/.hotctx/config.json", '{"version": 99}', "from a newer hotctx"),
         ("home/.hotctx/config.json", '{"enabled": false}', "hotctx on"),
+        ("home/.hotctx/forgotten.json", "", "forgotten.json is not valid JSON"),
+        ("home/.hotctx/facts.db", "", "facts.db is damaged"),
+        ("work/api/.claude/settings.json", '{"hooks": {"PreToolUse": [{"command": "true"}]}}', "no list of objects"),
         ("home/.hotctx/projects", "", "not a folder that you can write to"),
     ],
 )
@@ -78,3 +85,33 @@ def test_state_from_a_newer_hotctx(user):
     for path in user.state.glob("projects/**/*.json"):
         path.write_text('{"version": 99}')
     assert "from a newer hotctx" in user.run("doctor", status=1).stdout
+
+
+def test_a_truncated_database_is_named_by_doctor_and_once_by_a_hook(user):
+    user.run("install")
+    user.run("remember", "Always use tabs")
+    os.truncate(user.state / "facts.db", 10_000)
+    assert "facts.db is damaged" in user.run("doctor", status=1).stdout
+    session = user.session()
+    notices = [session.start().notice, session.prompt("Indent the parser").notice, user.resume().notice]
+    assert ["facts.db is damaged" in notice for notice in notices] == [True, False, False]
+
+
+def test_hooks_that_the_agent_never_runs(user):
+    user.run("install")
+    assert "no hook has run yet" in user.run("doctor").stdout
+    put(user.home / ".claude/projects" / re.sub(r"\W|_", "-", str(user.repo)) / "session.jsonl", "{}\n")
+    assert "no hook has ever run" in user.run("doctor", status=1).stdout
+    user.resume()
+    assert "last ran a hook" in user.run("doctor").stdout
+
+
+def test_a_disk_without_locks(user):
+    user.run("install")
+    source = put(user.folder / "nolock.c", "#include <errno.h>\nint flock(int f, int o) { errno = ENOLCK; return -1; }")
+    user.sh(f"{require(shutil.which('cc'), 'a C compiler')} -shared -fPIC -o nolock.so {source}", cwd=user.folder)
+    without_locks = {"LD_PRELOAD": str(user.folder / "nolock.so")}
+    report = user.run("doctor", env=without_locks, status=1).stdout
+    assert "local disk" in report
+    assert "install the package again" not in report
+    assert "can't be locked" in user.resume(env=without_locks).notice

@@ -150,12 +150,28 @@ class Database:
                 self.connection.commit()
 
 
+def check() -> None:
+    """Read the whole file, if there is one, and raise if it is damaged."""
+    if not exists():
+        return
+    if not os.path.getsize(layout.facts()):
+        raise _damaged("it is empty")  # SQLite would take it for a new one.
+    with Database() as database:
+        (verdict,) = database.connection.execute("PRAGMA quick_check(1)").fetchone()
+        database.connection.execute("SELECT count(*) FROM facts, view").fetchone()
+    if verdict != "ok":
+        raise _damaged(" ".join(verdict.split()))
+
+
+def _damaged(cause: str) -> HotctxError:
+    cure = "restore it, or move it away to start afresh"
+    return fsutil.DamagedFileError(f"the database {layout.facts()} is damaged ({cause}): {cure}")
+
+
 def _explained(error: Exception) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
         return HotctxError(f"{layout.facts()} is locked by another process: try again when that has ended")
     if type(error) is fastsqlite.DatabaseError or "no such table" in cause or "no such column" in cause:
-        return HotctxError(
-            f"the database {layout.facts()} is damaged ({cause}): restore it, or move it away to start afresh"
-        )
+        return _damaged(cause)
     return HotctxError(f"can't use the database {layout.facts()}: {cause}")

@@ -80,7 +80,11 @@ def lock(descriptor: int) -> None:
     else:
         import fcntl
 
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        except OSError as error:
+            cause = f"files in {layout.state()} can't be locked ({error.strerror})"
+            raise HotctxError(f"{cause}: set HOTCTX_HOME to a folder on a local disk") from None
 
 
 def read_bytes(path: str) -> bytes | None:

@@ -14,11 +14,13 @@ from hotctx.core.util.text import one_line
 MAX_BYTES = 64 * 1024
 MAX_MESSAGE = 500
 
+failures: list[BaseException | str] = []  # The latest of this process, for a hook to tell the user of.
+
 
 def error(where: str, cause: BaseException | str) -> None:
     """Note a failure. Never raises: with the disk full or the state folder gone, there is nobody left to tell."""
-    message = one_line(mask(describe(cause)))[:MAX_MESSAGE]
-    line = f"{timestamp(time.time())}\t{where}\t{message}\n"
+    failures[:] = [*failures[-9:], cause]
+    line = f"{timestamp(time.time())}\t{where}\t{describe(cause)}\n"
     path = layout.state(layout.LOG)
     try:
         with open(path, "ab", opener=fsutil.open_private) as file:
@@ -31,6 +33,10 @@ def error(where: str, cause: BaseException | str) -> None:
 
 
 def describe(cause: BaseException | str) -> str:
+    return one_line(mask(_worded(cause)))[:MAX_MESSAGE]
+
+
+def _worded(cause: BaseException | str) -> str:
     if isinstance(cause, str | HotctxError | OSError):
         return str(cause)
     # Anything else is a bug of ours, so say where it struck.

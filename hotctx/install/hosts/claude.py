@@ -16,10 +16,12 @@ START_TIMEOUT = 10
 TIMEOUT = 5
 MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
+_HOOK_FIELDS = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
 
 
 class ClaudeSetup(Setup):
     agent = "claude"
+    ignores_project_in_subfolders = True
     print_mode = "claude -p"
     hooks = tuple(
         Hook(event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment))
@@ -50,6 +52,10 @@ class ClaudeSetup(Setup):
             if deciding and read(deciding)[key] is True:
                 cure = "ask your administrator to lift it" if deciding in policies else "remove that key"
                 yield Problem(f"{key} is set in {deciding}, so Claude Code runs none of these hooks", cure)
+        for path in dict.fromkeys(own):
+            for fault in _malformed(read(path)):
+                cause = f"{path}: {fault}, for which Claude Code can drop the whole file, with every hook in it"
+                yield Problem(cause, "mend or remove that entry")
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool_name": "Write", "tool_input": {"file_path": str(scene.created)}}
@@ -57,6 +63,29 @@ class ClaudeSetup(Setup):
 
     def environment(self, scene: Scene) -> dict[str, str]:
         return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}
+
+
+def _malformed(settings: Json) -> Iterator[str]:
+    """2.1 drops a file for a bad setting, or for a bad hook that guards tools."""
+    for key in ("env", "permissions"):
+        if not isinstance(settings.get(key, {}), dict):
+            yield f"{key} is not an object"
+    for event, groups in settings.get("hooks", {}).items():
+        for group in groups:
+            entries = group.get("hooks") if isinstance(group, dict) else None
+            if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+                yield f"an entry of {event} has no list of objects under `hooks`"
+                continue
+            if not isinstance(group.get("matcher", ""), str):
+                yield f"a matcher of {event} is not a string"
+            for entry in entries:
+                needed = _HOOK_FIELDS.get(str(entry.get("type")))
+                if not needed:
+                    yield f"a hook of {event} has no known type"
+                elif not isinstance(entry.get(needed), str):
+                    yield f"a hook of {event} has no {needed}"
+                elif not isinstance(entry.get("timeout", 1), int | float):
+                    yield f"a timeout of {event} is not a number"
 
 
 def _command_file(command: SlashCommand, program: str) -> str:

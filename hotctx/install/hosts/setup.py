@@ -56,6 +56,13 @@ class Problem:
     cure: str
 
 
+class Note(str):
+    """Worth knowing, but no fault."""
+
+
+Findings = Iterator[str | Problem]  # A plain line tells of something that works.
+
+
 @dataclass(frozen=True)
 class Scene:
     """A small session: one request, one new file and one reply."""
@@ -82,6 +89,7 @@ class Setup:
     agent: str
     hooks: tuple[Hook, ...]
     scopes: tuple[str, ...] = SCOPES
+    ignores_project_in_subfolders = False  # When it is started in one, it reads no settings of the project scope.
     has_comments = False  # In its settings files.
     switches: tuple[str, ...] = ()  # Keys of the `hooks` object that are no events.
     print_mode = ""  # The command that answers one prompt, as its users know it.

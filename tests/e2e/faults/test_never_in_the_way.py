@@ -75,6 +75,7 @@ def test_the_log_is_capped(user, monkeypatch):
 def test_broken_settings_record_nothing_and_are_named(user):
     user.run("install")
     (user.state / "config.json").write_text('{"exclude": ["/secret",]}')
+    assert "config.json is not valid JSON" in user.session().prompt(TASK).notice
     assert user.session().prompt(TASK).output == {}
     assert TASK.encode() not in user.stored()
     assert "config.json is not valid JSON" in user.run("status").stdout
