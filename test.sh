@@ -12,7 +12,7 @@ fi
 
 if [ "${1:-}" = --quick ]; then
     shift
-    exec .venv/bin/python -m pytest --numprocesses auto -p tests.support.quick --ignore tests/e2e "$@"
+    exec .venv/bin/python -m pytest --numprocesses auto -p tests.support.quick --ignore tests/e2e -rfE "$@"
 fi
 
 # The real clients. Without npm their tests are skipped, or fail in CI.
