@@ -1,13 +1,14 @@
 """Each hook's time, as a ratio to `python -I -c "import json"`, and its peak memory.
 
-    .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME]
+    .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME] [--first-release]
 
-Rows bear Claude Code's names for the events. Exits 1 if a target is missed.
+Rows bear Claude Code's names for the events. Exits 1 if the working tree misses a target.
 """
 
 import argparse
 import json
 import random
+import resource
 import shutil
 import statistics
 import subprocess
@@ -17,6 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import measure
+from tests.support import first_release
 from tests.support.players import PLAYERS
 from tests.support.sandbox import Answer, Sandbox
 
@@ -37,6 +39,7 @@ TARGETS = {
     "SessionStart (rebuild, git)": 12,
 }
 RECALL_TARGET = 1.75
+PERSIST = "persist, CPU for one turn"
 
 
 def subject(number):
@@ -44,16 +47,19 @@ def subject(number):
     return f"the quota of tenant {1000 + number} in cluster {5000 + number}"
 
 
+def edit(session):
+    path = str(session.cwd / "README.md")
+    return {"tool_name": "Edit", "tool_input": {"file_path": path}, "tool_response": {"originalFile": "x = 1\n" * 1500}}
+
+
 def one_round(session, number):
     """(row, session, hook, fields) for a turn, a start after a kill, an ordinary start, and /clear."""
-    path = str(session.cwd / "README.md")
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": path}, "tool_response": {"originalFile": "x = 1\n" * 1500}}
     commit = {"tool_name": "Bash", "tool_input": {"command": f"git add -A && git commit -m 'Limit uploads {number}'"}}
     prompt = f"{PROMPT} Keep {subject(number)}."
     new = partial(type(session), session.sandbox)
     steps = [
         ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": prompt}),
-        ("PostToolUse (edit)", session, "PostToolUse", edit),
+        ("PostToolUse (edit)", session, "PostToolUse", edit(session)),
         ("SessionStart (rebuild)", new(), "SessionStart", {"source": "startup"}),
         ("PostToolUse (commit)", session, "PostToolUse", commit),
         ("SessionStart (rebuild, git)", new(), "SessionStart", {"source": "startup"}),
@@ -97,50 +103,98 @@ def add_facts(user, hotctx, runs, count=10_000):
     subprocess.run([hotctx, "ingest", facts], env=user.env, cwd=user.repo, check=True, capture_output=True)
 
 
-def run_state(folder, python, runs, agent, *, is_large, has_facts):
-    """Prints a table, and returns whether every target was met."""
-    user, hotctx = Sandbox(folder), python.with_name("hotctx")
-    install = [hotctx, "install", "--agent", agent]
-    subprocess.run(install, env=user.env, cwd=user.repo, check=True, capture_output=True, input=b"")
-    session = PLAYERS[agent](user).turn(PROMPT, "limiter.py")
-    if is_large:
-        grow_journals(user)
-        session.stop()
-    if has_facts:
-        add_facts(user, hotctx, runs)
+def cpu_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
-    seconds, megabytes, persist = defaultdict(list), {}, 0
-    for number in range(runs + 1):
-        for row, sender, hook, fields in one_round(session, number):
-            call = sender.command(hook), json.dumps(sender.payload(hook, **fields)).encode(), user.env | sender.env
-            if number == 0:
-                megabytes[row], detached = measure.peak_megabytes(*call, user.repo)
-                persist = max(persist, detached)
-                continue
-            took, output = measure.timed(*call, user.repo)
+
+class Trial:
+    """One installed version of hotctx, with a user of its own, and what has been measured of it."""
+
+    def __init__(self, folder, python, runs, agent, *, is_large, has_facts):
+        self.user, self.has_facts = Sandbox(folder), has_facts
+        self.seconds, self.megabytes = defaultdict(list), {PERSIST: 0}
+        hotctx = python.with_name("hotctx")
+        install = [hotctx, "install", "--agent", agent]
+        subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
+        self.session = PLAYERS[agent](self.user).turn(PROMPT, "limiter.py")
+        if is_large:
+            grow_journals(self.user)
+            self.session.stop()
+        if has_facts:
+            add_facts(self.user, hotctx, runs)
+
+    def call(self, sender, hook, fields):
+        payload = json.dumps(sender.payload(hook, **fields)).encode()
+        return sender.command(hook), payload, self.user.env | sender.env, self.user.repo
+
+    def measure_memory(self):
+        for row, *step in one_round(self.session, 0):
+            self.megabytes[row], detached = measure.peak_megabytes(*self.call(*step))
+            self.megabytes[PERSIST] = max(self.megabytes[PERSIST], detached)
+
+    def time_round(self, number):
+        """Yields whenever nothing of this trial is running, so that something else can be timed."""
+        for row, sender, hook, fields in one_round(self.session, number):
+            took, output = measure.timed(*self.call(sender, hook, fields))
             assert hook != "SessionStart" or b"Task: " in output, output
-            if has_facts and row == "UserPromptSubmit":
+            if self.has_facts and row == "UserPromptSubmit":
                 assert subject(number).encode() in output, "the prompt recalled nothing"
-            if has_facts and row == "SessionStart":
+            if self.has_facts and row == "SessionStart":
                 assert "\n\n" in Answer(json.loads(output)).context, "no blend followed the snapshot"
-            seconds[row].append(took)
+            self.seconds[row].append(took)
             if hook != "SessionEnd":  # After /clear, the start follows the end at once.
                 measure.wait_for_orphans()
-                seconds["base"].append(measure.timed([python, "-I", "-c", "import json"], b"", user.env, user.repo)[0])
-    assert not user.errors(), user.errors()
+                yield
 
-    base = statistics.median(seconds["base"])
-    print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':28}{base * 1000:7.1f}")
-    met = persist < PERSIST_MEGABYTES
-    for row in filter(seconds.get, TARGETS):
-        target = RECALL_TARGET if has_facts and row.startswith("UserPromptSubmit") else TARGETS[row]
-        took = statistics.median(seconds[row])
-        is_met = took / base <= target and megabytes[row] < HOOK_MEGABYTES
+    def time_persist(self, number):
+        """The CPU time of all the detached work that a prompt, an edit and a reply start."""
+        reply = {"last_assistant_message": f"{REPLY}\nDecision: Refill every {number} seconds"}
+        cpu = 0
+        for step in ("UserPromptSubmit", {"prompt": PROMPT}), ("PostToolUse", edit(self.session)), ("Stop", reply):
+            measure.timed(*self.call(self.session, *step))
+            before = cpu_of_children()  # A child's time is added when it is waited for, and the hook has been.
+            measure.wait_for_orphans()
+            cpu += cpu_of_children() - before
+        assert cpu, "the turn started no persist"
+        self.seconds[PERSIST].append(cpu)
+
+
+def run_interleaved(trials, python, runs):
+    """Returns the median seconds of the baseline, which is timed between the steps."""
+    user, base = trials[0].user, []
+    for trial in trials:
+        trial.measure_memory()
+    orders = [trials if number % 2 else trials[::-1] for number in range(runs)]  # Neither always goes first.
+    for number, order in enumerate(orders, 1):
+        for _ in zip(*(trial.time_round(number) for trial in order), strict=True):
+            base.append(measure.timed([python, "-I", "-c", "import json"], b"", user.env, user.repo)[0])
+    for number, order in enumerate(orders, 1):
+        for trial in order:
+            trial.time_persist(number)
+    for trial in trials:
+        assert not trial.user.errors(), trial.user.errors()
+    return statistics.median(base)
+
+
+def report(base, now, first=None):
+    """Prints a table, and returns whether the working tree met every target."""
+    beside = f"{'first: ms':>12}{'ratio':>7}{'MB':>6}{'now/first':>11}" if first else ""
+    print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}{beside}\n{'python, import json':28}{base * 1000:7.1f}")
+    met = True
+    for row in filter(now.seconds.get, [*TARGETS, PERSIST]):
+        target = RECALL_TARGET if now.has_facts and row.startswith("UserPromptSubmit") else TARGETS.get(row)
+        took, megabytes = statistics.median(now.seconds[row]), now.megabytes[row]
+        if row == PERSIST:
+            is_met = megabytes < PERSIST_MEGABYTES
+        else:
+            is_met = took / base <= target and megabytes < HOOK_MEGABYTES
         met = met and is_met
-        print(
-            f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target:8}{megabytes[row]:6.0f}{'' if is_met else '  miss'}"
-        )
-    print(f"{'persist':50}{persist:6.0f}")
+        line = f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target or '':8}{megabytes:6.0f}"
+        if first:
+            then = statistics.median(first.seconds[row])
+            line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{took / then:11.2f}"
+        print(line if is_met else f"{line}  miss")
     return met
 
 
@@ -148,20 +202,30 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=21)
     parser.add_argument("--agent", choices=PLAYERS, default="claude")
+    parser.add_argument("--first-release", action="store_true", help="also time the first release, interleaved")
     options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if options.first_release and not first_release.is_in_history():
+        parser.error(f"--first-release needs {first_release.NEEDS}")
     measure.adopt_orphans()
     states = {
-        "Usual state": (False, False),
-        "20,000 events and 1,000 journals": (True, False),
-        "The same, and 10,000 facts": (True, True),
+        "Usual state": {"is_large": False, "has_facts": False},
+        "20,000 events and 1,000 journals": {"is_large": True, "has_facts": False},
+        "The same, and 10,000 facts": {"is_large": True, "has_facts": True},
     }
     met = True
     with tempfile.TemporaryDirectory() as scratch:
-        python = measure.install_package(Path(scratch, "venv"))
-        for number, (title, (is_large, has_facts)) in enumerate(states.items()):
+        pythons = [measure.install_package(Path(scratch, "new"))]
+        if options.first_release:
+            pythons.append(measure.install_package(Path(scratch, "old"), first_release.export(Path(scratch, "source"))))
+        for number, (title, state) in enumerate(states.items()):
             print(f"\n{title}", flush=True)
-            folder = Path(scratch, str(number))
-            met &= run_state(folder, python, options.runs, options.agent, is_large=is_large, has_facts=has_facts)
+            trials = [
+                Trial(Path(scratch, f"{number}-{index}"), python, options.runs, options.agent, **state)
+                for index, python in enumerate(pythons)
+            ]
+            met &= report(run_interleaved(trials, pythons[0], options.runs), *trials)
     raise SystemExit(not met)
 
 
