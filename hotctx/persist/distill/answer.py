@@ -30,11 +30,11 @@ left_off (at most {LEFT_OFF_WORDS} words): how things stand at the end: what wor
 Don't repeat the task or another field.
 
 decisions (each at most {DECISION_WORDS} words, the weightiest first): choices that still stand and that the next \
-agent would be wrong to undo or to ask about again. Keep one only if an alternative was turned down, a constraint was \
-laid down, or something was left out on purpose; the user's own corrections and rulings count most. A step taken, a \
-diagnosis, a detail of the implementation, a proposal that nobody accepted, a reversed choice and the task itself are \
-no decisions. Spell out a choice that was made by number or letter. Most sessions have none, one or two; only a long \
-one has up to {MAX_DECISIONS}.
+agent would be wrong to undo or to ask about again: one way taken over another, a constraint, or something left out \
+or put off on purpose. The user's own corrections and rulings come first, then the agent's design choices that it \
+gave a reason for. A step taken, a diagnosis, a proposal that nobody accepted, a reversed choice, a one-off choice \
+that is used up, and the task itself are no decisions. Spell out a choice that was made by number or letter. A short \
+session has none or one, most have two, and only a long one has up to {MAX_DECISIONS}.
 
 blockers (at most {MAX_BLOCKERS}, each at most {BLOCKER_WORDS} words): what is still open at the end, even if the rest \
 is done. Look for a question or a choice that the last message puts to the user, an earlier question that got no \

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import uuid
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from hotctx.persist.distill.hosts.process import Reply
 
 _NAME = "gemini -p"
 _SMALL_MODEL = "flash"
+_ERROR = re.compile(r'"message": "(.*)", "code": \d+ } }$')  # An error's JSON ends stderr, after a stack trace.
 _SETTINGS = {
     "tools": {"core": []},
     "hooksConfig": {"enabled": False},
@@ -38,7 +40,7 @@ def ask(instructions: str, text: str, model: str) -> Reply:
         home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home())
         for saved in home.glob(f".gemini/tmp/*/chats/session-*-{session[:8]}.json*"):
             saved.unlink()
+    if failure := _ERROR.search(done.stderr):
+        raise HotctxError(f"`{_NAME}` failed: {failure[1]}")
     result = process.result_of(_NAME, done)
-    if "error" in result:
-        raise HotctxError(f"`{_NAME}` failed: {result['error']['message']}")
     return Reply(result["response"], sum(each["tokens"]["total"] for each in result["stats"]["models"].values()))
