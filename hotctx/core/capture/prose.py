@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 MAX_CHARS = 2000
 MAX_MARKERS = 20
 GAP = "\n[…]\n"
-# How much of each end of a huge text is read at all.
+# How much of each end of a huge text is read, with its code and then without.
+_WIDE_WINDOW = 131_072
 _WINDOW = 16_384
 _OPTIONS_ROOM = 400
 _MARKERS: dict[str, Field] = {"decision": "decision", "blocker": "blocker", "next": "next"}
@@ -24,25 +25,22 @@ _SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "
 
 def events(event: Event) -> Iterator[Event]:
     speaker = _SPEAKERS.get(event["kind"])
-    text = _without_code(_ends(well_formed(event["text"]).replace("\r\n", "\n")))
+    text = _without_code(_ends(well_formed(event["text"]).replace("\r\n", "\n"), _WIDE_WINDOW))
     if speaker == "user":
-        text = "" if prompts.is_machine_text(text) else _without_wrappers(text)
-    text = mask(text).strip()
+        text = _without_wrappers(prompts.own_words(text))
+    text = mask(_ends(text, _WINDOW)).strip()
     yield {**event, "text": _cut(text)}
     if speaker:
         for field, statement in list(_markers(text))[-MAX_MARKERS:]:
             yield {"kind": "marker", "field": field, "text": statement, "by": "user" if speaker == "user" else "agent"}
 
 
-def _ends(text: str) -> str:
-    """Both ends of a huge text, split between words so that masking sees no half of a secret."""
-    if len(text) <= 2 * _WINDOW:
+def _ends(text: str, window: int) -> str:
+    if len(text) <= 2 * window:
         return text
-    head = text[:_WINDOW]
-    # A fence or a key block that opens in the unread middle would hide what the tail is part of.
-    unread = text[_WINDOW:-_WINDOW]
-    tail = "" if "```" in unread or "-----BEGIN" in unread else text[-_WINDOW:].partition("\n")[2]
-    return head[: max(head.rfind(" "), head.rfind("\n"), 0) or MAX_CHARS * 8] + GAP + tail
+    from hotctx.core.capture import abridge
+
+    return abridge.to_ends(text, window, GAP, tuple(_MARKERS))
 
 
 def _without_code(text: str) -> str:

@@ -1,7 +1,9 @@
-"""Which kind a fact is, by its wording."""
+"""Which kind a fact is, and whose, by its wording."""
 
-from hotctx.core.language import terms
-from hotctx.core.language.phrases import CJK_ORDERS, ORDER_VERBS, has_any, listed, opens_with, without_lead_in
+import os
+
+from hotctx.core.language import grammar, terms
+from hotctx.core.language.phrases import ORDER_VERBS, has_any, is_cjk_order, listed, opens_with, without_lead_in
 
 _VITAL_LABELS = ("important", "critical", "vital", "warning", "caution", "danger", "重要", "중요")
 _RULE_LABELS = ("rule", "preference", "convention", "style")
@@ -17,10 +19,19 @@ _RULE_OPENINGS = (
     *("the user prefers", "user prefers", "the user wants", "the user likes", "whenever you", "every time you"),
 )
 _CONDITIONS = ("when", "whenever", "before", "after", "if", "in", "for", "on", "while", "unless")
-_FINITE = frozenset(
-    "is are was were has have had can can't will takes take lives live runs uses goes needs fails returns".split()  # noqa: SIM905
+# No statement begins with these, as "Store credit expires" and "Test data lives" do with theirs.
+_ONLY_VERBS = listed("always, ask, avoid, be, do, ensure, explain, follow, keep, make, prefer, tell, treat, try")
+_PROJECT_NOUNS = listed("repo, repository, project, codebase, code base, monorepo, workspace")
+_PARTS = listed("app, application, service, package, library, crate, module, folder, directory, site, api, team, fork")
+_THIS_PROJECT = (
+    *(f"{which} {noun}" for which in ("this", "our", "the current") for noun in _PROJECT_NOUNS + _PARTS),
+    *("here", "project-specific", "repo-specific"),
 )
-_STATED = frozenset({"that", "if", "when", "whether", "what", "which", "sure", "it", "they", "you", "i", "we", "to"})
+_CJK_THIS_PROJECT = listed(
+    """这个项目, 本项目, 此项目, 该项目, 当前项目, 这个仓库, 本仓库, 這個專案, 本專案, このプロジェクト, このリポジトリ,
+    本プロジェクト, 이 프로젝트, 이 저장소, 이 레포"""
+)
+_EVERYWHERE = listed("every project, all projects, any project, all my projects, every repo, all repos, any repo")
 _OF_A_PERSON = (
     *("works", "leads", "owns", "reviews", "manages", "maintains", "prefers", "likes", "wants", "approves", "joined"),
     *("reports to", "is in charge", "is responsible", "is on call", "is on leave", "is on vacation", "is away"),
@@ -46,16 +57,45 @@ def kind_of(text: str) -> str:
     condition, comma, rest = text.partition(", ")
     if comma and opens_with(terms.words(condition), _CONDITIONS) and _is_order(without_lead_in(terms.words(rest))):
         return "directive"
-    is_rule = label in _RULE_LABELS or _is_order(words) or any(cue in text for cue in CJK_ORDERS)
+    is_rule = (
+        label in _RULE_LABELS or _is_order(without_lead_in(terms.words(_first_clause(text)))) or is_cjk_order(text)
+    )
     return "directive" if is_rule else "project"
+
+
+def _first_clause(text: str) -> str:
+    """With any "please," before it."""
+    for mark in (", ", "; ", ": ", ". ", " - ", " ("):
+        head = text.partition(mark)[0]
+        text = head if len(head.split()) > 2 or (mark == ", " and len(without_lead_in(terms.words(head))) > 1) else text
+    return text
 
 
 def _is_order(words: list[str]) -> bool:
     if opens_with(words, _RULE_OPENINGS):
         return True
-    # "Test data lives in ..." begins with a noun.
-    finite = next((index for index, word in enumerate(words[:4]) if index and word in _FINITE), None)
-    return bool(words) and words[0] in ORDER_VERBS and (finite is None or not _STATED.isdisjoint(words[1:finite]))
+    if not words or words[0] not in ORDER_VERBS:
+        return False
+    if words[0] in _ONLY_VERBS or (words[0] != "no" and not terms.FUNCTION_WORDS.isdisjoint(words[1:2])):
+        return True
+    # "Run make before a commit" has no subject, though "run" could be one.
+    verb = grammar.verb_at(words)
+    return verb is None or (verb == 1 and words[1] not in ("is", "are", "was", "has")) or "to" in words[1:verb]
+
+
+def is_of_project(text: str, root: str) -> bool:
+    """Whether its words tie it to the project at `root`: "this repo", the project's name, or one of its paths."""
+    words = terms.words(text)
+    if has_any(words, _EVERYWHERE):
+        return False
+    if has_any(words, _THIS_PROJECT) or any(phrase in text for phrase in _CJK_THIS_PROJECT):
+        return True
+    name = os.path.basename(root).lower()
+    if has_any(words, (f"in {name}", f"for {name}", *(f"{name} {noun}" for noun in _PROJECT_NOUNS))):
+        return True
+    paths = (word.strip("`'\"(),;:").rstrip(".") for word in text.split() if "/" in word)
+    inside = (path for path in paths if path[:1].isalnum() and path.isascii())
+    return any(os.path.lexists(os.path.join(root, path)) for path in inside)
 
 
 def _is_playbook(text: str, label: str, words: list[str]) -> bool:

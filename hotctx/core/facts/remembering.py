@@ -28,7 +28,9 @@ def draft(project: Project, text: str, source: str, choices: Choices) -> Fact:
     kind = choices.kind or classify.kind_of(text)
     if kind == "session" and source == "ingest" and not choices.kind:
         kind = "project"  # A file's "for now" is no reason to delete its line tomorrow.
-    is_global = kind in facts.STANDING if choices.is_global is None else choices.is_global
+    is_global = choices.is_global
+    if is_global is None:
+        is_global = kind in facts.STANDING and not classify.is_of_project(text, project.checkout.root)
     namespace = choices.namespace or facts.DEFAULT_NAMESPACE
     return facts.new(text, kind, None if is_global else project.id, source, namespace)
 

@@ -20,12 +20,20 @@ ORDER_VERBS = CONDUCT_VERBS | frozenset(
     only pick pin print provide raise refer remove require return save separate set show sort spell split state stay
     stop store treat try validate warn wrap""".split()  # noqa: SIM905
 )
-CJK_ORDERS = listed(
-    "ください, ないで, すること, ないこと, 必ず, 请, 不要, 总是, 始终, 务必, 주세요, 마세요, 하세요, 해줘"
+_CJK_ORDERS = listed(
+    """ください, ないで, すること, ないこと, 必ず, 请, 請, 不要, 总是, 始终, 务必, 都要, 一律, 都必须, 주세요, 마세요,
+    하세요, 해줘"""
 )
+_CJK_NOUNS = listed("请求, 申请, 邀请, 請求, 申請, 邀請, 要請")  # They hold the sign for "please".
 _LEAD_IN = frozenset(
     "actually ah also and btw but fyi hey just nb note oh ok okay please pls plz so yeah yep yes".split()  # noqa: SIM905
 )
+
+
+def is_cjk_order(text: str) -> bool:
+    for noun in _CJK_NOUNS:
+        text = text.replace(noun, "")
+    return any(cue in text for cue in _CJK_ORDERS) or text.rstrip("。！! ").endswith(("して", "書いて", "使って"))
 
 
 def without_lead_in(words: list[str]) -> list[str]:

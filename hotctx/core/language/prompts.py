@@ -13,19 +13,52 @@ _MACHINE_OPENINGS = (
     *("operation stopped by hook", "this session is being continued", "base directory for this skill"),
 )
 _MACHINE_TAGS = ("notification", "message", "stdout", "stderr", "caveat")
+# Any of hotctx's own texts holds one of these. The many prompts with none are spared loading `notices`.
+_OWN_CUES = (
+    "Resuming from",
+    "facts",
+    "emembered as",
+    "hotctx: ",
+    "## Hot Cache",
+    "## Active",
+    "Task: ",
+    "there is one",
+)
+_MAX_QUOTING = 1 << 19
 _ASKING = (
-    *(f"what {who} {doing}" for who in ("was i", "were we", "i was", "we were") for doing in ("working on", "doing")),
-    *("where did we leave off", "where did i leave off", "where were we", "where was i"),
+    *(
+        f"what {who}{when} {doing}"
+        for who in ("was i", "were we", "i was", "we were")
+        for when in ("", " just", " last")
+        for doing in ("working on", "doing", "up to", "in the middle of")
+    ),
+    *(f"where did {who} {stop}" for who in ("i", "we") for stop in ("leave off", "leave things", "stop", "get to")),
+    *(f"what did {who} {do}" for who in ("i", "we") for do in ("work on", "do last", "do yesterday")),
+    *("where we left off", "where i left off", "where were we", "where was i", "where we were", "catch me up"),
     *("hot context", "hot cache", "session cache"),
 )
 _AROUND_ASKING = frozenset(
-    "again before can could earlier get give hello here hey hi in is last load me my now ok okay our please print "  # noqa: SIM905
-    "remind s session show so tell the time what yesterday you".split()
+    "again before can could do earlier get give good hello here hey hi in is just last load me morning my now ok "  # noqa: SIM905
+    "okay on our please previous print remember remind s session show so sorry tell the time wait what yesterday "
+    "you".split()
 )
+_CJK_ASKING = (
+    "做到哪",
+    "我刚才在做什么",
+    "我们刚才在做什么",
+    "どこまでやった",
+    "何をしていた",
+    "何してた",
+    "어디까지 했",
+)
+_MAX_CJK_QUESTION = 16
 
 
 def kind_of(prompt: str) -> Kind:
-    """A request is whatever a person says of the work, be it only "ok". One may have rules beside it."""
+    """A request is whatever a person says of the work, be it only "ok". One may have rules beside it.
+
+    "rules" is a prompt that only tells what to keep in mind from now on: how to work, or a fact.
+    """
     if is_machine_text(prompt):
         return "machine"
     if asks_for_snapshot(prompt):
@@ -36,17 +69,33 @@ def kind_of(prompt: str) -> Kind:
 
 
 def is_machine_text(prompt: str) -> bool:
-    """Whether a client or another program wrote it. The client's own advice may follow its closing tag."""
-    start = prompt.lstrip()[:64].lower()
-    tag = start[1:].replace(">", " ").partition(" ")[0].replace("_", "-") if start.startswith("<") else ""
-    is_notice = tag.partition("-")[2].endswith(_MACHINE_TAGS) and tag != "command-message"
-    return is_notice or start.startswith(_MACHINE_OPENINGS)
+    """Whether a client, hotctx or another program wrote all of it."""
+    return bool(prompt.strip()) and not own_words(prompt).strip()
+
+
+def own_words(prompt: str) -> str:
+    """Nothing of a program's notice, and else the prompt without what it quotes of hotctx's texts."""
+    start = prompt[:1024].lstrip()
+    tag = start[1:64].lower().replace(">", " ").partition(" ")[0].replace("_", "-") if start.startswith("<") else ""
+    # The client's own advice may follow the closing tag.
+    is_tagged = tag.partition("-")[2].endswith(_MACHINE_TAGS) and tag != "command-message"
+    if is_tagged or start.lower().startswith(_MACHINE_OPENINGS):
+        return ""
+    may_quote = len(prompt) <= _MAX_QUOTING and any(cue in prompt for cue in _OWN_CUES)
+    if not (may_quote or start.startswith("[")):
+        return prompt
+    from hotctx.core.language import notices
+
+    if start.startswith("[") and notices.is_labelled(start):
+        return ""
+    return notices.without_own_text(prompt) if may_quote else prompt
 
 
 def asks_for_snapshot(prompt: str) -> bool:
     """Whether it asks where the work stood, and for nothing else."""
     if len(prompt) > 100:
         return False
+    if len(prompt) <= _MAX_CJK_QUESTION and any(phrase in prompt for phrase in _CJK_ASKING):
+        return True
     words = " ".join("".join(char if char.isalpha() else " " for char in prompt.lower()).split())
-    phrase = next((phrase for phrase in _ASKING if phrase in words), None)
-    return phrase is not None and all(word in _AROUND_ASKING for word in words.replace(phrase, " ").split())
+    return any(_AROUND_ASKING.issuperset(words.replace(phrase, " ").split()) for phrase in _ASKING if phrase in words)

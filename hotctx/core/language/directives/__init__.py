@@ -1,7 +1,6 @@
-"""Finding the lasting rules in a prompt. A wrong one would steer every later session, so doubt means no."""
+"""Finding the lasting rules and facts in a prompt. A wrong one would steer later sessions, so doubt means no."""
 
 _MAX_PROMPT = 900  # Anything longer is a brief for one job, or was pasted.
-_LEAD_IN_WORDS = 2  # As "oh, and".
 # Every sign of a rule holds one of these. The many prompts with none are spared loading the rest.
 _CUES = (
     *("always", "ever", "prefer", "from now", "here on", "point on", "forward", "future", "henceforth", "next time"),
@@ -12,6 +11,7 @@ _CUES = (
     *("how many times", "say it again", "goes for", "applies", "messages", "titles", "descriptions", "branch names"),
     *(".md", " md", "memor", "instructions", "remember", "skill"),
 )
+_FACT_CUES = ("remember", "forget", "in mind", "note", "reference", "record", "记", "記", "覚え", "기억")
 
 
 def in_prompt(prompt: str) -> list[str]:
@@ -24,7 +24,20 @@ def in_prompt(prompt: str) -> list[str]:
     return reading.rules_in(prompt)
 
 
+def facts_in_prompt(prompt: str) -> list[str]:
+    """What the agent is told to remember, where that is no rule."""
+    lowered = prompt.lower()
+    if len(prompt) > _MAX_PROMPT or not any(cue in lowered for cue in _FACT_CUES):
+        return []
+    from hotctx.core.language.directives import reading
+
+    return reading.facts_in(prompt)
+
+
 def is_only_rules(prompt: str) -> bool:
-    """Whether it says how to work from now on, and nothing of what to work on."""
-    rules = in_prompt(prompt)
-    return bool(rules) and len(prompt.split()) <= sum(len(rule.split()) + _LEAD_IN_WORDS for rule in rules)
+    """Whether it says how to work from now on, or what to remember, and nothing of what to work on."""
+    if not (in_prompt(prompt) or facts_in_prompt(prompt)):
+        return False
+    from hotctx.core.language.directives import reading
+
+    return reading.is_all_lasting(prompt)

@@ -13,7 +13,15 @@ from hotctx.core.language.directives.orders import (
     until_errand,
     words_of,
 )
-from hotctx.core.language.phrases import CJK_ORDERS, CONDUCT_VERBS, after, has_any, listed, opens_with, without_lead_in
+from hotctx.core.language.phrases import (
+    CONDUCT_VERBS,
+    after,
+    has_any,
+    is_cjk_order,
+    listed,
+    opens_with,
+    without_lead_in,
+)
 
 FROM_NOW_ON = listed(
     """from now on, from now, from here on, from here on out, from this point on, going forward, moving forward,
@@ -22,8 +30,13 @@ FROM_NOW_ON = listed(
     ground rule, rule of thumb, new policy, standing instruction, general note, in every session, in future sessions,
     for future sessions, for all future sessions, for all future work, make it a habit to, get in the habit of"""
 )
-_CJK_FROM_NOW_ON = ("今後", "これからは", "以後", "次回から", "次から", "以后", "今后", "从现在", "앞으로", "이제부터")
-_CJK_TO_THE_AGENT = (*CJK_ORDERS, "别", "记得", "你", "ようにして", "해 줘", "하지 마", "지마", "항상")
+_CJK_FROM_NOW_ON = listed(
+    """今後, これからは, 以後, 次回から, 次から, 以后, 今后, 从现在, 從現在, 从今, 從今, 往后, 앞으로, 이제부터,
+    지금부터"""
+)
+_CJK_LEAD_IN = "请請记記住得另外还有好的对了，,：: "
+_CJK_TO_THE_AGENT = listed("别, 记得, 你, 都用, ようにして, 해 줘, 하지 마, 지마, 항상")
+_CJK_ASKING = ("吗", "嗎", "呢", "怎么", "是否", "要不要", "可能")
 # What people add to an order to say that it is how things are done, or that they have had to give it before.
 _CUSTOM = listed(
     """team convention, our convention, house style, team rule, team policy, company policy, how we do it,
@@ -73,8 +86,9 @@ def rule(sentence: str, before: str, following: str) -> str | None:
         return None
     if sentence.endswith(("?", "？")) and not has_any(words, ("can you", "could you")):
         return None
-    if sentence.startswith(_CJK_FROM_NOW_ON):
-        return sentence if any(cue in sentence for cue in _CJK_TO_THE_AGENT) else None
+    if sentence.lstrip(_CJK_LEAD_IN).startswith(_CJK_FROM_NOW_ON):
+        orders = is_cjk_order(sentence) or any(cue in sentence for cue in _CJK_TO_THE_AGENT)
+        return sentence if orders and not any(cue in sentence for cue in _CJK_ASKING) else None
     parts = clauses(sentence)
     said = [words_of(part) for part in parts]
     around = " ".join([*words, "|", *terms.words(before), "|", *terms.words(following)])

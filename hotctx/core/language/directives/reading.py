@@ -1,11 +1,11 @@
-"""Going through the user's own sentences in a prompt, for rules."""
+"""Going through the user's own sentences in a prompt, for rules and facts."""
 
 from __future__ import annotations
 
 from hotctx.core.language import sentences, terms
-from hotctx.core.language.directives import dictation, lasting
-from hotctx.core.language.directives.orders import words_of
-from hotctx.core.language.phrases import has_any, listed
+from hotctx.core.language.directives import dictation, lasting, told
+from hotctx.core.language.directives.orders import clauses, until_errand, words_of
+from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed
 
 MAX_RULES = 3
 _MAX_RULE = 240
@@ -14,18 +14,49 @@ _SOMEBODY_ELSES = listed(
     """says, said, wrote, writes, reads, states, told, quote, pasted, translate, proofread, rephrase, reword,
     according to, here is, here are, following, below"""
 )
+_LEAD_IN_WORDS = 2
+_COURTESY = frozenset(
+    listed("thanks, thank, you, thx, great, good, nice, perfect, cool, no, ugh, please, one, more, thing, by, the, way")
+)
 _QUOTES = {ord(mark): '"' for mark in "“”「」«»"}
 
 
 def rules_in(prompt: str) -> list[str]:
+    return list(dict.fromkeys(rule for _, rule, _ in _read(prompt) if rule))[:MAX_RULES]
+
+
+def facts_in(prompt: str) -> list[str]:
+    return list(dict.fromkeys(fact for _, _, fact in _read(prompt) if fact))[:MAX_RULES]
+
+
+def is_all_lasting(prompt: str) -> bool:
+    """Whether nothing stands beside its rules and facts but courtesy."""
+    read = _read(prompt)
+    if len(prompt.split()) > sum(len(sentence.split()) for sentence, _, _ in read) + _LEAD_IN_WORDS:
+        return False  # Something was pasted.
+    return all(_adds_nothing(sentence, rule or fact) for sentence, rule, fact in read)
+
+
+def _adds_nothing(sentence: str, lasting_part: str) -> bool:
+    if not lasting_part:
+        return all(word in _COURTESY for word in words_of(sentence))
+    before, _, behind = sentence.lower().partition(lasting_part.lower())
+    if told.is_asked(before) or dictation.asks_to_note(sentence):
+        return len(words_of(behind)) <= _LEAD_IN_WORDS or until_errand(clauses(sentence)) == sentence
+    beside = [word for word in words_of(f"{before} {behind}") if word not in _COURTESY]
+    return len(beside) <= _LEAD_IN_WORDS and ORDER_VERBS.isdisjoint(beside) and not words_of(behind)
+
+
+def _read(prompt: str) -> list[tuple[str, str, str]]:
+    """Each of the user's own sentences, with the rule or else the fact that it gives."""
     said = sentences.split(_own_words(prompt))
-    rules = []
+    read = []
     for index, sentence in enumerate(said):
         before, following = "".join(said[index - 1 : index]), "".join(said[index + 1 : index + 2])
         rule = dictation.rule(sentence, before, following) or lasting.rule(sentence, before, following)
-        if rule and len(rule) <= _MAX_RULE:
-            rules.append(_tidy(rule))
-    return list(dict.fromkeys(rules))[:MAX_RULES]
+        fact = None if rule else told.fact(sentence, is_alone=len(said) == 1)
+        read.append((sentence, _tidy(rule or ""), _tidy(fact or "")))
+    return read
 
 
 def _own_words(prompt: str) -> str:
@@ -62,7 +93,9 @@ def _unquoted(line: str) -> str:
 
 
 def _tidy(rule: str) -> str:
-    """Without "oh, and", which led up to it."""
+    """Without "oh, and", which led up to it. Nothing of one that is too long."""
+    if not 0 < len(rule) <= _MAX_RULE:
+        return ""
     typed = rule.rstrip(" ,;:?-–—").split()
     start = next((index for index, word in enumerate(typed) if words_of(word)), 0)
     rule = " ".join(typed[start:])

@@ -1,0 +1,68 @@
+"""Text that reaches a prompt without being the user's words: labelled notices, and what hotctx itself wrote."""
+
+from hotctx.core.language import terms
+from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed, without_lead_in
+
+_MAX_LABEL = 200
+_ATTACHMENTS = ("image", "pasted", "attachment", "file", "screenshot")
+_OF_A_MACHINE = listed(
+    """system, notification, notice, reminder, automated, automatic, auto, auto-generated, scheduled, scheduler, cron,
+    background, heartbeat, watchdog, monitor, wakeup, wake-up, hook, bot, subagent, sub-agent, teammate, message from,
+    not user input, not from the user, agent message, status update, task update, completed, finished"""
+)
+_OUTCOMES = listed(
+    """completed, complete, finished, succeeded, passed, exited, ended, stopped, started, done, idle, cancelled,
+    timed out, exit code, was killed, is ready"""
+)
+_REQUESTING = ORDER_VERBS | frozenset(
+    listed("fix, implement, refactor, rename, move, debug, investigate, build, support, migrate, drop, look, find")
+)
+_PERSONAL = listed("i, me, my, we, our, please, pls, should, why, can, could, but, never, not, doesn't, isn't")
+
+# How hotctx's texts begin, and the lines that follow. A test holds what it renders against these.
+_OWN_OPENINGS = (
+    *("Resuming from last session (", "Resuming from last session in ", "## Hot Cache", "## Active Context ("),
+    *("Stored facts that may bear on this prompt:", "The user's instructions and facts for this project"),
+    *("The user's standing instructions and facts", "Standing instructions and facts:", "Remembered as "),
+    *("Already remembered as ", "hotctx: nothing to resume", "When there is one, write a line that starts"),
+)
+_OWN_LINES = (
+    *("Task: ", "Branch: ", "Files: ", "Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
+    *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
+    *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
+)
+_STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")
+
+
+def is_labelled(text: str) -> bool:
+    """As "[Background task] Exited with code 0". People label too: "[BUG] ...", "[cron] fix the backup"."""
+    label, closed, rest = text[1 : _MAX_LABEL + 400].partition("]")
+    named, said = terms.words(label), terms.words(rest)
+    if not closed or not named or named[0] in _ATTACHMENTS or rest.startswith("(") or label[0] in '{["':
+        return False
+    asks = "?" in rest or not _REQUESTING.isdisjoint(without_lead_in(said)[:1]) or has_any(said, _PERSONAL)
+    if has_any(named, _OF_A_MACHINE):
+        names_a_component = label.islower() and len(named) == 1 and named != ["system"]
+        return not (asks and names_a_component)
+    first_line, _, more = rest.strip().partition("\n")
+    return not asks and "\n" not in more and has_any(terms.words(first_line), _OUTCOMES)
+
+
+def without_own_text(prompt: str) -> str:
+    """What the user wrote before or after a note, a list of facts or a receipt that they pasted."""
+    kept = []
+    is_ours = False
+    for line in prompt.split("\n"):
+        bare = line.lstrip(" \t>│⎿").rstrip()
+        start = min((line.find(opening) for opening in _OWN_OPENINGS if opening in line), default=-1)
+        lead = line[: max(start, 0)].strip(' \t>│⎿"')
+        if start >= 0 and (not lead or lead.endswith(":")):
+            is_ours = True
+            # The client shows a hook's message after the hook's name.
+            kept += [lead] if lead and not lead.endswith(("says:", "hotctx:")) else []
+        elif bare.startswith("Task: ") and bare.endswith(_STATUS_TAGS):
+            is_ours = True
+        elif not (is_ours and (bare.startswith(_OWN_LINES) or (bare and line[0].isspace()))):
+            is_ours = False
+            kept.append(line)
+    return "\n".join(kept)
