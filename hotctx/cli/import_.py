@@ -51,7 +51,8 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
                 snapshot = importing.preview(importing.distilled(past, settings))
             except HotctxError as error:
                 _warn(str(error))
-    context = render.for_model(snapshot, [], time.time(), invite=settings["markers"]) if snapshot else ""
+    invite = as_json and settings["markers"]
+    context = render.for_model(snapshot, [], time.time(), invite=invite) if snapshot else ""
     if as_json:
         result = {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
         click.echo(json.dumps(result, ensure_ascii=False, indent=2))

@@ -7,16 +7,29 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hotctx import tokens
+from hotctx.core.language.statements import repeats
 from hotctx.core.model import Work, WorkingFile
 from hotctx.core.snapshot import render
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
+SHORT_BODY_TOKENS = BODY_TOKENS - render.WARNING_TOKENS
 ListName = Literal["working_files", "recent_decisions", "blockers", "engram_refs"]
 MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "blockers": 3, "engram_refs": 5}
 _LONG_FOLDER = 12  # Characters. Folding a shorter one saves a token or two.
 _NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
 
-# In order: a list and how many of its items to keep, or the tokens that any one text may have.
+# While there are quotations, in order: what is cut, and to how many items, or for the prompt, tokens.
+_CUTS_WITH_QUOTES: tuple[tuple[ListName | Literal["prompt", "quotes"], int], ...] = (
+    ("working_files", 5),
+    ("engram_refs", 1),
+    ("prompt", 18),
+    ("quotes", 2),
+    ("working_files", 4),
+    ("quotes", 1),
+    ("working_files", 3),
+    ("prompt", 0),
+)
+# Without them, in order: a list and how many of its items to keep, or the tokens that any one text may have.
 _CUTS: tuple[tuple[ListName, int] | int, ...] = (
     ("blockers", 1),
     ("engram_refs", 1),
@@ -44,7 +57,7 @@ class Fitted:
     @property
     def body(self) -> str:
         files = self.work["working_files"]
-        may_fold = self.is_tight and len(files) > 5
+        may_fold = self.is_tight and (len(files) > 5 or _has_quotes(self.work))
         return render.body({**self.work, "working_files": _folded(files) if may_fold else files}, self.branch)
 
     @property
@@ -55,11 +68,7 @@ class Fitted:
 def fit(
     work: Work, branch: str | None, fits: Callable[[Fitted], bool] = lambda fitted: fitted.tokens <= BODY_TOKENS
 ) -> Fitted:
-    fitted = Fitted(copy.deepcopy(work), branch)
-    for name, most in MAX_ITEMS.items():
-        while len(fitted.work[name]) > most:
-            _drop_oldest(fitted.work, name)
-    for _ in _cut_step_by_step(fitted):
+    for fitted in _ever_shorter(work, branch):
         if fits(fitted):
             break
     return fitted
@@ -76,21 +85,74 @@ def describe_cuts(whole: Work, cut: Work) -> list[str]:
     originals = {*whole["recent_decisions"], *whole["blockers"], whole["next"]}
     if shortened := len({*cut["recent_decisions"], *cut["blockers"], cut["next"]} - originals):
         notes.append(f"{shortened} line{'s' if shortened > 1 else ''} shortened")
+    if any(whole.get(name) != cut.get(name) for name in ("last_prompt", "left_off")):
+        notes.append("last words shortened")
     return notes
 
 
-def _cut_step_by_step(fitted: Fitted) -> Iterator[None]:
-    yield
+def _ever_shorter(work: Work, branch: str | None) -> Iterator[Fitted]:
+    """What was stated outranks a quotation, so if none fits beside it, the cutting begins again without any."""
+    if _has_quotes(work):
+        yield from _cut_quotations(_capped(work, branch))
+        work = {
+            **work,
+            "last_prompt": None,
+            "left_off": None if work.get("left_off_is_quote") else work.get("left_off"),
+        }
+    yield (fitted := _capped(work, branch))
     fitted.is_tight = True
-    yield
+    yield fitted
     for cut in _CUTS:
         if isinstance(cut, int):
             _clip_texts(fitted, cut)
-            yield
+            yield fitted
         else:
-            while len(fitted.work[cut[0]]) > cut[1]:
-                _drop_oldest(fitted.work, cut[0])
-                yield
+            yield from _shorten_list(fitted, *cut)
+
+
+def _cut_quotations(fitted: Fitted) -> Iterator[Fitted]:
+    yield fitted
+    work, fitted.is_tight = fitted.work, True
+    yield from _shorten_list(fitted, "working_files", sum(f["action"] != "reviewed" for f in work["working_files"]))
+    yield fitted
+    for name, most in _CUTS_WITH_QUOTES:
+        if name == "quotes":
+            _keep_quotes(work, most)
+        elif name == "prompt":
+            prompt = work.get("last_prompt")
+            is_news = prompt and most and not repeats(work["active_task"]["description"], prompt)
+            work["last_prompt"] = tokens.clip(prompt, most) if prompt and is_news else None
+        else:
+            yield from _shorten_list(fitted, name, most)
+        yield fitted
+
+
+def _capped(work: Work, branch: str | None) -> Fitted:
+    fitted = Fitted(copy.deepcopy(work), branch)
+    for name, most in MAX_ITEMS.items():
+        while len(fitted.work[name]) > most:
+            _drop_oldest(fitted.work, name)
+    return fitted
+
+
+def _has_quotes(work: Work) -> bool:
+    return bool(work.get("last_prompt") or (work.get("left_off") and work.get("left_off_is_quote")))
+
+
+def _keep_quotes(work: Work, most: int) -> None:
+    if (left_off := work.get("left_off")) and work.get("left_off_is_quote"):
+        quotes = left_off.split(render.GAP)
+        ranks = work.get("quote_ranks") or range(len(quotes))
+        kept = {rank: quote for rank, quote in zip(ranks, quotes, strict=False) if rank < most}
+        work["left_off"] = render.GAP.join(kept.values())
+        if work.get("quote_ranks"):
+            work["quote_ranks"] = list(kept)
+
+
+def _shorten_list(fitted: Fitted, name: ListName, most: int) -> Iterator[Fitted]:
+    while len(fitted.work[name]) > most:
+        _drop_oldest(fitted.work, name)
+        yield fitted
 
 
 def _drop_oldest(work: Work, name: ListName) -> None:
@@ -107,6 +169,8 @@ def _clip_texts(fitted: Fitted, limit: int) -> None:
     task["task_id"] = clip(task["task_id"])
     work["recent_decisions"] = [tokens.clip(text, limit) for text in work["recent_decisions"]]
     work["blockers"] = [tokens.clip(text, limit) for text in work["blockers"]]
+    if left_off := work.get("left_off"):
+        work["left_off"] = tokens.clip(left_off, 3 * limit // 2)
     work["next"], fitted.branch = clip(work["next"]), clip(fitted.branch)
 
 

@@ -10,7 +10,7 @@ from hotctx.core.snapshot import store
 from hotctx.core.util import log
 
 SCHEMA_VERSION = 1
-_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "compact", "end")
+_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "title", "compact", "end")
 
 
 def from_work(
@@ -20,10 +20,12 @@ def from_work(
         # Loading the tokenizer is most of persist's time.
         fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
         body, count = previous["body"], previous["tokens"]
+        short_body = previous.get("short_body")
     else:
         fitted = budget.fit(work, origin["branch"])
         body, count = fitted.body, fitted.tokens
-    return {
+        short_body = _short_body(work, origin["branch"]) if count > budget.SHORT_BODY_TOKENS else None
+    snapshot: Snapshot = {
         "version": store.VERSION,
         "origin": origin,
         "work": work,
@@ -34,6 +36,10 @@ def from_work(
             "project": project_name,
             "active_task": fitted.work["active_task"],
             "working_files": fitted.work["working_files"],
+            "last_prompt": fitted.work.get("last_prompt"),
+            "left_off": fitted.work.get("left_off"),
+            "left_off_is_quote": fitted.work.get("left_off_is_quote", False),
+            "status_is_sure": fitted.work.get("status_is_sure", False),
             "recent_decisions": fitted.work["recent_decisions"],
             "blockers": fitted.work["blockers"],
             "next": fitted.work["next"],
@@ -45,6 +51,12 @@ def from_work(
         "tokens": count,
         "cuts": budget.describe_cuts(work, fitted.work),
     }
+    return {**snapshot, "short_body": short_body} if short_body else snapshot
+
+
+def _short_body(work: Work, branch: str | None) -> tuple[str, int]:
+    fitted = budget.fit(work, branch, lambda fitted: fitted.tokens <= budget.SHORT_BODY_TOKENS)
+    return fitted.body, fitted.tokens
 
 
 def origin_of(events: Sequence[Event], session: str, worktree: str) -> Origin:

@@ -6,20 +6,21 @@ from hotctx.compose import build, save
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Action, Origin, Snapshot, Status, Work
-from hotctx.core.snapshot import store
+from hotctx.core.snapshot import render, store
 from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 
 _MAX_ITEMS = 50
+_MAX_QUOTES = 3
 
 
 def work_of(data: Any) -> Work:
     """The work in a `hot_cache` or `work` object of unknown make."""
     try:
         task = data["active_task"]
-        return {
+        work: Work = {
             "active_task": {
                 "description": _line(task["description"]),
                 "sdd_change": _optional(task.get("sdd_change")),
@@ -38,8 +39,24 @@ def work_of(data: Any) -> Work:
                 {"id": _line(ref["id"]), "type": _line(ref["type"])} for ref in _items(data, "engram_refs")
             ],
         }
+        _add_ending(work, data)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise HotctxError(f"the snapshot on the server is malformed ({type(error).__name__}: {error})") from None
+    return work
+
+
+def _add_ending(work: Work, data: Any) -> None:
+    """Only the keys that are there, so that what the first release sent stays as it was."""
+    quotes = data["left_off"].split(render.GAP)[:_MAX_QUOTES] if data.get("left_off") else []
+    if "left_off" in data:
+        work["left_off"] = render.GAP.join(map(_line, quotes)) or None
+    if "last_prompt" in data:
+        work["last_prompt"] = _optional(data["last_prompt"])
+    for flag in ("left_off_is_quote", "status_is_sure"):
+        if flag in data:
+            work[flag] = data[flag] is True
+    if "quote_ranks" in data and sorted(_items(data, "quote_ranks")) == list(range(len(quotes))):
+        work["quote_ranks"] = _items(data, "quote_ranks")
 
 
 def is_news(project: Project, work: Work, at: float) -> bool:

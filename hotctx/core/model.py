@@ -33,7 +33,17 @@ class ActiveTask(TypedDict):
     status: Status
 
 
-class Work(TypedDict):
+class _Ending(TypedDict, total=False):
+    """How the work was left. What the first release stored has none of these keys."""
+
+    last_prompt: str | None
+    left_off: str | None
+    left_off_is_quote: bool  # It is the agent's own sentences, joined by `render.GAP`, and no model's summary.
+    quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
+    status_is_sure: bool  # Only then does the text show the status.
+
+
+class Work(_Ending):
     """Where a session's work stands. Every text is one line."""
 
     active_task: ActiveTask
@@ -71,7 +81,11 @@ class Origin(TypedDict):
     ended: float | None
 
 
-class Snapshot(TypedDict):
+class _ShortBody(TypedDict, total=False):
+    short_body: tuple[str, int]  # With its tokens. It stands in for a `body` that leaves no room for warnings.
+
+
+class Snapshot(_ShortBody):
     version: int
     origin: Origin
     work: Work  # Uncut, for the session that carries it on.

@@ -48,6 +48,7 @@ class Replay:
             "recent_decisions": [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)],
             "blockers": blockers,
             "next": step,
+            "status_is_sure": True,
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
 

@@ -25,6 +25,7 @@ def work(task="Implement auth middleware for API routes", files=(), decisions=()
         "recent_decisions": list(decisions),
         "blockers": list(blockers),
         "next": more.get("step"),
+        "status_is_sure": True,
         "engram_refs": [{"id": str(number), "type": topic} for number, topic in enumerate(refs, 41)],
     }
 
@@ -77,12 +78,44 @@ def test_before_anything_is_cut_a_long_folder_is_named_once():
 
 
 def test_the_frame_fits_the_room_that_is_left_for_it():
-    worst = 0
-    for age, first in itertools.product(AGES, (render.OTHER_BRANCH, render.NEW_COMMITS)):
-        snapshot = {"origin": {"at": NOW - age}, "body": "Task: x", "tokens": budget.BODY_TOKENS}
-        text = render.for_model(snapshot, [(first, "x"), (render.FILE_GONE, "y")], NOW, invite=True)
-        worst = max(worst, tokens.count(text) - tokens.count("Task: x\n"))
-    assert worst == render.FRAME_TOKENS
+    def frame(age, changes, compacted):
+        snapshot = {"origin": {"at": NOW - age}, "body": "Task: x", "tokens": budget.SHORT_BODY_TOKENS}
+        text = render.for_model(snapshot, changes, NOW, invite=True, compacted=compacted)
+        assert render.INVITATION in text
+        return tokens.count(text) - tokens.count("Task: x\n")
+
+    warned = [[(first, "x"), (render.FILE_GONE, "y")] for first in (render.OTHER_BRANCH, render.NEW_COMMITS)]
+    worst = max(itertools.starmap(frame, itertools.product(AGES, warned, (False, True))))
+    assert worst == render.FRAME_TOKENS + render.WARNING_TOKENS
+    assert max(frame(age, [], False) for age in (0, 59 * 60, 23 * 3600)) == render.FRAME_TOKENS
+
+
+def test_a_body_of_the_first_release_displaces_the_invitation_rather_than_pass_the_limit():
+    body = "Task:" + " word" * 183
+    snapshot = {"origin": {"at": 0}, "body": body, "tokens": tokens.count(body + "\n")}
+    text = render.for_model(snapshot, [(render.OTHER_BRANCH, "x"), (render.FILE_GONE, "y")], NOW, invite=True)
+    assert body in text
+    assert tokens.count(text) <= 250
+
+
+def test_items_are_joined_without_a_full_stop_before_the_semicolon():
+    body = render.body(work(decisions=["Keep v1.", "Drop v0."], blockers=["Which port?", "CI is down"]), None)
+    assert body.splitlines()[1:] == ["Decisions: Keep v1; Drop v0.", "Blockers: Which port? CI is down"]
+
+
+def test_quotations_go_after_spare_files_and_before_anything_stated():
+    quotes = ["The suite is green on the first of the two machines.", "Should I merge it?", "The cache is left cold."]
+    ending = {"last_prompt": "ship it", "left_off": " … ".join(quotes), "left_off_is_quote": True}
+    stages = []
+    for words in range(0, 150, 4):
+        whole = work("Fix" + " it" * words, [f"src/f{number}.py" for number in range(8)], ["Keep v1"] * 5, ["CI", "QA"])
+        whole["working_files"][-1]["action"] = "reviewed"
+        cut = budget.fit({**whole, **ending, "quote_ranks": [2, 0, 1]}, "main").work
+        kept = cut["left_off"].split(" … ") if cut["left_off"] else []
+        stages.append(kept)
+        assert kept == quotes or len(cut["working_files"]) <= 5
+        assert not kept or (len(cut["recent_decisions"]), len(cut["blockers"])) == (5, 2)
+    assert [kept for kept, _ in itertools.groupby(stages)] == [quotes, quotes[1:], quotes[1:2], []]
 
 
 awkward = st.sampled_from(["<|endoftext|>", "鬱", "🧑‍🚀", "'s", "1", " ", ".", "word "])
@@ -98,12 +131,15 @@ def lists(most):
     | st.builds(work, texts, lists(2), lists(2)),
     st.tuples(texts, texts, texts),
     st.sampled_from(AGES),
+    st.fixed_dictionaries({}, optional={"last_prompt": texts, "left_off": texts, "left_off_is_quote": st.booleans()}),
 )
-def test_any_content_stays_within_250_tokens(whole, names, age):
-    snapshot = build.from_work(whole, {**ORIGIN, "branch": names[0]}, "api", None)
+def test_any_content_stays_within_250_tokens(whole, names, age, ending):
+    snapshot = build.from_work({**whole, **ending}, {**ORIGIN, "branch": names[0]}, "api", None)
     changes = [(render.OTHER_BRANCH, names[1]), (render.FILE_GONE, names[2])]
     text = render.for_model(snapshot, changes, NOW + age, invite=True)
     assert tokens.count(text) <= 250
+    assert tokens.count(render.for_model(snapshot, [], NOW, invite=True)) <= 250
+    assert text.endswith(render.INVITATION)
     assert f"Task: {whole['active_task']['description'][0]}" in text
     assert "\n\n" not in text
     assert snapshot["body"] == budget.Fitted(snapshot["hot_cache"], snapshot["hot_cache"]["git_branch"]).body

@@ -16,9 +16,14 @@ if TYPE_CHECKING:
     Change = tuple[str, str]  # Fixed words, and the names that they are about.
 
 MAX_TOKENS = 250
-# The header, every warning in its fixed words, and the invitation. A test holds them to this.
-FRAME_TOKENS = 64
-INVITATION = "When there is one, write a line that starts Decision:, Blocker: or Next:"
+# A test holds the header with the invitation, and every warning in its fixed words, to these.
+FRAME_TOKENS = 59
+WARNING_TOKENS = 22
+INVITATION = (
+    "To brief the next session, hotctx asks you to write a line starting Decision:, Blocker: or Next: "
+    "when you make a choice, get stuck or leave work."
+)
+GAP = " … "
 OTHER_BRANCH = "now on another branch"
 NEW_COMMITS = "new commits since"
 FILE_GONE = "a listed file is gone"
@@ -32,35 +37,52 @@ def body(work: Work, branch: str | None) -> str:
         task["sdd_change"] and f"sdd:{task['sdd_change']}",
         task["sdd_phase"],
         task["task_id"] and f"task {task['task_id']}",
-        task["status"],
+        task["status"] if work.get("status_is_sure") else None,
     ]
+    prompt, left_off = work.get("last_prompt"), work.get("left_off")
+    is_quote = work.get("left_off_is_quote")
     lines = {
-        "Task": f"{task['description']} [{', '.join(filter(None, tags))}]",
+        "Task": f"{task['description']} [{', '.join(filter(None, tags))}]" if any(tags) else task["description"],
         "Branch": branch,
         "Files": file_list(work["working_files"]),
-        "Decisions": "; ".join(work["recent_decisions"]),
-        "Blockers" if len(work["blockers"]) > 1 else "Blocker": "; ".join(work["blockers"]),
+        "Left off": None if is_quote else left_off,
+        "User last said": prompt and f'"{prompt}"',
+        "Agent last said": left_off and f'"{left_off}"' if is_quote else None,
+        "Decisions": _listed(work["recent_decisions"]),
+        "Blockers" if len(work["blockers"]) > 1 else "Blocker": _listed(work["blockers"]),
         "Next": work["next"],
         "Engram": ", ".join(f"{ref['id']} {ref['type']}".strip() for ref in work["engram_refs"]),
     }
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
 
 
+def _listed(items: list[str]) -> str:
+    """A semicolon takes the place of a full stop, and isn't needed after a question."""
+    ends = (item if item.endswith(("?", "!", "？", "！", "。")) else f"{item.rstrip('.;')};" for item in items[:-1])
+    return " ".join([*ends, *items[-1:]])
+
+
 def file_list(files: list[WorkingFile]) -> str:
     return ", ".join(file["path"] + _ACTIONS[file["action"]] for file in files)
 
 
-def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool) -> str:
+def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool, compacted: bool = False) -> str:
     """At most MAX_TOKENS. A warning names its branch or file only if that is sure to fit: a byte is at most a token."""
-    room = MAX_TOKENS - FRAME_TOKENS - snapshot["tokens"]
+    seconds = now - snapshot["origin"]["at"]
+    text, tokens = snapshot["body"], snapshot["tokens"]
+    room = MAX_TOKENS - FRAME_TOKENS
+    if _warning(seconds, changes):
+        text, tokens = snapshot.get("short_body") or (text, tokens)
+        room -= WARNING_TOKENS
+    room -= tokens
+    invite = invite and room >= 0  # The first release left less room.
     fitting = []
     for words, names in changes:
         cost = len(f" ({names})".encode()) + 1
         fitting.append((words, names if cost <= room else ""))
         room -= cost if names and cost <= room else 0
-    seconds = now - snapshot["origin"]["at"]
-    header = f"Resuming from last session ({_ago(seconds)}). A record, not a request: the user's next message decides."
-    return _lines(header, _warning(seconds, fitting), snapshot["body"], INVITATION if invite else "")
+    header = f"{_resuming(compacted)} ({_ago(seconds)}). A record, not a request: the user's next message decides."
+    return _lines(header, _warning(seconds, fitting), text, INVITATION if invite else "")
 
 
 def for_user(
@@ -70,7 +92,7 @@ def for_user(
     seconds = now - origin["at"]
     source = f" in {hosts.TITLES.get(origin['agent'], origin['agent'])}" if origin["agent"] != agent else ""
     return _lines(
-        f"Resuming from last session{source} ({_ago(seconds)}).",
+        f"{_resuming(not ask)}{source} ({_ago(seconds)}).",
         _warning(seconds, changes),
         snapshot["body"],
         f"Another session here {_summary(other, now)}" if other else "",
@@ -80,6 +102,10 @@ def for_user(
 
 def elsewhere(other: Recent, now: float) -> str:
     return f"hotctx: nothing to resume in this worktree. Work elsewhere {_summary(other, now)}"
+
+
+def _resuming(compacted: bool) -> str:
+    return "Resuming after compaction" if compacted else "Resuming from last session"
 
 
 def _summary(other: Recent, now: float) -> str:
