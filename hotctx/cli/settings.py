@@ -37,6 +37,8 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
         if not for_project and config.is_overridden(project, key):
             click.echo(f"This project has its own value: `hotctx config --project --unset {key}` drops it.", err=True)
     settings = config.load(project)
+    for folder in config.missing_exclusions(settings) if key in (None, "exclude") else ():
+        click.echo(f"Warning: `exclude` names {mask(folder)}, which doesn't exist. Check its spelling.", err=True)
     if key and value is None and not unset:
         click.echo(_spell(key, settings[key]))
     else:

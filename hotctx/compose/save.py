@@ -6,6 +6,7 @@ import time
 from hotctx.core import layout
 from hotctx.core.model import HotCache, Recent, Snapshot
 from hotctx.core.snapshot import choose, store
+from hotctx.core.state.branch import Branch
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 
@@ -18,16 +19,27 @@ def save(project: Project, snapshot: Snapshot, *, as_current: bool = False) -> N
     With `as_current` it becomes the one that this checkout gets, whatever its age and branch.
     """
     origin = snapshot["origin"]
-    slot = store.slot_path(project, origin["worktree"], origin["branch"])
-    occupant = store.read(slot)
     fsutil.write_json(store.own_path(project, origin["session"]), snapshot)
-    if occupant is None or choose.displaces(origin, occupant["origin"], time.time()):
-        write_slot(slot, snapshot)
+    offer(project, snapshot)
     if as_current:
-        write_slot(store.slot_path(project, project.checkout.key, project.checkout.position()[0]), snapshot)
+        branch = Branch(project.checkout)
+        slot = store.slot_path(project, project.checkout.key, branch.name)
+        write_slot(slot, snapshot)
+        for path in store.branch_slots(project, branch.names) if branch.name else ():
+            if path != slot and (rival := store.read(path)) and branch.has(rival["origin"]):
+                _empty_slot(path)
     others = [entry for entry in store.recent(project) if entry["session"] != origin["session"]]
     entry: Recent = {**origin, "task": snapshot["work"]["active_task"]["description"]}
     write_recent(project, [entry, *others])
+
+
+def offer(project: Project, snapshot: Snapshot) -> None:
+    """Put it into the slot of its worktree and branch, if it displaces the one there."""
+    origin = snapshot["origin"]
+    slot = store.slot_path(project, origin["worktree"], origin["branch"])
+    occupant = store.read(slot)
+    if occupant is None or choose.displaces(origin, occupant["origin"], time.time()):
+        write_slot(slot, snapshot)
 
 
 def discard(project: Project, session: str) -> None:
@@ -36,8 +48,7 @@ def discard(project: Project, session: str) -> None:
     for path in store.slot_paths(project):
         snapshot = store.read(path)
         if snapshot and snapshot["origin"]["session"] == session:
-            fsutil.remove(_yaml_path(path))
-            fsutil.remove(path)
+            _empty_slot(path)
     write_recent(project, [entry for entry in store.recent(project) if entry["session"] != session])
 
 
@@ -60,6 +71,11 @@ def as_yaml(hot_cache: HotCache | None) -> str:
     import yaml
 
     return yaml.safe_dump({"hot_cache": hot_cache}, allow_unicode=True, sort_keys=False, width=1000)
+
+
+def _empty_slot(path: str) -> None:
+    fsutil.remove(_yaml_path(path))
+    fsutil.remove(path)
 
 
 def _yaml_path(path: str) -> str:

@@ -22,7 +22,7 @@ Kind = Literal[
     "summary",  # text: the host's own recap of the session.
     "todo",  # text, status (pending, in_progress, completed, deleted), id.
     "skill",  # name, text: a skill that the agent invoked, and its arguments.
-    "file",  # path, action. The path is relative to the worktree.
+    "file",  # path, action, holder. The path is relative to the worktree that holds the file.
     "shell",  # moves_tree. A host gives `command`, which is never stored.
     "commit",  # text: the subject.
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
@@ -48,7 +48,7 @@ class Cursor(TypedDict):
 class Event(TypedDict, total=False):
     kind: Kind
     at: float  # Seconds since the epoch.
-    branch: str  # With `head`, stamped on work: where the checkout stood.
+    branch: str  # With `head` and `worktree`, stamped on work: where the checkout stood.
     head: str
     delivery: str  # Which payload and registration this came by, to tell double firing.
 
@@ -62,6 +62,7 @@ class Event(TypedDict, total=False):
     id: str
     source: str
     path: str
+    holder: str  # A worktree's key.
     action: Action | Literal["deleted"]
     command: str
     moves_tree: bool  # The command only pulled, switched or stashed: what changed meanwhile is no edit.

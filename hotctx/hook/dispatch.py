@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotctx.core.events import Event
     from hotctx.core.hosts.base import Call
+    from hotctx.core.state.checkout import Checkout
     from hotctx.core.state.config import Settings
 
 _WORK = ("prompt", "tool", "stop")
@@ -23,7 +24,7 @@ _START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, whic
 
 def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     """Record a call, and return the texts for the model and for the user."""
-    project = Project(call.launch)
+    project = Project.of_session(call.launch, call.cwd)
     settings = config.load(project)
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return "", ""
@@ -80,12 +81,7 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     project = journal.project
     project.register()
     log.note_run(agent, call.hook)
-    root = project.checkout.root
-    events = [
-        event
-        for event in capture.prepare(call.events, root, call.cwd)
-        if "path" not in event or not config.is_excluded(os.path.join(root, event["path"]), settings)
-    ]
+    events = _prepared(call, project.checkout, settings)
     if not events:
         return []
     if call.moment in _WORK:
@@ -101,6 +97,21 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
             unnoted.take(journal)  # Here, since after /clear the next start comes before persist.
         else:
             unnoted.mark(journal)
+    return events
+
+
+def _prepared(call: Call, here: Checkout, settings: Settings) -> list[Event]:
+    """A file's path is relative to the worktree that holds it, which may be another than the agent's."""
+    events: list[Event] = []
+    for raw in call.events:
+        path, holder = raw.get("path", ""), here
+        if 0 < len(path) <= capture.MAX_PATH and path.isprintable():
+            holder = here.sibling_at(os.path.dirname(os.path.join(call.cwd, path))) or here
+        for event in capture.prepare([raw], holder.root, call.cwd):
+            if "path" not in event:
+                events.append(event)
+            elif not config.is_excluded(os.path.join(holder.root, event["path"]), settings):
+                events.append({**event, "holder": holder.key})
     return events
 
 

@@ -144,7 +144,7 @@ def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
 
 def added_to_summary(call: Call) -> str:
     """The summary that the agent is about to save in Engram, with the snapshot. Empty to leave it as it is."""
-    project, content = Project(call.launch), call.arguments.get("content")
+    project, content = Project.of_session(call.launch, call.cwd), call.arguments.get("content")
     settings = config.load(project)
     if not settings["engram_url"] or config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return ""

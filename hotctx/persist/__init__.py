@@ -1,5 +1,6 @@
 """Persist: the short detached process that turns journals into snapshots, so that no hook has to."""
 
+import math
 import os
 
 import filelock
@@ -42,8 +43,8 @@ def save_pending(project: Project) -> list[Journal]:
     Returns those that have a snapshot.
     """
     saved = []
-    for key in pending.take(project):
-        journal = Journal(project, key)
+    # The oldest first, since a later session may inherit from it.
+    for journal in sorted((Journal(project, key) for key in pending.take(project)), key=_last_written):
         try:
             if os.path.exists(journal.path) and session.persist(journal):
                 saved.append(journal)
@@ -53,3 +54,7 @@ def save_pending(project: Project) -> list[Journal]:
             log.error("persist", error)  # This would fail again, and hold up every start.
         pending.finish(journal)
     return saved
+
+
+def _last_written(journal: Journal) -> float:
+    return os.path.getmtime(journal.path) if os.path.exists(journal.path) else math.inf

@@ -7,11 +7,13 @@ from hotctx.compose import build, save
 from hotctx.core.events import Event
 from hotctx.core.language.statements import normal
 from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
-from hotctx.core.snapshot import store
+from hotctx.core.snapshot import choose, store
+from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
 from hotctx.extract import Replay, metadata, sdd
-from hotctx.persist import session_facts, shell_edits, transcript_tail
+from hotctx.persist import session_facts, shell_edits, transcript_tail, worktrees
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.persist.project_files import ProjectFiles
 
@@ -19,23 +21,43 @@ from hotctx.persist.project_files import ProjectFiles
 def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     """Add to the journal what its hooks couldn't see, and save its snapshot."""
     checkpoint = Checkpoint.load(journal)
+    project = journal.project
+    worktree = worktrees.last_in(checkpoint.events, project.checkout.key)
+    if worktree != project.checkout.key and (there := project.checkout.worktrees().get(worktree)):
+        journal = checkpoint.journal = Journal(Project(there.root), journal.key)
+    before = store.own(project, journal.key)
+    if before is None:
+        checkpoint.append(_missed_at_start(journal, checkpoint.events))
     transcript_tail.collect(checkpoint)
-    shell_edits.collect(checkpoint)
+    if worktree == journal.project.checkout.key:
+        shell_edits.collect(checkpoint)
     checkpoint.save()
-    before = store.own(journal.project, journal.key)
     replay = Replay(checkpoint.events)
-    snapshot = rebuild(journal, replay, journal.project.checkout.key)
+    snapshot = rebuild(journal, replay, worktree)
     if snapshot:
-        save.save(journal.project, snapshot, as_current=as_current)
+        save.save(project, snapshot, as_current=as_current)
+        for other in worktrees.for_other_branches(project, snapshot, replay.events):
+            save.offer(project, other)
     session_facts.from_session(journal, replay, before)
     return snapshot
+
+
+def _missed_at_start(journal: Journal, events: Sequence[Event]) -> list[Event]:
+    """What a session would have been handed, had a hook seen its start."""
+    if any(event["kind"] in ("start", "inherit") for event in events) or not any("delivery" in e for e in events):
+        return []
+    snapshot, began = choose.current(journal.project), events[0]["at"]
+    if not snapshot or snapshot["origin"]["at"] > began or (session := snapshot["origin"]["session"]) == journal.key:
+        return []
+    return [{"kind": "inherit", "at": began - 0.001, "work": snapshot["work"], "session": session}]
 
 
 def rebuild(journal: Journal, replay: Replay, worktree: str) -> Snapshot | None:
     """The snapshot, from the journal and the project's own notes and task lists."""
     project, key = journal.project, journal.key
     origin = build.origin_of(replay.events, key, worktree)
-    root = project.checkout.root if worktree == project.checkout.key else None
+    checkout = project.checkout if worktree == project.checkout.key else project.checkout.worktrees().get(worktree)
+    root = checkout.root if checkout else None
     return snapshot_of(replay, origin, project.name, root, Forgotten(project).covers, store.own(project, key))
 
 
@@ -59,6 +81,8 @@ def snapshot_of(
         "recent_decisions": _decisions(plain["recent_decisions"], notes, events),
         "engram_refs": metadata.engram_references(events, plain["engram_refs"]),
     }
+    if root:
+        work = worktrees.seen_from(work, events, Checkout.containing(root))
     return build.from_work(work, origin, project_name, metadata.session_cost(events), previous)
 
 

@@ -56,7 +56,8 @@ def collect(checkpoint: Checkpoint) -> None:
         if len(untracked) > MAX_UNTRACKED or _is_binary(os.path.join(root, path)):
             del edits[path]
     latest = sorted(edits.values(), key=lambda edit: edit["at"])[-MAX_EDITS:]
-    checkpoint.append(_unreported(capture.prepare(latest, root, root), checkpoint))
+    found = _unreported(capture.prepare(latest, root, root), checkpoint)
+    checkpoint.append([{**edit, "holder": project.checkout.key} for edit in found])
     checkpoint.git_checked = turns[-1].end
 
 

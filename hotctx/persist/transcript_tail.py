@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
+import glob
 import os
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from hotctx.core import capture, hosts
 from hotctx.core.events import Event
@@ -23,7 +25,7 @@ _EXIT_SECONDS = 0.5
 def collect(checkpoint: Checkpoint) -> None:
     events, project = checkpoint.events, checkpoint.journal.project
     header = _last(events, "session")
-    path, settings = header.get("transcript", ""), config.load(project)
+    path, settings = _path(events), config.load(project)
     reader = READERS.get(header.get("agent", hosts.DEFAULT))
     if not reader or not os.path.isfile(path) or config.why_off(project, settings):
         return
@@ -47,13 +49,22 @@ def collect(checkpoint: Checkpoint) -> None:
 
 def patience(events: Sequence[Event]) -> float:
     """The seconds to wait for what the client may be about to write: a reply, or the cost as it exits."""
-    path = _last(events, "session").get("transcript", "")
+    path = _path(events)
     if not path or time.time() - events[-1]["at"] > 5 * LAG_SECONDS:
         return 0
     if _lacks_reply(events):
         return LAG_SECONDS
     has_ended = _last(events, "end", "prompt").get("kind") == "end"
     return _EXIT_SECONDS if has_ended and os.path.isfile(path) else 0
+
+
+def _path(events: Sequence[Event]) -> str:
+    """When a session enters a worktree, its transcript moves to that worktree's folder."""
+    path = _last(events, "session").get("transcript", "")
+    if not path or os.path.isfile(path) or len({event["worktree"] for event in events if "worktree" in event}) < 2:
+        return path
+    folder, name = os.path.split(path)
+    return next(map(str, Path(folder).parent.glob(f"*/{glob.escape(name)}")), path)
 
 
 def _unhooked(transcript: Transcript, journal: Sequence[Event], settings: config.Settings) -> Iterator[Event]:

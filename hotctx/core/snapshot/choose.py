@@ -7,6 +7,7 @@ import time
 
 from hotctx.core.snapshot import store
 from hotctx.core.snapshot.store import CLOCK_SLACK
+from hotctx.core.state.branch import Branch
 from hotctx.core.util.text import DAY
 
 TYPE_CHECKING = False
@@ -29,17 +30,38 @@ def for_session(project: Project, session: str = "", source: str = "startup") ->
 
 
 def current(project: Project) -> Snapshot | None:
-    """The one for this worktree and branch, or else the worktree's latest."""
-    worktree, (branch, _) = project.checkout.key, project.checkout.position()
-    snapshot = store.read(store.slot_path(project, worktree, branch))
+    """The one for this branch, or else the worktree's latest."""
+    worktree, branch = project.checkout.key, Branch(project.checkout)
+    snapshot = _in_slot(project, branch)
     if snapshot and snapshot["origin"]["launch"] == project.subfolder:
         return snapshot
-    here = [entry for entry in store.recent(project) if entry["worktree"] == worktree]
-    same_branch = [entry for entry in here if entry["branch"] == branch]
+    recent = store.recent(project)
+    here = [entry for entry in recent if entry["worktree"] == worktree]
+    same_branch = [entry for entry in (recent if branch.name else here) if branch.has(entry)]
     # In a monorepo, fresh work from the same folder matters more than fresher work from another.
     fresh = [entry for entry in same_branch if entry["launch"] == project.subfolder and time.time() - entry["at"] < DAY]
     attended = [entry for entry in fresh if entry["attended"] or not (snapshot and snapshot["origin"]["attended"])]
     return _best(project, attended) or snapshot or _best(project, same_branch) or _best(project, here) or _last(project)
+
+
+def _in_slot(project: Project, branch: Branch) -> Snapshot | None:
+    """Work follows its branch, so the slots of other worktrees and of its former names count too."""
+    own_slot = store.slot_path(project, project.checkout.key, branch.name)
+    found = []
+    for path in store.branch_slots(project, branch.names) if branch.name else [own_slot]:
+        snapshot = store.read(path)
+        # What was put into this slot by hand may come from any branch.
+        if snapshot and (branch.has(snapshot["origin"]) or (path == own_slot and _is_placed(snapshot, branch))):
+            found.append(snapshot)
+    best = None
+    for snapshot in sorted(found, key=lambda snapshot: snapshot["origin"]["at"]):
+        if best is None or displaces(snapshot["origin"], best["origin"], time.time()):
+            best = snapshot
+    return best
+
+
+def _is_placed(snapshot: Snapshot, branch: Branch) -> bool:
+    return snapshot["origin"]["branch"] != branch.name
 
 
 def displaces(new: Origin, old: Origin, now: float) -> bool:

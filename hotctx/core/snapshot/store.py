@@ -26,13 +26,19 @@ def own_path(project: Project, session: str) -> str:
 
 
 def slot_path(project: Project, worktree: str, branch: str | None) -> str:
-    return project.path(layout.SNAPSHOTS, f"{worktree}-{fsutil.digest(branch or '')}.json")
+    return project.path(layout.SNAPSHOTS, worktree + _slot_ending(branch))
 
 
 def slot_paths(project: Project, worktree: str = "") -> list[str]:
     folder = project.path(layout.SNAPSHOTS)
     names = fsutil.list_folder(folder)
     return [os.path.join(folder, name) for name in names if name.startswith(worktree) and name.endswith(".json")]
+
+
+def branch_slots(project: Project, branches: list[str | None]) -> list[str]:
+    """In every worktree, also one that has been removed."""
+    folder, endings = project.path(layout.SNAPSHOTS), tuple(map(_slot_ending, branches))
+    return [os.path.join(folder, name) for name in fsutil.list_folder(folder) if name.endswith(endings)]
 
 
 def own_paths(project: Project) -> list[str]:
@@ -81,6 +87,10 @@ def read_cache(path: str, key: str) -> Any:
         log.error("snapshot", f"{path} is damaged, and will be written anew")
         return None
     return stored
+
+
+def _slot_ending(branch: str | None) -> str:
+    return f"-{fsutil.digest(branch or '')}.json"
 
 
 def _cleared_path(project: Project) -> str:

@@ -40,6 +40,38 @@ class Checkout:
                 return cls(folder)
             root = parent
 
+    def sibling_at(self, folder: str) -> Checkout | None:
+        """The other worktree of this repository that holds `folder`."""
+        if not self.common_dir or folder == self.root or not os.path.isdir(os.path.join(self.common_dir, "worktrees")):
+            return None
+        other = Checkout.containing(os.path.realpath(folder))
+        return other if other.common_dir == self.common_dir and other.key != self.key else None
+
+    def worktrees(self) -> dict[str, Checkout]:
+        """Those of this repository that are still there, by their keys."""
+        if not self.common_dir:
+            return {self.key: self}
+        linked = os.path.join(self.common_dir, "worktrees")
+        folders = [os.path.join(linked, name) for name in fsutil.list_folder(linked)]
+        links = [self.common_dir, *(os.path.join(folder, _read(folder, "gitdir")) for folder in folders)]
+        found = [Checkout.containing(os.path.realpath(os.path.dirname(link))) for link in links]
+        return {each.key: each for each in (*found, self) if each.common_dir == self.common_dir}
+
+    def superproject(self) -> str | None:
+        """The folder of the repository that this one is a submodule of."""
+        if not self.common_dir:
+            return None
+        folder = self.root
+        while (parent := os.path.dirname(folder)) != folder:
+            folder = parent
+            if os.path.isfile(os.path.join(folder, ".gitmodules")):
+                settings = (line.partition("=") for line in _read(folder, ".gitmodules").splitlines())
+                paths = (value.strip().strip('"') for key, _, value in settings if key.strip() == "path")
+                if any(os.path.normpath(os.path.join(folder, path)) == self.root for path in paths):
+                    return folder
+        # A worktree of a submodule may be anywhere, but its git folder is in the superproject's.
+        return self.common_dir.rpartition(f"{os.sep}.git{os.sep}")[0] or None
+
     def position(self) -> tuple[str | None, str | None]:
         """The branch and the commit. Either is None when there is none, as when detached or before any commit."""
         if not self.git_dir or not self.common_dir:
@@ -57,7 +89,7 @@ class Checkout:
     def stamp(self) -> Event:
         """The position, as fields of an event."""
         branch, head = self.position()
-        return {"branch": branch or "", "head": head or ""}
+        return {"branch": branch or "", "head": head or "", "worktree": self.key}
 
     def remote(self) -> str | None:
         """The URL of `origin`, or else of the first remote."""

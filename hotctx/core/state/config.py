@@ -42,11 +42,21 @@ FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "user", "engram
 
 
 def load(project: Project) -> Settings:
-    return load_by_id(project.id)
+    """What turns hotctx off in a repository does so in its submodules too."""
+    stored = read()
+    settings = _in_force(stored, project.id)
+    for parent in project.superprojects() if "projects" in stored or settings["exclude"] else ():
+        theirs = _in_force(stored, parent.id)
+        settings["exclude"] = list(dict.fromkeys(settings["exclude"] + theirs["exclude"]))
+        settings["enabled"] = settings["enabled"] and theirs["enabled"] and not _is_excluded_whole(parent, theirs)
+    return settings
 
 
 def load_by_id(project_id: str) -> Settings:
-    stored = read()
+    return _in_force(read(), project_id)
+
+
+def _in_force(stored: Settings, project_id: str) -> Settings:
     settings = {**DEFAULTS, **stored, **stored.get("projects", {}).get(project_id, {})}
     for key in FROM_ENVIRONMENT:
         settings[key] = os.environ.get(f"HOTCTX_{key.upper()}") or settings[key]
@@ -88,13 +98,43 @@ def why_off(project: Project, settings: Settings) -> str | None:
     """Why nothing is recorded or injected here, or None when hotctx is on."""
     if os.environ.get("HOTCTX_DISABLE", "").lower() not in ("", "0", "false", "no", "off"):
         return "HOTCTX_DISABLE is set"
-    if not settings["enabled"]:
-        return "it was turned off; `hotctx on` turns it on again"
-    if is_excluded(project.launch, settings) or is_excluded(project.root, settings):
+    if _is_excluded_whole(project, settings):
         return "this folder is in the setting `exclude`"
-    return None
+    if settings["enabled"]:
+        return None
+    if load_by_id(project.id)["enabled"]:
+        return "it is off in the repository that this one is a submodule of"
+    return "it was turned off; `hotctx on` turns it on again"
 
 
 def is_excluded(path: str, settings: Settings) -> bool:
-    folders = (os.path.realpath(os.path.expanduser(folder)) for folder in settings["exclude"])
-    return any(fsutil.is_within(os.path.realpath(path), folder) for folder in folders)
+    """Only the file system knows whether two spellings, such as `Work` and `work`, are one folder."""
+    if not settings["exclude"]:
+        return False
+    path = os.path.realpath(path)
+    folders = [os.path.realpath(os.path.expanduser(folder)) for folder in settings["exclude"]]
+    if any(fsutil.is_within(path, folder) for folder in folders):
+        return True
+    excluded = set(filter(None, map(_identity, folders)))
+    while excluded and _identity(path) not in excluded:
+        path, below = os.path.dirname(path), path
+        if path == below:
+            return False
+    return bool(excluded)
+
+
+def missing_exclusions(settings: Settings) -> list[str]:
+    """A folder that doesn't exist is likely misspelt, and then the real one is recorded."""
+    return [folder for folder in settings["exclude"] if not os.path.exists(os.path.expanduser(folder))]
+
+
+def _is_excluded_whole(project: Project, settings: Settings) -> bool:
+    return is_excluded(project.launch, settings) or is_excluded(project.root, settings)
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else None

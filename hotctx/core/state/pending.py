@@ -34,11 +34,13 @@ def mark(journal: Journal, *, is_work: bool = True) -> None:
 
 
 def has_work(project: Project) -> bool:
+    _adopt_orphans(project)
     return any(_QUIET not in name for name in fsutil.list_folder(_folder(project)))
 
 
 def take(project: Project) -> list[str]:
     """The keys of the journals to persist. The caller holds persist's lock, and calls `finish` for each."""
+    _adopt_orphans(project)
     folder = _folder(project)
     names = fsutil.list_folder(folder)
     for name in names:
@@ -96,6 +98,16 @@ def persist_and_wait(project: Project) -> None:
             fsutil.remove(ticket)
             return
         time.sleep(0.004)
+
+
+def _adopt_orphans(project: Project) -> None:
+    """Take over the marks of worktrees that are gone. Nobody else would, and their branches may live on."""
+    others = [key for key in fsutil.list_folder(project.path(layout.PENDING)) if key != project.checkout.key]
+    marks = {key: names for key in others if (names := fsutil.list_folder(project.path(layout.PENDING, key)))}
+    for key in marks.keys() - project.checkout.worktrees() if marks else ():
+        for name in marks[key]:
+            fsutil.touch(os.path.join(_folder(project), name.removesuffix(_TAKEN)))
+            fsutil.remove(project.path(layout.PENDING, key, name))
 
 
 def _folder(project: Project) -> str:

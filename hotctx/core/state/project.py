@@ -1,7 +1,8 @@
 """Which project a folder belongs to, and where that project's state is.
 
 A project is known by its path. Nothing may be written into the repository, so a moved repository is recognised by
-its git folder's inode and birth time, and the same marks tell an unrelated one that has taken over the path.
+its git folder's inode and birth time, and the same marks tell an unrelated one that has taken over the path. The time
+of a file that git seldom writes stands in for the birth time, which is slow to ask for and not always known.
 """
 
 from __future__ import annotations
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import TypedDict
 
-    class Entry(TypedDict):
+    class _WithoutDescription(TypedDict, total=False):
+        laid: int  # The time of `objects/info`, which changes when git repacks.
+
+    class Entry(_WithoutDescription):
         version: int
         id: str
         root: str
@@ -47,6 +51,18 @@ class Project:
         self.id = self._entry["id"] = self._known_id() or self._entry["id"]
 
     @classmethod
+    def of_session(cls, launch: str, cwd: str) -> Project:
+        """A session follows its agent into another worktree, but not into another repository."""
+        if launch == cwd or not os.path.isdir(launch):
+            return cls(cwd)
+        project = cls(launch)
+        sibling = project.checkout.sibling_at(cwd)
+        if sibling is None:
+            return project
+        same_folder = os.path.join(sibling.root, os.path.relpath(project.launch, project.checkout.root))
+        return cls(same_folder if os.path.isdir(same_folder) else sibling.root)
+
+    @classmethod
     def all(cls) -> list[Project]:
         """Every project that has state, even if its folder is gone."""
         projects = {}
@@ -54,6 +70,15 @@ class Project:
             project = projects[entry["id"]] = cls(entry["root"])
             project.id, project._stored = entry["id"], project._entry
         return list(projects.values())
+
+    def superprojects(self) -> list[Project]:
+        """Those that this one is a submodule of, the nearest first."""
+        folder = self.checkout.superproject()
+        if not folder or not os.path.isdir(folder):
+            return []
+        parent = Project(folder)
+        is_further_out = len(parent.checkout.common_dir or "") < len(self.checkout.common_dir or "")
+        return [parent, *(parent.superprojects() if is_further_out else ())]
 
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
@@ -80,33 +105,57 @@ class Project:
         self._stored = self._entry
 
     def _observe(self) -> Entry:
-        inode = born = None
-        if self.checkout.common_dir:
-            inode = os.stat(self.checkout.common_dir).st_ino
-            # git writes this file once, and most file systems don't tell a folder's own birth time.
-            description = os.path.join(self.checkout.common_dir, "description")
-            born = os.stat(description).st_mtime_ns if os.path.exists(description) else None
+        inode = born = laid = None
+        if folder := self.checkout.common_dir:
+            inode = os.stat(folder).st_ino
+            born = _written(folder, "description")  # Only once, but a template of the user's own may lack it.
+            laid = None if born is not None else _written(folder, "objects", "info")
         remote = self.checkout.remote()
-        return {
+        entry: Entry = {
             "version": VERSION,
-            "id": fsutil.digest(f"{self.root}\0{born}"),
+            "id": fsutil.digest(f"{self.root}\0{born if laid is None else laid}"),
             "root": mask(self.root),
             "inode": inode,
             "born": born,
             "remote": remote and fsutil.digest(remote),
         }
+        if laid is not None:
+            entry["laid"] = laid
+        return entry
 
     def _known_id(self) -> str | None:
-        now, stored = self._entry, self._stored
-        if stored and _same_occupant(stored, now):
-            return stored["id"]
-        if now["born"] is None:
-            return None
-        for path, other in _entries():
-            if (other["inode"], other["born"]) == (now["inode"], now["born"]):
+        if self._stored and self._occupies(self._stored):
+            return self._stored["id"]
+        for path, other in _entries() if self._entry["inode"] is not None else ():
+            if other["inode"] != self._entry["inode"]:
+                continue
+            # Another disk may have the same inode, so by its age alone only a repository that has left counts.
+            if _has_same_mark(other, self._entry) or (not _is_in_place(other) and self._is_older_than(path)):
                 self._moved_from = path
                 return other["id"]
         return None
+
+    def _occupies(self, before: Entry) -> bool:
+        """Whether this is the project that was registered at this path."""
+        now = self._entry
+        if before["inode"] is None or now["inode"] is None or _has_same_mark(before, now):
+            return True
+        if now["remote"] is not None and before["remote"] == now["remote"]:
+            return True  # It was cloned again.
+        mark, same_inode = _mark(before), before["inode"] == now["inode"]
+        if mark is not None and mark // 10**9 * 10**9 == _mark(now):
+            return True  # It was restored from an archive, and those keep whole seconds.
+        if mark is None and (_mark(now) or 0) / 1e9 < os.path.getmtime(self._entry_path):
+            return True  # The first release noted no mark for it.
+        is_older = self._is_older_than(self._entry_path) if same_inode else False
+        return same_inode and before["born"] is None and now["born"] is None if is_older is None else is_older
+
+    def _is_older_than(self, entry_path: str) -> bool | None:
+        """An inode is used again, but then for a folder that is younger than the entry. None if there is no telling."""
+        from hotctx.core.util.birth import birth
+
+        born = birth(self.checkout.common_dir or self.root)
+        return None if born is None else born <= os.path.getmtime(entry_path)
 
 
 def _entries() -> Iterator[tuple[str, Entry]]:
@@ -119,9 +168,21 @@ def _entries() -> Iterator[tuple[str, Entry]]:
             continue  # Another project's trouble.
 
 
-def _same_occupant(before: Entry, now: Entry) -> bool:
-    if before["born"] is None or now["born"] is None or before["born"] == now["born"]:
-        return True
-    restored = before["born"] // 10**9 * 10**9 == now["born"]  # Archives keep whole seconds.
-    cloned_again = now["remote"] is not None and before["remote"] == now["remote"]
-    return restored or cloned_again
+def _written(*parts: str) -> int | None:
+    try:
+        return os.stat(os.path.join(*parts)).st_mtime_ns
+    except OSError:
+        return None
+
+
+def _mark(entry: Entry) -> int | None:
+    return entry.get("laid", entry["born"])
+
+
+def _has_same_mark(before: Entry, now: Entry) -> bool:
+    return _mark(now) is not None and _mark(before) == _mark(now)
+
+
+def _is_in_place(entry: Entry) -> bool:
+    folder = os.path.join(entry["root"], ".git")
+    return os.path.isdir(folder) and os.stat(folder).st_ino == entry["inode"]
