@@ -1,10 +1,11 @@
 """Finding facts to forget, and deleting them without a trace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from hotctx.catalog import maintenance
+from hotctx.core import layout
 from hotctx.core.facts import claude_md, database
-from hotctx.core.facts.fact import key
 from hotctx.core.facts.store import IN_SCOPE, Store
 from hotctx.core.model import Fact
 
@@ -23,30 +24,48 @@ def superseded_by(fact_id: str) -> list[Fact]:
     return _select("superseded_by = ?", [fact_id])
 
 
-def delete(texts: Sequence[str], project: str | None) -> None:
-    """Every fact that says one of these, in a project or, with None, anywhere. A team loses it too."""
-    if texts and database.exists():
-        with maintenance.writing() as store:
-            where = "key = ?1 AND (?2 IS NULL OR project = ?2)"
-            unwanted = [fact for text in texts for fact in store.select(where, [key(text), project])]
-            for fact in unwanted:
-                store.withdraw(fact, "forget")
-                store.delete("id = ?", [fact["id"]])
-            if unwanted:
-                _finish(store)
+def delete(
+    global_keys: Sequence[str], own_keys: Sequence[str], project: str, is_forgotten: Callable[[Fact], bool]
+) -> list[Fact]:
+    """The facts with these keys, anywhere and in one project. A team loses them too. Follow it with `wipe_traces`."""
+
+    def unwanted(store: Store) -> list[Fact]:
+        scoped = [*((key, None) for key in global_keys), *((key, project) for key in own_keys)]
+        facts = (fact for each in scoped for fact in store.select("key = ?1 AND (?2 IS NULL OR project = ?2)", each))
+        return list(filter(is_forgotten, facts))
+
+    if not database.exists():
+        return []
+    with Store() as store:
+        if not unwanted(store):
+            return []
+    with Store(write=True) as store:
+        for fact in (facts := unwanted(store)):
+            store.withdraw(fact, "forget")
+            store.delete("id = ?", [fact["id"]])
+        _render(store)
+    return facts
 
 
 def clear(project: str) -> None:
     if database.exists():
         with maintenance.writing() as store:
             store.delete("project = ?", [project])
-            _finish(store)
+            _render(store)
+        wipe_traces()
 
 
-def _finish(store: Store) -> None:
+def wipe_traces() -> None:
+    if database.exists():
+        with Store(write=True) as store:
+            for draft in Path(layout.state()).glob(f"{layout.RENDERED_FACTS}.*{layout.DRAFT}"):  # Left by a kill.
+                draft.unlink()
+            store.wipe_traces()
+
+
+def _render(store: Store) -> None:
     store.set_view()
     claude_md.refresh(store)
-    store.wipe_traces()
 
 
 def _select(where: str, parameters: Sequence[object]) -> list[Fact]:

@@ -1,9 +1,15 @@
 """forget and clear."""
 
+import sys
+from collections.abc import Iterator, Sequence
+
 import click
 
 from hotctx import service
+from hotctx.core.state.project import Project
 from hotctx.service import forgetting
+
+_MANY_PROJECTS = 5  # Fewer are done before a progress bar could be read.
 
 
 @click.command()
@@ -15,7 +21,8 @@ def forget(words: tuple[str, ...], every: bool) -> None:
     TEXT is any of the item's words, in any case. Every recorded sentence that holds it goes too. Only hashes stay, so
     that no rebuild, import or sync brings it back.
     """
-    click.echo(service.forget(service.here(), " ".join(words), every=every))
+    for line in forgetting.forget(service.here(), " ".join(words), every=every, track=_track):
+        click.echo(line)
 
 
 @click.command()
@@ -30,3 +37,11 @@ def clear(yes: bool) -> None:
         click.confirm(f"Delete all that hotctx has stored for {project.root}?", abort=True, err=True)
     forgetting.clear(project)
     click.echo(f"Cleared {project.name}.")
+
+
+def _track(projects: Sequence[Project]) -> Iterator[Project]:
+    if len(projects) < _MANY_PROJECTS:
+        yield from projects
+        return
+    with click.progressbar(projects, label=f"Searching {len(projects)} other projects", file=sys.stderr) as bar:
+        yield from bar

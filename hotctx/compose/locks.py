@@ -31,3 +31,7 @@ def locked(project: Project) -> Iterator[None]:
 
 def named(project: Project, name: str) -> filelock.BaseFileLock:
     return filelock.FileLock(project.path(name.format(project.checkout.key)), mode=0o600)
+
+
+def for_erasures() -> filelock.BaseFileLock:
+    return filelock.FileLock(layout.state(layout.ERASURES_LOCK), mode=0o600)

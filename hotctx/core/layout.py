@@ -8,6 +8,7 @@ IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
 CONFIG, CONFIG_LOCK = "config.json", "config.lock"
 FACTS, FACTS_LOCK, RENDERED_FACTS, RECALLS = "facts.db", "facts.lock", "CLAUDE.md", "recalls.log"
 FORGOTTEN, FORGOTTEN_LOCK = "forgotten.json", "forgotten.lock"  # Each project has the first too.
+ERASURES, ERASURE, ERASURES_LOCK = "erasures", ".jsonl", "erasures.lock"  # One for each unfinished `forget`.
 LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "hot-set.counters"
 RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
 DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
@@ -17,6 +18,7 @@ PROJECTS, ROOTS = "projects", "roots"
 _HASH = "[0-9a-f]" * 16
 DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
+    *(f"{ERASURES}/{_HASH}{ERASURE}*", ERASURES_LOCK, f"{RENDERED_FACTS}.*.tmp"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )

@@ -11,9 +11,6 @@ from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import choose, render, repair
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
-from hotctx.core.util.text import well_formed
-
-_MAX_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -88,27 +85,6 @@ def unblock(project: Project, text: str) -> list[str]:
 
 def forget(project: Project, wanted: str, *, every: bool = False) -> str:
     """Forget the fact or snapshot item with this id, or that holds this text. Returns what went, in words."""
-    from hotctx.catalog import removal
     from hotctx.service import forgetting
-    from hotctx.sync import service as team
 
-    wanted = " ".join(well_formed(wanted).split())
-    if not wanted:
-        raise HotctxError("say what to forget: some of its text, or its id")
-    began = time.time()
-    current(project)
-    by_id = forgetting.with_id(project, wanted)
-    matching = by_id or forgetting.holding(project, wanted)
-    if len(matching) > 1 and not every:
-        listed = "".join(f"\n  {item.id}  {item.kind}: {item.text}" for item in matching[:_MAX_LISTED])
-        more = "\n  …" if len(matching) > _MAX_LISTED else ""
-        raise HotctxError(f"{len(matching)} different items match. Give one's id, or --all:{listed}{more}")
-    replaced = [fact for item in matching for fact in removal.superseded_by(item.id)]
-    in_journals = forgetting.forget(project, matching, "" if by_id else wanted)
-    if not matching and not in_journals:
-        raise HotctxError("nothing stored for this project matches that")
-    lines = [f"Forgot {item.kind}: {item.text}" for item in matching]
-    lines = lines or ["Forgot the recorded sentences that held it."]
-    still_there = [fact["text"] for fact in replaced if removal.with_id(fact["id"])]
-    lines += [f"This stays superseded, until you `hotctx remember` it: {text}" for text in still_there]
-    return "\n".join(filter(None, [*lines, team.send_queue(began)]))
+    return "\n".join(forgetting.forget(project, wanted, every=every))

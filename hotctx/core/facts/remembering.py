@@ -41,6 +41,7 @@ def remember(store: Store, project: Project, fact: Fact, choices: Choices) -> Ou
     outcome = Intake(store, project.id).state(fact, kind_is_sure=choices.kind is not None)
     store.set_view()
     claude_md.refresh(store)
-    for each in [project, *(Project.all() if Forgotten(None).covers(fact["text"]) else [])]:
+    is_back_everywhere = outcome.fact["project"] is None and Forgotten(None).covers(fact["text"])
+    for each in [None, *Project.all()] if is_back_everywhere else [project]:
         Forgotten(each).lift(fact["text"])
     return outcome
