@@ -8,6 +8,7 @@ import binascii
 import functools
 import os
 import re
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,11 +27,16 @@ _SPACED_WORDS = re.compile(r"(\s*\S+|\s+)(?=(\s*))")  # No piece reaches past a 
 # In look-ups: what the whole vocabulary takes to load, and what any encoding takes to build.
 _MAX_EFFORT = 300_000
 _EFFORT_PER_BUILD = 15_000
+_growing = threading.Lock()  # Or a thread takes an encoding that still lacks its words, and tiktoken panics.
 
 
 def count(text: str) -> int:
     text = well_formed(text)
-    return len(_vocabulary().encoding_for(text).encode_ordinary(text)) if text else 0
+    if not text:
+        return 0
+    with _growing:
+        encoding = _vocabulary().encoding_for(text)
+    return len(encoding.encode_ordinary(text))
 
 
 def count_fact(fact: Fact) -> None:

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,3 +37,12 @@ def test_so_it_does_on_prose_and_past_the_switch_to_the_whole():
     tokens._vocabulary.cache_clear()
     for text in [*(ROOT / "LICENSE").read_text().split("\n\n"), "鬱" * 2000, "and after it"]:
         assert tokens.count(text) == len(tokens.whole_encoding().encode_ordinary(text))
+
+
+def test_threads_count_alike():
+    texts = (ROOT / "LICENSE").read_text().splitlines()[:8] * 3
+    tokens._vocabulary.cache_clear()
+    tokens.count("first")
+    with ThreadPoolExecutor(len(texts)) as pool:
+        counts = list(pool.map(tokens.count, sorted(texts)))
+    assert counts == [len(tokens.whole_encoding().encode_ordinary(text)) for text in sorted(texts)]

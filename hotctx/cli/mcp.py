@@ -11,7 +11,7 @@ def serve() -> None:
 
     The project is that of the folder in which the client starts it.
     """
-    if not (importlib.util.find_spec("mcp") and importlib.util.find_spec("mcp_server.server.mcpserver")):
+    if not (importlib.util.find_spec("mcp") and importlib.util.find_spec("mcp.server.mcpserver")):
         raise HotctxError("this needs version 2 of the MCP SDK: install hotctx with its extra, as 'hotctx[mcp]'")
     from hotctx.cli import mcp_server
 

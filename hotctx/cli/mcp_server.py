@@ -1,7 +1,11 @@
 """The MCP server. Each tool calls what the command of the same purpose calls."""
 
-from collections.abc import Iterator
+import asyncio
+import functools
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -21,7 +25,19 @@ server = MCPServer(
     instructions="Memory of the user and of this project. Call prime at the start of a session.",
     log_level="WARNING",
 )
-_reading = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+# The SDK would give each call a thread. All that is below is written for one, so calls take turns, in their order.
+_worker = ThreadPoolExecutor(1)
+
+
+def _tool(**hints: Any) -> Callable[[Callable[..., str]], object]:
+    def register(function: Callable[..., str]) -> object:
+        @functools.wraps(function)
+        async def in_turn(**arguments: object) -> str:
+            return await asyncio.wrap_future(_worker.submit(function, **arguments))
+
+        return server.tool(annotations=ToolAnnotations(**hints), structured_output=False)(in_turn)
+
+    return register
 
 
 @contextmanager
@@ -33,7 +49,7 @@ def _project() -> Iterator[Project]:
         raise ToolError(mask(str(error))) from error
 
 
-@_reading
+@_tool(read_only_hint=True)
 def prime() -> str:
     """Where the work in this project was left, and the user's standing instructions and most important facts."""
     with _project() as project:
@@ -41,7 +57,7 @@ def prime() -> str:
         return facts.prime(project) or "Nothing is stored for this project yet."
 
 
-@_reading
+@_tool(read_only_hint=True)
 def hot() -> str:
     """Where the work in this project was left: the task, its files, decisions and blockers."""
     with _project() as project:
@@ -50,7 +66,7 @@ def hot() -> str:
         return resume.context if resume.snapshot else "No snapshot here yet."
 
 
-@_reading
+@_tool(read_only_hint=True)
 def recall(query: str, limit: int = 5) -> str:
     """Search the stored facts of this project and the global ones. Each line has a fact's id; the best comes first."""
     with _project() as project:
@@ -58,14 +74,14 @@ def recall(query: str, limit: int = 5) -> str:
     return ("".join(map(render.row, result.facts)) or "No fact matches.\n") + result.notice
 
 
-@server.tool(annotations=ToolAnnotations(destructive_hint=False), structured_output=False)
+@_tool(destructive_hint=False)
 def remember(text: str) -> str:
     """Store one standing instruction or fact that the user has stated, as a sentence that stands on its own."""
     with _project() as project:
         return facts.remember(project, text, Choices())
 
 
-@server.tool(annotations=ToolAnnotations(destructive_hint=True), structured_output=False)
+@_tool(destructive_hint=True)
 def forget(text: str) -> str:
     """Remove one fact or snapshot item for good, when the user asks for that. `text` is its id, or words from it."""
     with _project() as project:
