@@ -1,26 +1,17 @@
-"""Asking git what has changed, without taking its locks or starting any program that a repository names."""
+"""Asking git what has changed."""
 
 import math
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state.checkout import Checkout
+from hotctx.sync.drivers import git
 
-if TYPE_CHECKING:
-    import git
-
-TIMEOUT_SECONDS = 2
 _MAX_COMMITS = 50
 _OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
-_SAFE_CONFIG = {
-    "core.fsmonitor": "",
-    "core.hooksPath": os.devnull,
-    "log.showSignature": "false",
-    "protocol.allow": "never",
-}
+# Each of these overrides a setting that would hide commits, or change how they are printed.
+_PLAIN_LOG = ("--basic-regexp", "--no-color", "--encoding=none", "--no-renames", "--root")
 
 
 @dataclass(frozen=True)
@@ -33,32 +24,17 @@ class Change:
 
 def changes(checkout: Checkout) -> list[Change]:
     """What differs from HEAD, and what the last commits made in this worktree changed."""
-    # On import GitPython runs `git version` twice, with no time limit, unless it finds no git.
-    os.environ.update(GIT_PYTHON_GIT_EXECUTABLE=layout.state("no-git"), GIT_PYTHON_REFRESH="quiet")
-    import git
-
     try:
-        client = _client(git.Git(checkout.root))
-        return [*_uncommitted(client, checkout), *(_committed(client, checkout) if checkout.position()[1] else ())]
-    except git.CommandError as error:
-        raise HotctxError(
-            f"git failed, so edits made through the shell may be missing: {error.stderr.strip()}"
-        ) from None
+        return [*_uncommitted(checkout), *(_committed(checkout) if checkout.position()[1] else ())]
+    except HotctxError as error:
+        raise HotctxError(f"edits made through the shell may be missing, since {error}") from None
 
 
-def _client(client: "git.Git") -> "git.Git":
-    client.update_environment(GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1")
+def _uncommitted(checkout: Checkout) -> list[Change]:
     # `git status` runs the clean filter of every file whose time has changed.
-    names = _ask(client, "config", "--list", "--name-only", "-z")
-    config = {name: "" for name in names if name.startswith("filter.")} | _SAFE_CONFIG
-    client.update_environment(GIT_CONFIG_COUNT=str(len(config)))
-    for index, (name, value) in enumerate(config.items()):
-        client.update_environment(**{f"GIT_CONFIG_KEY_{index}": name, f"GIT_CONFIG_VALUE_{index}": value})
-    return client
-
-
-def _uncommitted(client: "git.Git", checkout: Checkout) -> list[Change]:
-    entries = _ask(client, "status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+    filters = [name for name in git.setting_names(checkout) if name.startswith("filter.")]
+    options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
+    entries = git.ask(checkout, "status", *options, blank=filters)
     # In the middle of a merge or rebase, what is staged or in conflict came from elsewhere.
     halted = any(os.path.exists(os.path.join(checkout.git_dir or "", name)) for name in _OPERATIONS)
     return [
@@ -68,13 +44,13 @@ def _uncommitted(client: "git.Git", checkout: Checkout) -> list[Change]:
     ]
 
 
-def _committed(client: "git.Git", checkout: Checkout) -> list[Change]:
+def _committed(checkout: Checkout) -> list[Change]:
     """The reflog tells a commit made here from one that a pull or a rebase brought."""
     fields = iter(
-        _ask(
-            client,
+        git.ask(
+            checkout,
             *("log", "--walk-reflogs", "--grep-reflog=^commit", f"-{_MAX_COMMITS}", "--date=unix", "--format=%gd%H"),
-            *("--name-status", "--no-renames", "--root", "-z", "HEAD", "--"),
+            *("--name-status", *_PLAIN_LOG, "-z", "HEAD", "--"),
         )
     )
     found, committed_at = [], 0.0
@@ -87,8 +63,3 @@ def _committed(client: "git.Git", checkout: Checkout) -> list[Change]:
         elif field.strip():
             found.append(Change(next(fields), is_new=field.strip() == "A", committed_at=committed_at))
     return found
-
-
-def _ask(client: "git.Git", command: str, *arguments: str) -> list[str]:
-    output = getattr(client, command)(*arguments, kill_after_timeout=TIMEOUT_SECONDS, stdout_as_string=False)
-    return os.fsdecode(output).split("\0")
