@@ -28,6 +28,8 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
     project = service.here()
     if unset and (key is None or value is not None):
         raise click.UsageError("--unset takes a KEY and no VALUE")
+    if key in config.FOR_ONE_PROJECT and value is not None and not for_project:
+        raise click.UsageError(f"{key} names one project: set it with --project")
     if key and (unset or value is not None):
         config.store(key, None if value is None else _parse(key, value), project if for_project else None)
         if key == "blend" and not for_project:

@@ -28,6 +28,7 @@ JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its k
 SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
 PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
 RECENT, CLEARED = "recent.json", "cleared-{}.json"
+HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock of each server that gets it.
 LOCK = ".lock"
 PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.lock", "sync.lock", "sync-queue-{}.lock"
 

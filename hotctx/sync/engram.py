@@ -2,43 +2,53 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import json
+import os
+import re
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 
 import yaml
 
 from hotctx.compose import budget, foreign
-from hotctx.compose.locks import locked
-from hotctx.core.errors import NewerFormatError
+from hotctx.core import capture
+from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.model import Snapshot, Work
 from hotctx.core.snapshot import choose
 from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
-from hotctx.sync.drivers.engram_api import MAX_CONTENT_BYTES, Engram
-from hotctx.sync.remote import repository_of
+from hotctx.sync.drivers.engram_api import MAX_CONTENT_BYTES, Engram, without_private
+from hotctx.sync.handover import Handover
+from hotctx.sync.remote import Repository, url_of
 
 if TYPE_CHECKING:
     from hotctx.core.state.config import Settings
 
 VERSION = 1
+_MAX_CONFIG_BYTES = 1 << 16
+_UP_TO_DATE, _LOADED = "Engram: up to date.", "Engram: loaded a newer snapshot."
 
 
 @dataclass
 class Mirror:
     hot_cache: dict[str, Any]
-    repository: str  # Two repositories can share a name, and with it the observation.
+    # Two repositories can share a name, and with it the observation. The first release reads the first of these.
+    repository: str
+    remote: str
     branch: str  # A hash, since the one in `hot_cache` may be shortened.
     agent: str
-    at: float
+    at: float  # By its machine's clock.
+    lead: float  # Of Engram's clock over that one.
 
     @classmethod
-    def of(cls, snapshot: Snapshot, project: Project) -> Mirror:
+    def of(cls, snapshot: Snapshot, repository: Repository) -> Mirror:
         origin = snapshot["origin"]
         branch = fsutil.digest(origin["branch"] or "")
-        return cls(dict(snapshot["hot_cache"]), _repository(project), branch, origin["agent"], origin["at"])
+        hot_cache = without_private(snapshot["hot_cache"])
+        return cls(hot_cache, repository.names[0], repository.current, branch, origin["agent"], origin["at"], 0)
 
     @classmethod
     def parse(cls, content: str) -> Mirror | None:
@@ -50,13 +60,14 @@ class Mirror:
                 raise NewerFormatError("the snapshot in Engram", marks["version"])
             second = datetime.fromisoformat(str(hot_cache["timestamp"]).replace("Z", "+00:00")).timestamp()
             at = second + float(marks["fraction"]) % 1
-            return cls(hot_cache, marks["repository"], marks["branch"], str(marks["agent"]), round(at, 3))
+            names = marks["repository"], marks.get("remote", marks["repository"])
+            return cls(hot_cache, *names, marks["branch"], str(marks["agent"]), at, float(marks.get("lead", 0)))
         except (yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError):
             return None
 
     def content(self, work: Work) -> str:
         """As YAML, with `work` cut in the usual order until Engram will keep it whole."""
-        marks = {"repository": self.repository, "branch": self.branch, "agent": self.agent}
+        marks = {name: getattr(self, name) for name in ("repository", "remote", "branch", "agent", "lead")}
 
         def dump(fitted: budget.Fitted) -> str:
             document = {
@@ -73,32 +84,64 @@ class Mirror:
 
 def sync(project: Project, settings: Settings) -> str:
     """Load the mirror if it is newer and is of this repository and branch; save ours if that is newer."""
-    engram, topic = Engram(settings["engram_url"], project.name), f"hot-cache/{project.name}"
+    repository = Repository.of(project.checkout, settings)
+    repository = repository if repository.current else Repository(project.id)
+    url, name = settings["engram_url"], _project_name(project, settings)
+    # The first release went by the folder. What it saved there is loaded and kept current, but none is begun.
+    former = _exchange(project, repository, url, project.name, may_begin=False) if name != project.name else ""
+    result = _exchange(project, repository, url, name, may_begin=True)
+    return former if former == _LOADED else result
+
+
+def _exchange(project: Project, repository: Repository, url: str, name: str, *, may_begin: bool) -> str:
+    engram, topic = Engram(url, name), f"hot-cache/{name}"
     stored = engram.load(topic)
     theirs = Mirror.parse(stored) if stored else None
+    is_of_here = theirs is not None and (theirs.repository in repository.names or theirs.remote in repository.names)
+    if not is_of_here and not may_begin:
+        return _UP_TO_DATE
     snapshot = choose.current(project)
-    ours = Mirror.of(snapshot, project) if snapshot else None
-    if ours and (theirs is None or theirs.at < round(ours.at, 3)):
-        engram.save(topic, ours.content(foreign.work_of(ours.hot_cache)))
+    ours = Mirror.of(snapshot, repository) if snapshot else None
+    handover = Handover(project, "engram", engram.clock)
+    verdict = handover.compare(
+        ours.branch if ours else "", ours.at if ours else None, round(theirs.at + theirs.lead, 3) if theirs else None
+    )
+    if ours and verdict.later == "ours":
+        dated = replace(ours, lead=round(verdict.server - ours.at, 3))
+        engram.save(topic, dated.content(foreign.work_of(ours.hot_cache)))
         return "Engram: saved the snapshot."
     if theirs is None:
         return "Engram: no snapshot to exchange."
-    if theirs.repository != _repository(project):
+    if not is_of_here:
         return "Engram: holds newer work of another repository with this name."
     stored_work = foreign.work_of(theirs.hot_cache)
     work = forgotten.scrub_work(stored_work, Forgotten(project).covers)
     if work != stored_work:
         engram.save(topic, theirs.content(work))
-    if ours and theirs.at == round(ours.at, 3) and not foreign.is_news(project, work, min(theirs.at, ours.at)):
-        return "Engram: up to date."
     if theirs.branch != fsutil.digest(project.checkout.position()[0] or ""):
-        return "Engram: holds newer work of another branch."
-    with locked(project):
-        session_id = str(theirs.hot_cache.get("session_id"))
-        loaded = foreign.adopt(project, work, session_id=session_id, agent=theirs.agent, at=theirs.at)
-    return "Engram: loaded a newer snapshot." if loaded else "Engram: up to date."
+        return "Engram: holds newer work of another branch." if verdict.later == "theirs" else _UP_TO_DATE
+    session_id = str(theirs.hot_cache.get("session_id"))
+    is_loaded = handover.load(theirs.branch, verdict, work, session_id=session_id, agent=theirs.agent)
+    return _LOADED if is_loaded else _UP_TO_DATE
 
 
-def _repository(project: Project) -> str:
-    remote = repository_of(project.checkout)
-    return fsutil.digest(remote) if remote else project.id
+def _project_name(project: Project, settings: Settings) -> str:
+    """As Engram itself names a project, so that the mirror stands beside the agent's own observations."""
+    name = settings["engram_project"].strip() or os.environ.get("ENGRAM_PROJECT", "").strip() or _configured(project)
+    if not name and (url := settings["repository"].strip() or url_of(project.checkout)):
+        name = re.split(r"[/:\\]", re.sub(r"/*(\.git)?/*$", "", url))[-1]
+    # A bare repository in a hidden folder, such as `.bare`, goes by the folder that holds it and its worktrees.
+    if not name and project.name.startswith(".") and project.root == project.checkout.common_dir:
+        name = os.path.basename(os.path.dirname(project.root))
+    return capture.line(name or project.name).lower()
+
+
+def _configured(project: Project) -> str:
+    path = os.path.join(project.checkout.root, ".engram", "config.json")
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return str(json.loads(file.read(_MAX_CONFIG_BYTES)).get("project_name") or "").strip()
+    except (OSError, ValueError, AttributeError, RecursionError) as error:
+        raise HotctxError(f"{path} can't be read for Engram's project_name ({error}): mend it") from None

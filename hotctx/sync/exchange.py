@@ -5,11 +5,13 @@ from contextlib import contextmanager
 
 from hotctx.catalog import score
 from hotctx.core.errors import HotctxError
+from hotctx.core.facts.store import Store
 from hotctx.core.state.project import Project
-from hotctx.sync import hot, metrics
+from hotctx.sync import hot, links, metrics, recovery
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.membership import Team
 from hotctx.sync.receive import Receiver
+from hotctx.sync.remote import Repository
 from hotctx.sync.send import send
 
 _ATTEMPTS = 3
@@ -21,18 +23,20 @@ class Exchange:
     def __init__(self, team: Team, record: Record) -> None:
         self._team = team
         self._record = record
+        self._restored = 0
         self.redis_failure: HotctxError | None = None
 
     def send(self) -> None:
         send(self._record, self._team.key)
-        self._read_and_refill()
+        self._read_and_refill(Repository(""))
 
-    def both_ways(self, project: Project) -> str:
+    def both_ways(self, project: Project, repository: Repository) -> str:
+        self._follow_renaming(project, repository.current)
         sent = received = dropped = 0
         for _ in range(_ATTEMPTS):
             sent += send(self._record, self._team.key)
-            receiver = Receiver(project, self._team.key)
-            plan = receiver.receive(*self._read_and_refill())
+            receiver = Receiver(project, self._team.key, repository.current)
+            plan = receiver.receive(*self._read_and_refill(repository))
             if plan is None:
                 continue
             received, dropped = received + len(plan.new), dropped + len(plan.dropped)
@@ -41,15 +45,31 @@ class Exchange:
         else:
             if plan is None:
                 raise HotctxError("other processes kept changing the shared facts here: sync again")
-        return f"Facts: {sent} sent, {received} received, {dropped} withdrawn by the team."
+        restored = f" The server had lost {self._restored}, now sent again." if self._restored else ""
+        return f"Facts: {sent} sent, {received} received, {dropped} withdrawn by the team.{restored}"
 
-    def _read_and_refill(self) -> tuple[list[Row], list[str]]:
+    def _follow_renaming(self, project: Project, repository: str) -> None:
+        """What the user has shared for a project is shared under its repository's new name too."""
+        with Store() as store:
+            is_due = repository and links.stranded(store, self._team.key, project.id, repository)
+        if is_due:
+            with Store(write=True) as store:
+                for link in links.stranded(store, self._team.key, project.id, repository):
+                    links.add(store, link._replace(repository=repository, change="add", changed=0))
+
+    def _read_and_refill(self, repository: Repository) -> tuple[list[Row], list[str]]:
         """The record, and the ids of the hot set in its order."""
         members = None
         if self._team.redis_url and not self.redis_failure:
             with self._tolerating_redis(), self._team.hot_set() as hot_set:
                 members = [id for id, _ in hot_set.members()]
         rows = self._record.all()
+        if restored := recovery.restore(self._record, self._team, rows):
+            self._restored += restored
+            rows = self._record.all()
+        if recovery.bridge(self._record, repository, rows):
+            rows = self._record.all()
+        recovery.note(self._team, rows)
         scores = hot.scores_of(rows)
         if members is not None:
             with self._tolerating_redis(), self._team.hot_set() as hot_set:

@@ -14,6 +14,14 @@ from hotctx.core.facts.store import Store
 Change = Literal["state", "add", "supersede", "forget"]
 
 
+class Identity(NamedTuple):
+    """What makes two facts the same one, whoever shared them."""
+
+    repository: str
+    namespace: str
+    key: str
+
+
 class Link(NamedTuple):
     fact: str  # The local id.
     team: str
@@ -25,6 +33,10 @@ class Link(NamedTuple):
     changed: float = 0
     uses: int = 0  # The sum of the recalls and restatements that were sent.
     copy: str = ""  # Random. The team keeps this copy's counts under it.
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.repository, self.namespace, self.key)
 
 
 _IS_DUE = "change IS NOT NULL OR uses != (SELECT recalls + restatements FROM facts WHERE id = fact)"
@@ -58,6 +70,14 @@ def add(store: Store, link: Link) -> Link:
         link,
     )
     return link
+
+
+def stranded(store: Store, team: str, project: str, repository: str) -> list[Link]:
+    """Those of the user's own facts of a project that are shared under other names for its repository alone."""
+    where = """team = ?1 AND via = ?2 AND coalesce(change, '') NOT IN ('supersede', 'forget')
+        AND fact IN (SELECT id FROM facts WHERE status = 'active' AND NOT from_teammate)
+        AND fact NOT IN (SELECT fact FROM links WHERE team = ?1 AND repository IN ('', ?3))"""
+    return _select(store, where, [team, project, repository])
 
 
 def widen(store: Store, fact_id: str, team: str) -> None:

@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING
 from hotctx.core.errors import HotctxError
 from hotctx.core.util import fsutil
 from hotctx.sync.drivers import urls
-from hotctx.sync.remote import repository_of
 
 if TYPE_CHECKING:
     from hotctx.core.state.config import Settings
-    from hotctx.core.state.project import Project
     from hotctx.sync.drivers.postgres_facts import Record
     from hotctx.sync.drivers.redis_set import RedisSet
 
@@ -44,7 +42,7 @@ class Team:
                 raise HotctxError(f"{key} must be at most {MAX_NAME} printable characters")
         urls.check(team.postgres_url, "postgres_url", "postgresql", "postgres")
         if team.redis_url:
-            urls.check(team.redis_url, "redis_url", "redis", "rediss", "unix")
+            urls.check(team.redis_url, "redis_url", "redis", "rediss", "valkey", "valkeys", "unix")
         if not all(map(importlib.util.find_spec, ("psycopg", "redis"))):
             raise HotctxError("a team needs the extra `team`: install hotctx[team]")
         return team
@@ -74,9 +72,3 @@ def is_set(settings: Settings) -> bool:
 def key_of(org: str, agent: str) -> str:
     """Without the URLs, so that the queue outlasts a new password or a moved server."""
     return fsutil.digest(f"{org}\0{agent or DEFAULT_AGENT}")
-
-
-def repository(project: Project) -> str:
-    """A hash of its remote. Empty if it has none."""
-    remote = repository_of(project.checkout)
-    return fsutil.digest(remote) if remote else ""

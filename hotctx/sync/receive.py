@@ -16,9 +16,9 @@ from hotctx.core.model import Fact
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import log
-from hotctx.sync import links, membership
-from hotctx.sync.drivers.postgres_facts import EVERYWHERE, Identity, Row
-from hotctx.sync.links import Link
+from hotctx.sync import links
+from hotctx.sync.drivers.postgres_facts import EVERYWHERE, Row
+from hotctx.sync.links import Identity, Link
 
 _OUTSIDE = score.CAPACITY + 1  # The place of a shared fact that isn't in the set.
 
@@ -35,19 +35,18 @@ class Plan:
 class Receiver:
     """Make one before reading the record, so that it can tell whether another process has got in between."""
 
-    def __init__(self, project: Project, team: str) -> None:
+    def __init__(self, project: Project, team: str, repository: str) -> None:
         self._project = project
         self._team = team
-        self._repository = membership.repository(project)
+        self._repository = repository
         with Store() as store:
             self._links = links.of_team(store, team)
 
     def receive(self, rows: Iterable[Row], order: list[str]) -> Plan | None:
         """`order` has the ids in the hot set. None if the rows may be out of date: then nothing was done."""
         places = {id: place for place, id in enumerate(order, 1)}
-        wanted = {row.identity: row for row in rows if row.repository in (EVERYWHERE, self._repository)}
         with Store() as store:
-            plan = self._plan(store, wanted, places)
+            plan = self._plan(store, {row.identity: row for row in rows}, places)
         if plan == Plan():
             return plan
         self._project.register()
@@ -62,17 +61,16 @@ class Receiver:
         plan, now, gone = Plan(), time.time(), Forgotten(self._project)
         shared = {fact["id"]: fact for fact in store.select("shared")}
         placed = dict(store.connection.execute("SELECT id, place FROM facts WHERE shared"))
-        unlinked = dict(rows)
+        unlinked = {key: row for key, row in rows.items() if row.repository in (EVERYWHERE, self._repository)}
         for link in self._links:
-            if link.repository != EVERYWHERE and (link.repository, link.via) != (self._repository, self._project.id):
+            if link.repository != EVERYWHERE and link.via != self._project.id:
                 continue
-            identity = Identity(link.repository, link.namespace, link.key)
-            unlinked.pop(identity, None)
-            row, fact = rows.get(identity), shared.get(link.fact)
-            if link.change or fact is None or (row is None and not fact["from_teammate"]):
+            unlinked.pop(link.identity, None)
+            row, fact = rows.get(link.identity), shared.get(link.fact)
+            if link.change or fact is None or row is None:  # A missing row is no withdrawal.
                 continue
-            if row is None or row.status != "active":
-                plan.dropped.append((link, fact, row.status if row else "missing"))
+            if row.status != "active":
+                plan.dropped.append((link, fact, row.status))
             elif changes := _changes(row, fact, placed.pop(link.fact, None), places):
                 plan.changed.append((fact, changes))
         linked = {link.fact for link in self._links}
@@ -91,8 +89,13 @@ class Receiver:
                 plan.dropped.append((link, fact, row.status))
         for fact, changes in plan.changed:
             store.update(fact, **changes)
-        for link, fact, status in plan.dropped:
+        for link, _, _ in plan.dropped:
             links.remove(store, link)
+        plan.dropped = list({fact["id"]: (link, fact, status) for link, fact, status in plan.dropped}.values())
+        for _, fact, status in plan.dropped:
+            if links.have(store, fact["id"], self._team):  # Under another name of the repository.
+                store.withdraw(fact, "forget" if status == "forgotten" else "supersede", self._team)
+                plan.has_queued = True
             if status == "forgotten" or fact["from_teammate"]:
                 store.delete("id = ?", [fact["id"]])
             else:
@@ -159,6 +162,7 @@ def _changes(row: Row, fact: Fact, place: int | None, places: dict[str, int]) ->
     changes: dict[str, object] = {}
     if place not in (None, places.get(row.id, _OUTSIDE)):
         changes["place"] = places.get(row.id, _OUTSIDE)
-    if row.mentioned > fact["mentioned"] and row.kind in facts.KINDS:
+    # A date in the future is from before this machine's clock was set back.
+    if (row.mentioned > fact["mentioned"] or fact["mentioned"] > time.time()) and row.kind in facts.KINDS:
         changes.update(mentioned=row.mentioned, kind=row.kind)
     return changes

@@ -1,20 +1,93 @@
 """What identifies a repository across machines."""
 
+from __future__ import annotations
+
 import os
 import re
+from typing import TYPE_CHECKING, NamedTuple
 
-from hotctx.core.state.checkout import Checkout
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil
+from hotctx.sync.drivers import git
+
+if TYPE_CHECKING:
+    from hotctx.core.state.checkout import Checkout
+    from hotctx.core.state.config import Settings
 
 _HOSTED = re.compile(r"[a-z][a-z+]*://(?:.*@)?([^/:]+)(?::\d*)?/(.*)|(?:[^/]*@)?([^/:]+):(?!//)(.*)")
+_URL_SETTING = re.compile(r"remote\.(.+)\.url")
+# Hosts that give one repository several addresses. Each is rewritten in turn, towards the usual one.
+_SPELLINGS = (
+    (r"^(?:ssh|altssh|www)\.(github\.com|gitlab\.com|bitbucket\.org)/", r"\1/"),
+    (r"^(?:ssh\.dev\.azure|vs-ssh\.visualstudio)\.com/v3/([^/]+/[^/]+)/", r"dev.azure.com/\1/_git/"),
+    (r"^([^./]+)\.visualstudio\.com/(?:defaultcollection/)?", r"dev.azure.com/\1/"),
+    (r"^(dev\.azure\.com/[^/]+)/_git/([^/]+)$", r"\1/\2/_git/\2"),
+    # Bitbucket Server has `scm` in front over https alone. On GitLab that would be a group.
+    (r"^((?![^/]*gitlab)[^/]+)/(?:bitbucket/|stash/)?scm/([^/]+/[^/]+)$", r"\1/\2"),
+    (" ", "%20"),
+)
 
 
-def repository_of(checkout: Checkout) -> str | None:
-    """Its remote as `host/owner/name`: the same over ssh and https, and without credentials. None if it has none."""
-    url = checkout.remote()
-    if not url:
+class Repository(NamedTuple):
+    """Hashes of its names. One that it doesn't have is empty."""
+
+    current: str
+    former: str = ""  # The first release's, where that is another.
+
+    @classmethod
+    def of(cls, checkout: Checkout, settings: Settings) -> Repository:
+        if chosen := settings["repository"].strip():
+            is_address = _name(chosen) or chosen.startswith(("/", "file://"))
+            return cls(fsutil.digest(name_of(chosen, checkout) if is_address else _usual(_bare(chosen.lower()))))
+        if not (url := url_of(checkout)):
+            return cls("")
+        # The first release took the last URL in the repository's own file, as it stood there.
+        current, former = name_of(url, checkout), _plain_name(checkout.remote() or url, checkout)
+        return cls(fsutil.digest(current), fsutil.digest(former) if former != current else "")
+
+    @property
+    def names(self) -> list[str]:
+        """The former one first."""
+        return [name for name in (self.former, self.current) if name]
+
+
+def url_of(checkout: Checkout) -> str | None:
+    """Where git fetches `origin` from, or else the first remote. None if there is none."""
+    if not checkout.git_dir:
         return None
-    if hosted := _HOSTED.fullmatch(url.lower()):
-        name = "/".join(part.strip("/") for part in hosted.groups() if part)
-    else:
-        name = os.path.normpath(os.path.join(checkout.root, url.removeprefix("file://")))
+    try:
+        remotes = [found[1] for name in git.setting_names(checkout) if (found := _URL_SETTING.fullmatch(name))]
+        if not remotes and not checkout.remote():
+            return None
+        remote = "origin" if "origin" in remotes or not remotes else remotes[0]
+        return git.ask(checkout, "remote", "get-url", "--", remote)[0].strip()
+    except HotctxError as error:
+        raise HotctxError(
+            f"the project's remote is unknown, since {error}."
+            " Mend that, or name it: `hotctx config --project repository URL`"
+        ) from None
+
+
+def name_of(url: str, checkout: Checkout) -> str:
+    """As `host/owner/name`: the same over ssh and https, and without credentials."""
+    return _usual(_plain_name(url, checkout))
+
+
+def _usual(name: str) -> str:
+    for pattern, usual in _SPELLINGS if not os.path.isabs(name) else ():
+        name = re.sub(pattern, usual, name)
+    return name
+
+
+def _plain_name(url: str, checkout: Checkout) -> str:
+    return _name(url) or _bare(os.path.normpath(os.path.join(checkout.root, url.removeprefix("file://"))))
+
+
+def _name(url: str) -> str | None:
+    """None for a folder."""
+    hosted = _HOSTED.fullmatch(url.lower())
+    return _bare("/".join(part.strip("/") for part in hosted.groups() if part)) if hosted else None
+
+
+def _bare(name: str) -> str:
     return name.removesuffix(".git").rstrip("/")

@@ -3,17 +3,26 @@
 No local lock is held while a server is waited for.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from hotctx.core.facts import database
 from hotctx.core.facts.store import Store
 from hotctx.core.model import Fact
 from hotctx.core.util import fsutil
 from hotctx.sync import links
-from hotctx.sync.drivers.postgres_facts import Identity, Record, Row
-from hotctx.sync.links import Link
+from hotctx.sync.drivers.postgres_facts import Record, Row
+from hotctx.sync.links import Identity, Link
 
 _BATCH = 500
+
+
+class Edit(NamedTuple):
+    identity: Identity
+    id: str  # The one that a new row would like.
+    apply: Callable[[Row | None], Row | None]
 
 
 def send(record: Record, team: str) -> int:
@@ -25,32 +34,41 @@ def send(record: Record, team: str) -> int:
         due = [(link, next(store.select("id = ?", [link.fact]), None)) for link in links.due(store, team)]
     for start in range(0, len(due), _BATCH):
         batch = due[start : start + _BATCH]
-        _write(record, batch)
+        write(record, [_edit(link, fact, record.postgres.clock.to_server(link.changed)) for link, fact in batch])
         with Store(write=True) as store:
             for link, fact in batch:
                 links.settle(store, link, fact["recalls"] + fact["restatements"] if fact else 0)
     return sum(link.change is not None for link, _ in due)
 
 
-def _write(record: Record, batch: list[tuple[Link, Fact | None]]) -> None:
-    with record.changing():
-        known = record.matching([link.key for link, _ in batch], [link.fact for link, _ in batch])
-        rows, owners = {row.identity: row for row in known}, {row.id: row.identity for row in known}
-        changed = {}
-        for link, fact in batch:
-            identity = Identity(link.repository, link.namespace, link.key)
-            row = merged(rows.get(identity), link, fact, link.changed + record.postgres.clock_lead)
-            if row and owners.setdefault(row.id, identity) != identity:
-                row.id = _second_id(link)
-            if row and row != rows.get(identity):
-                rows[identity] = changed[identity] = row
-        if changed:
-            record.save(list(changed.values()))
+def write(record: Record, edits: Sequence[Edit]) -> int:
+    """Returns the number of rows that changed."""
+    count = 0
+    for start in range(0, len(edits), _BATCH):
+        batch = edits[start : start + _BATCH]
+        with record.changing():
+            known = record.matching([edit.identity.key for edit in batch], [edit.id for edit in batch])
+            rows, owners = {row.identity: row for row in known}, {row.id: row.identity for row in known}
+            changed = {}
+            for identity, _, apply in batch:
+                row = apply(rows.get(identity))
+                if row and owners.setdefault(row.id, identity) != identity:
+                    row = replace(row, id=_second_id(row.id, identity))
+                if row and row != rows.get(identity):
+                    rows[identity] = changed[identity] = row
+            if changed:
+                record.save(list(changed.values()))
+        count += len(changed)
+    return count
+
+
+def _edit(link: Link, fact: Fact | None, at: float) -> Edit:
+    return Edit(link.identity, link.fact, partial(merged, link=link, fact=fact, at=at))
 
 
 def merged(row: Row | None, link: Link, fact: Fact | None, at: float) -> Row | None:
     """The row after a change that was made at `at`."""
-    identity = (link.repository, link.namespace, link.key)
+    identity = link.identity
     is_news = row is None or at > row.since
     if link.change == "forget" and (row is None or is_news or row.id == link.fact or row.status != "active"):
         return Row(row.id if row else link.fact, *identity, "forgotten", max(at, row.since) if row else at)
@@ -63,9 +81,11 @@ def merged(row: Row | None, link: Link, fact: Fact | None, at: float) -> Row | N
             return row
         row = Row(link.fact, *identity, "active", at, fact["text"], fact["kind"], created=fact["created"])
     # Sharing what the team has already is a restatement.
-    is_repeat = row.id not in (link.fact, _second_id(link)) and not fact["from_teammate"]
+    is_repeat = row.id not in (link.fact, _second_id(link.fact, identity)) and not fact["from_teammate"]
     counts = [fact["recalls"], fact["restatements"] + is_repeat]
     row = replace(row, uses={**row.uses, link.copy: list(map(max, counts, row.uses.get(link.copy, counts)))})
+    if link.change == "state":
+        row.since = max(row.since, at)
     if link.change and fact["confidence"] >= row.confidence:
         row.source, row.confidence = fact["source"], fact["confidence"]
     if link.change and fact["mentioned"] >= row.mentioned:
@@ -73,6 +93,6 @@ def merged(row: Row | None, link: Link, fact: Fact | None, at: float) -> Row | N
     return row
 
 
-def _second_id(link: Link) -> str:
-    """For a fact that is shared for a repository and later for all: it has a row for each."""
-    return fsutil.digest(f"{link.fact}\0{link.repository}\0{link.namespace}")
+def _second_id(first: str, identity: Identity) -> str:
+    """For a fact with two rows, as one that is shared for a repository and later for all."""
+    return fsutil.digest(f"{first}\0{identity.repository}\0{identity.namespace}")

@@ -20,6 +20,7 @@ from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line
 from hotctx.sync import links, membership, metrics
 from hotctx.sync.membership import Team
+from hotctx.sync.remote import Repository
 
 if TYPE_CHECKING:
     from hotctx.core.state.config import Settings
@@ -92,7 +93,7 @@ def top(project: Project, settings: Settings, query: Query) -> list[Hit]:
     """The team's set where the settings name a Redis, and otherwise this machine's."""
     try:
         hits = (
-            _top_of_team(Team.of(settings), project, query)
+            _top_of_team(Team.of(settings), project, settings, query)
             if settings["redis_url"]
             else hot_set.read(project.id, query)
         )
@@ -104,13 +105,13 @@ def top(project: Project, settings: Settings, query: Query) -> list[Hit]:
     return hits
 
 
-def _top_of_team(team: Team, project: Project, query: Query) -> list[Hit]:
+def _top_of_team(team: Team, project: Project, settings: Settings, query: Query) -> list[Hit]:
     from hotctx.sync import hot
 
     gone = Forgotten(project)  # The team may not have heard yet.
     with team.hot_set() as members, team.record() as record:
         wider = replace(query, limit=score.CAPACITY) if gone else query
-        hits = hot.read(members, record, membership.repository(project), wider)
+        hits = hot.read(members, record, Repository.of(project.checkout, settings).current, wider)
     clean = [hit._replace(text=one_line(mask(hit.text)), kind=one_line(hit.kind)) for hit in hits]
     return [hit for hit in clean if not gone.covers(hit.text)][: query.limit]
 
@@ -120,12 +121,13 @@ def _sync_team(team: Team, project: Project, settings: Settings, report: Report)
     from hotctx.sync.exchange import Exchange
 
     maintenance.run_if_due()
+    repository = Repository.of(project.checkout, settings)
     with team.record() as record:
         if record.postgres.bypasses_security:
             report.lines.append("Warning: this database role is exempt from row-level security. Use an ordinary one.")
         exchange = Exchange(team, record)
-        report.lines.append(exchange.both_ways(project))
+        report.lines.append(exchange.both_ways(project, repository))
         if exchange.redis_failure:
             report.fail(exchange.redis_failure)
         if settings["sync_snapshots"]:
-            report.lines.append(snapshots.exchange(record.postgres, team, project, settings))
+            report.lines.append(snapshots.exchange(record.postgres, team, project, repository, settings))

@@ -9,16 +9,18 @@ from hotctx.core.facts.store import Store
 from hotctx.core.model import Fact
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
-from hotctx.sync import links, membership
+from hotctx.sync import links
 from hotctx.sync.membership import Team
+from hotctx.sync.remote import Repository
 
 
 class Sharing:
     def __init__(self, project: Project, change: links.Change) -> None:
         self._change = change
-        self._team = Team.of(config.load(project))
+        settings = config.load(project)
+        self._team = Team.of(settings)
         self._project = project
-        self._repository = membership.repository(project)
+        self._repository = Repository.of(project.checkout, settings).current
 
     def check(self, fact: Fact) -> None:
         if fact["project"] not in (None, self._project.id):
@@ -26,7 +28,7 @@ class Sharing:
         if fact["project"] and not self._repository:
             raise HotctxError(
                 "a project's fact is shared by the project's git remote, and this one has none:"
-                " add a remote, or share it with --global"
+                " add a remote, set `hotctx config --project repository NAME`, or share it with --global"
             )
 
     def queue(self, store: Store, said: Fact, outcome: Outcome) -> None:

@@ -21,7 +21,7 @@ class FakeEngram:
                 self.reply(*engram.search(**dict(parse_qsl(urlsplit(self.path).query))))
 
             def do_POST(self):
-                route = {"/sessions": engram.open_session, "/observations": engram.save}[self.path]
+                route = {"/sessions": engram.open_session, "/observations": engram.save}[urlsplit(self.path).path]
                 self.reply(*route(**json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
 
             def reply(self, status, body):
@@ -54,7 +54,8 @@ class FakeEngram:
             return 500 if self.early else 404, {"error": "no such session"}
         if not self.early and self.sessions[session_id]["project"] != self.name(project):
             return 400, {"error": "another project's session", "code": "session_project_mismatch"}
-        limit, content = 2000 if self.early else 50_000, content.strip()
+        content = re.sub(r"(?is)<private>.*?</private>", "[REDACTED]", content).strip()
+        limit = 2000 if self.early else 50_000
         if len(content.encode()) > limit:
             content = content.encode()[:limit].decode(errors="replace") + "... [truncated]"
         key = {"topic_key": "-".join(topic_key.lower().split())[:120], "project": self.name(project), "scope": scope}

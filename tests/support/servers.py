@@ -1,4 +1,4 @@
-"""Throwaway Redis and PostgreSQL on loopback, and a relay that can fail in front of either."""
+"""Throwaway Redis, PostgreSQL and PgBouncer on loopback, and a relay that can fail in front of one."""
 
 import glob
 import os
@@ -53,6 +53,19 @@ class _Server:
     def prepare(self):
         pass
 
+    def is_up(self):
+        with socket.socket() as line:
+            return line.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def give_up_root(self):
+        """Returns the options for a program that refuses to run as root."""
+        if os.geteuid():
+            return {}
+        nobody = pwd.getpwnam("nobody")
+        for path in (self.folder, *self.folder.iterdir()):
+            os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
     def start(self):
         deadline = time.monotonic() + 60
         while not self.is_up():
@@ -77,6 +90,9 @@ class _Server:
 class Redis(_Server):
     STOP = signal.SIGKILL
 
+    def __init__(self, *settings):
+        self.settings = settings
+
     @property
     def url(self):
         return f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
@@ -87,11 +103,7 @@ class Redis(_Server):
     def spawn(self, **options):
         program = require(shutil.which("redis-server"), "redis-server")
         settings = ["--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", PASSWORD, "--save", ""]
-        return subprocess.Popen([program, *settings], **options)
-
-    def is_up(self):
-        with socket.socket() as line:
-            return line.connect_ex(("127.0.0.1", self.port)) == 0
+        return subprocess.Popen([program, *settings, *self.settings], **options)
 
 
 class Postgres(_Server):
@@ -100,13 +112,8 @@ class Postgres(_Server):
     def prepare(self):
         found = shutil.which("initdb") or max(glob.glob("/usr/lib/postgresql/*/bin/initdb"), default=None)
         self.programs = Path(require(found, "PostgreSQL's initdb")).resolve().parent
-        self.identity = {}
         (self.folder / "password").write_text(PASSWORD)
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
-            nobody = pwd.getpwnam("nobody")
-            self.identity = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            for path in (self.folder, self.folder / "password"):
-                os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        self.identity = self.give_up_root()
         options = ["-U", "admin", "--pwfile=password", "--auth=scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"]
         command = [self.programs / "initdb", "data", *options]
         subprocess.run(command, cwd=self.folder, env={}, check=True, stdout=subprocess.DEVNULL, **self.identity)
@@ -125,6 +132,13 @@ class Postgres(_Server):
             self.as_admin("postgres", statement.format(name=name, password=PASSWORD))
         return name
 
+    def back_up(self, database):
+        """Returns the function that restores it, as an administrator would."""
+        admin = self.url(database, "admin")
+        dump = subprocess.check_output([self.programs / "pg_dump", "--clean", admin])
+        restore = [self.programs / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", admin]
+        return lambda: subprocess.run(restore, input=dump, stdout=subprocess.DEVNULL, check=True)
+
     def as_admin(self, database, sql, parameters=None):
         """Sees every row."""
         with psycopg.connect(self.url(database, "admin"), autocommit=True) as connection:
@@ -136,6 +150,31 @@ class Postgres(_Server):
             return bool(self.as_admin("postgres", "SELECT 1"))
         except psycopg.OperationalError:
             return False
+
+
+class PgBouncer(_Server):
+    """In transaction mode, before one database. Each transaction gets the next of its connections."""
+
+    STOP = signal.SIGKILL
+
+    def __init__(self, postgres, database, **settings):
+        self.postgres, self.database, self.settings = postgres, database, settings
+
+    @property
+    def url(self):
+        return self.postgres.url(self.database).replace(f":{self.postgres.port}/", f":{self.port}/")
+
+    def prepare(self):
+        settings = {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": "", "auth_file": "users"}
+        settings |= {"auth_type": "scram-sha-256", "pool_mode": "transaction", "server_round_robin": 1, **self.settings}
+        lines = ["[databases]", f"{self.database} = host=127.0.0.1 port={self.postgres.port}", "[pgbouncer]"]
+        (self.folder / "ini").write_text("\n".join([*lines, *(f"{key} = {value}" for key, value in settings.items())]))
+        (self.folder / "users").write_text(f'"{self.database}" "{PASSWORD}"\n')
+        self.identity = self.give_up_root()
+
+    def spawn(self, **options):
+        program = require(shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer"), "pgbouncer")
+        return subprocess.Popen([program, "ini"], **options, **self.identity)
 
 
 class Relay:

@@ -5,6 +5,9 @@ from hotctx.catalog import records
 from hotctx.core.facts import fact
 
 DAY = 24 * 3600
+FACT = "Invoices are numbered by the Pelican ledger service"
+TABS, NO_TABS = "Always use tabs for indentation", "Never use tabs for indentation"
+TASK, OTHER_TASK = "Add retries to the webhook sender", "Translate the checkout page into Dutch"
 
 
 def texts(machine, *command, **options):
@@ -31,3 +34,8 @@ def reads(machine):
         each for family in text_string_to_metric_families(machine.run("metrics").stdout) for each in family.samples
     ]
     return {each.labels["result"]: each.value for each in samples if each.name == "hotctx_hot_cache_read_total"}
+
+
+def sync(*machines):
+    for machine in machines:
+        machine.run("sync")

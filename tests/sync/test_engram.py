@@ -1,10 +1,13 @@
 import socket
 import sys
+import time
+from contextlib import closing
 
 import pytest
 import yaml
 
-from tests.support import claude
+from hotctx.sync.drivers.engram_api import without_private
+from tests.support import claude, clock
 from tests.support.engram import FakeEngram
 from tests.support.sandbox import Sandbox
 from tests.support.scripted_api import ScriptedApi, say, tool
@@ -55,7 +58,7 @@ def test_persist_overwrites_one_observation(user, engram):
     assert "up to date" in user.run("sync").stdout
 
     [observation] = engram.observations
-    assert (observation["topic_key"], observation["revision_count"]) == ("hot-cache/my-api", 2)
+    assert (observation["topic_key"], observation["revision_count"]) == ("hot-cache/api", 2)
     assert yaml.safe_load(observation["content"])["hot_cache"] == user.json("show")["hot_cache"]
     assert [each["directory"] for each in engram.sessions.values()] == [""]
 
@@ -72,8 +75,8 @@ def test_a_long_snapshot_is_cut_to_fit(user, engram):
 
 
 def test_sync_loads_newer_work_and_forgetting_reaches_the_mirror(user, engram):
-    engram.open_session("agent", "My Api")
-    engram.save("agent", "A note", "Something about hot-cache/My Api", "My Api")
+    engram.open_session("agent", "api")
+    engram.save("agent", "A note", "Something about hot-cache/api", "api")
     user.session().turn(TASK, "a.py", reply="Decision: Queue them in Pelican")
     laptop = laptop_of(user, engram)
 
@@ -88,6 +91,92 @@ def test_sync_loads_newer_work_and_forgetting_reaches_the_mirror(user, engram):
     assert "Pelican" not in str(engram.observations)
     laptop.run("sync")
     assert b"Pelican" not in laptop.stored()
+
+
+@pytest.mark.parametrize("folder", ["shop-2", "shop/.bare"])
+def test_the_project_is_named_by_its_remote_and_not_its_folder(user, engram, folder):
+    user.session().turn(TASK, "a.py")
+    laptop = Sandbox(user.folder / "laptop")
+    if folder == "shop-2":
+        laptop.repo = laptop.make_repo(folder)
+    else:
+        laptop.sh(f"git clone -q --bare . ../{folder} && cd ../{folder} && git worktree add -q ../main main")
+        laptop.repo = laptop.repo.parent / "shop" / "main"
+        laptop.sh("git remote remove origin")
+        laptop.session(env={"HOTCTX_ENGRAM_URL": ""}).turn(OTHER, "b.py")
+        laptop.run("sync", env={"HOTCTX_ENGRAM_URL": engram.url})
+        assert [each["project"] for each in engram.observations] == ["api", "shop"]
+        user.session().turn(TASK, "c.py")
+    connect(laptop, engram)
+    assert "loaded" in laptop.run("sync").stdout
+
+
+def test_the_name_that_the_user_gave_engram_wins(user, engram):
+    user.session(env={"HOTCTX_ENGRAM_URL": ""}).turn(TASK, "a.py")
+    (user.repo / ".engram").mkdir()
+    (user.repo / ".engram/config.json").write_text("{")
+    assert ".engram/config.json" in user.run("sync", status=1).stderr
+    (user.repo / ".engram/config.json").write_text('\ufeff{"project_name": "Storefront"}\r\n')
+    user.run("sync")
+    user.run("sync", env={"ENGRAM_PROJECT": "webshop"})
+    user.run("config", "--project", "engram_project", "mine")
+    user.run("sync", env={"ENGRAM_PROJECT": "webshop"})
+    assert [each["project"] for each in engram.observations] == ["storefront", "webshop", "mine"]
+
+
+def test_a_mirror_under_the_folders_name_is_loaded_and_forgetting_reaches_it(user, engram):
+    user.env["ENGRAM_PROJECT"] = "my api"
+    user.session().turn(TASK, "a.py", reply="Decision: Queue them in Pelican")
+    engram.observations[0]["project"] = engram.name("My Api")
+    laptop = laptop_of(user, engram)
+    assert "loaded" in laptop.run("sync").stdout
+    laptop.run("forget", "pelican")
+    laptop.run("sync")
+    assert [TASK in each["content"] for each in engram.observations] == [True, True]
+    assert "Pelican" not in str(engram.observations)
+
+
+def test_private_tags_hide_their_text_and_leave_the_mirror_readable(user, engram):
+    reply = (
+        "Decision: <PRIVATE>Heron</private> signs them\nDecision: Bill <private>Stork\nBlocker: Crane</private> is away"
+    )
+    user.session().turn(TASK, "a.py", reply=reply)
+    laptop = laptop_of(user, engram)
+    assert "loaded" in laptop.run("sync").stdout
+    loaded = laptop.json("show")["hot_cache"]
+    assert sorted(loaded["recent_decisions"]) == ["Bill [REDACTED]", "[REDACTED] signs them"]
+    assert loaded["blockers"] == ["[REDACTED] is away"]
+    assert not [word for word in ("Heron", "Stork", "Crane") if word in str(engram.observations)]
+    assert "up to date" in user.run("sync").stdout
+    assert "Heron" in user.resume().context
+
+
+def test_a_private_tag_reaches_across_the_items_of_a_list():
+    assert without_private(["a <private>b", "c", "d</private> e", "f"]) == ["a [REDACTED] e", "f"]
+
+
+def test_a_proxy_is_used_for_other_machines_alone(user, engram):
+    with closing(FakeEngram(early=True)) as proxy:
+        user.env["http_proxy"] = proxy.url
+        user.session().turn(TASK, "a.py")
+        assert (
+            "up to date"
+            in user.run("sync", env={"HOTCTX_ENGRAM_URL": engram.url.replace("127.0.0.1", "localhost")}).stdout
+        )
+        assert (len(engram.observations), proxy.sessions) == (1, {})
+        assert "saved" in user.run("sync", env={"HOTCTX_ENGRAM_URL": "http://engram.invalid"}).stdout
+        assert len(proxy.observations) == 1
+
+
+def test_engrams_clock_tells_which_work_is_later(user, engram):
+    ahead = clock.shifted(2 * clock.HOUR)
+    user.session(env=ahead).turn(TASK, "a.py")
+    laptop = laptop_of(user, engram)
+    time.sleep(1)  # An HTTP date has whole seconds.
+    laptop.session().turn(OTHER, "b.py")
+    assert "loaded" in user.run("sync", env=ahead).stdout
+    assert OTHER in user.resume(env=ahead).context
+    assert "up to date" in laptop.run("sync").stdout
 
 
 @pytest.mark.parametrize("difference", ["repository", "branch", "older", "malformed"])

@@ -4,15 +4,7 @@ from hotctx.core.state.project import Project
 from hotctx.sync.membership import Team
 from hotctx.sync.receive import Receiver
 from tests.support import clock
-from tests.sync.helpers import load, made, texts
-
-FACT = "Invoices are numbered by the Pelican ledger service"
-TABS, NO_TABS = "Always use tabs for indentation", "Never use tabs for indentation"
-
-
-def sync(*machines):
-    for machine in machines:
-        machine.run("sync")
+from tests.sync.helpers import FACT, NO_TABS, TABS, load, made, sync, texts
 
 
 def test_two_homes_share_a_fact_and_forget_it(company, alice, bob):
@@ -199,7 +191,7 @@ def test_a_slow_sync_does_not_undo_a_faster_one(company, alice, bob, monkeypatch
     alice.run("remember", "--share", TABS)
     monkeypatch.setenv("HOTCTX_HOME", str(bob.state))
     team = Team(company.org, "coder", company.env["HOTCTX_POSTGRES_URL"], "")
-    slow = Receiver(Project(str(bob.repo)), team.key)
+    slow = Receiver(Project(str(bob.repo)), team.key, "")
     with team.record() as record:
         stale = record.all()
     alice.run("remember", "--share", NO_TABS)

@@ -71,6 +71,19 @@ MIGRATIONS = {
         "CREATE TABLE view (namespace TEXT NOT NULL, size INTEGER)",
         "INSERT INTO view VALUES ('default', NULL)",
     ),
+    # See `hotctx.sync.recovery`.
+    "what was seen of teams' records": (
+        """CREATE TABLE seen (
+            team TEXT NOT NULL,
+            id TEXT NOT NULL,
+            repository TEXT NOT NULL,
+            namespace TEXT NOT NULL,
+            key TEXT NOT NULL,
+            status TEXT NOT NULL,
+            since REAL NOT NULL,
+            PRIMARY KEY (team, repository, namespace, key)
+        ) WITHOUT ROWID""",
+    ),
 }
 
 

@@ -36,8 +36,11 @@ DEFAULTS: Settings = {
     "org": "",
     "agent": "",
     "user": "",
+    "repository": "",
     "engram_url": "",
+    "engram_project": "",
 }
+FOR_ONE_PROJECT = ("repository", "engram_project")  # One value for all would make one project of them.
 FROM_ENVIRONMENT = ("postgres_url", "redis_url", "org", "agent", "user", "engram_url")  # Also read from HOTCTX_<KEY>.
 
 

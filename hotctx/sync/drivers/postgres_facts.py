@@ -5,22 +5,16 @@ import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 from hotctx.catalog import score
 from hotctx.core.util.text import DAY
 from hotctx.sync.drivers.postgres import Postgres
+from hotctx.sync.links import Identity
 
 EVERYWHERE = ""  # The repository of a global fact.
 _PAGE = 5000
-
-
-class Identity(NamedTuple):
-    """What makes two facts the same one, whoever shared them."""
-
-    repository: str
-    namespace: str
-    key: str
+_STATUSES = ("active", "superseded", "forgotten")
 
 
 @dataclass
@@ -32,11 +26,12 @@ class Row:
     namespace: str
     key: str
     status: str
-    since: float  # When it got its status, by the server's clock.
+    since: float  # When it got its status or was last stated, by the server's clock.
     text: str = ""
     kind: str = ""
     source: str = ""
     confidence: float = 0
+    # These two are by this machine's clock here, and by the server's in the table.
     created: float = 0
     mentioned: float = 0
     # Recalls and restatements, for each copy of the fact. Totals, so that one sent twice counts once.
@@ -45,6 +40,11 @@ class Row:
     @property
     def identity(self) -> Identity:
         return Identity(self.repository, self.namespace, self.key)
+
+    @property
+    def standing(self) -> tuple[float, int]:
+        """Of two versions of a row, the greater stands."""
+        return self.since, _STATUSES.index(self.status)
 
     def is_in_force(self, now: float) -> bool:
         return self.status == "active" and (self.kind != "session" or self.mentioned > now - DAY)
@@ -55,6 +55,7 @@ class Row:
 
 
 _NAMES = [each.name for each in fields(Row)]
+_DATES = ("created", "mentioned")
 _COLUMNS = ", ".join(_NAMES)
 _READ = _COLUMNS.replace("status", "CASE WHEN deleted_at IS NULL THEN status ELSE 'forgotten' END")
 _OURS = "FROM hotctx_facts WHERE org_id = %s AND agent_id = %s"
@@ -93,14 +94,21 @@ class Record:
         return self._select("(key = ANY(%s) OR id = ANY(%s))", keys, ids)
 
     def save(self, rows: Sequence[Row]) -> None:
-        self.postgres.query(_SAVE, [*self._team, json.dumps([vars(row) for row in rows])])
+        to_server = self.postgres.clock.to_server
+        dated = [{**vars(row), **{name: to_server(getattr(row, name)) for name in _DATES}} for row in rows]
+        self.postgres.query(_SAVE, [*self._team, json.dumps(dated)])
 
     def hydrate(self, ids: Sequence[str], repository: str, min_confidence: float) -> list[Any]:
         """The id, text and kind of those that are in force in a repository, in no order."""
+        expired = self.postgres.clock.to_server(time.time() - DAY)
         # One string costs the driver far less than a list does.
-        return self.postgres.query(HYDRATE, [*self._team, " ".join(ids), repository, min_confidence, time.time() - DAY])
+        return self.postgres.query(HYDRATE, [*self._team, " ".join(ids), repository, min_confidence, expired])
 
     def _select(self, where: str, *parameters: object) -> list[Row]:
-        return [
-            Row(*row) for row in self.postgres.query(f"SELECT {_READ} {_OURS} AND {where}", [*self._team, *parameters])
-        ]
+        found = self.postgres.query(f"SELECT {_READ} {_OURS} AND {where}", [*self._team, *parameters])
+        rows, clock = [Row(*row) for row in found], self.postgres.clock
+        for row in rows:
+            row.created, row.mentioned = (
+                clock.to_local(row.since if clock.is_future(date) else date) for date in (row.created, row.mentioned)
+            )
+        return rows

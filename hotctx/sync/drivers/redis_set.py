@@ -1,10 +1,12 @@
 """The hot set in Redis: ids and scores, and never a fact's text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import redis
 from redis.backoff import NoBackoff
+from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
 from hotctx.catalog.score import CAPACITY
@@ -21,6 +23,9 @@ for index = evicted + 2, #ARGV, 2 do redis.call('ZADD', KEYS[1], ARGV[index], AR
 redis.call('ZREMRANGEBYRANK', KEYS[1], 0, {-CAPACITY - 1})
 redis.call('EXPIRE', KEYS[1], {TTL_SECONDS})
 """
+_COMMANDS = "+eval +expire +zadd +zrem +zremrangebyrank +zrevrange +select"
+# Some releases of the driver take the first word off.
+_REDIRECTION = re.compile(r"(?:MOVED |ASK )?\d+ (\S*):(\d+)")
 
 
 def key_of(org: str, agent: str) -> str:
@@ -37,7 +42,7 @@ class RedisSet:
         self._key = key_of(org, agent)
         try:
             self._client = redis.Redis.from_url(
-                url,
+                re.sub("^valkey", "redis", url),
                 socket_timeout=TIMEOUT_SECONDS,
                 socket_connect_timeout=TIMEOUT_SECONDS,
                 retry=Retry(NoBackoff(), 0),
@@ -61,8 +66,25 @@ class RedisSet:
         self._call("eval", _WRITE, 1, self._key, len(evict), *evict, *pairs)
 
     def _call(self, command: str, *arguments: object, **options: object) -> Any:
-        try:
-            return getattr(self._client, command)(*arguments, **options)
-        # An unknown parameter in the URL is a TypeError, at the first connection.
-        except (redis.RedisError, OSError, TypeError, ValueError) as error:
-            raise urls.failure("Redis", self._url, error) from None
+        cause: BaseException | str = "the cluster is moving the hot set between its nodes: try again"
+        for _ in range(2):
+            try:
+                return getattr(self._client, command)(*arguments, **options)
+            except redis.ResponseError as error:
+                if node := _REDIRECTION.fullmatch(str(error)):
+                    self._move_to(node[1], int(node[2]))
+                    continue
+                is_denied = isinstance(error, NoPermissionError) or "can't run this command" in str(error)
+                cause = f"{error}. Its ACL must allow: ~{self._key} {_COMMANDS}" if is_denied else error
+            # An unknown parameter in the URL is a TypeError, at the first connection.
+            except (redis.RedisError, OSError, TypeError, ValueError) as error:
+                cause = error
+            break
+        raise urls.failure("Redis", self._url, cause)
+
+    def _move_to(self, host: str, port: int) -> None:
+        """The set is one key, so one node of a cluster is all that it needs. No host means the same host."""
+        pool = self._client.connection_pool
+        pool.disconnect()
+        pool.reset()
+        pool.connection_kwargs.update(host=host or pool.connection_kwargs.get("host"), port=port)

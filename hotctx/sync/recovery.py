@@ -1,0 +1,91 @@
+"""Giving the record back what it lacks: after a restored backup, or under a repository's other name.
+
+Each machine keeps the latest standing that it has seen of every row, without the text. A record that is behind that
+has lost something, be it a fact or a withdrawal.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from hotctx.core.facts import database
+from hotctx.core.facts.store import Store
+from hotctx.core.state import config
+from hotctx.sync import links, send
+from hotctx.sync.drivers.postgres_facts import Record, Row
+from hotctx.sync.links import Identity
+from hotctx.sync.membership import Team
+from hotctx.sync.remote import Repository
+
+
+def restore(record: Record, team: Team, rows: Sequence[Row]) -> int:
+    """Returns how many rows it put back."""
+    if not database.exists():
+        return 0
+    present = {row.identity: row for row in rows}
+    with Store() as store:
+        seen = _seen(store, team.key)
+        lost = {identity: row for identity, row in seen.items() if _is_later(row, present.get(identity))}
+        facts = list(_lost_facts(store, team, present, lost))
+    return _save_later(record, [*(row for row in lost.values() if row.status != "active"), *facts])
+
+
+def bridge(record: Record, repository: Repository, rows: Sequence[Row]) -> int:
+    """Where the first release has used another name for the repository, make both agree. Returns the rows changed."""
+    if not repository.former or all(row.repository != repository.former for row in rows):
+        return 0
+    present = {row.identity: row for row in rows}
+    other = {repository.former: repository.current, repository.current: repository.former}
+    copies = [replace(row, repository=other[row.repository]) for row in rows if row.repository in other]
+    return _save_later(record, [copy for copy in copies if _is_later(copy, present.get(copy.identity))])
+
+
+def note(team: Team, rows: Sequence[Row]) -> None:
+    with Store() as store:
+        seen = _seen(store, team.key)
+    if news := [row for row in rows if _is_later(row, seen.get(row.identity))]:
+        with Store(write=True) as store:
+            store.connection.executemany(
+                "INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [(team.key, row.id, *row.identity, row.status, row.since) for row in news],
+            )
+
+
+def _seen(store: Store, team: str) -> dict[Identity, Row]:
+    found = store.connection.execute(
+        "SELECT id, repository, namespace, key, status, since FROM seen WHERE team = ?", [team]
+    )
+    return {row.identity: row for row in (Row(*each) for each in found)}
+
+
+def _lost_facts(store: Store, team: Team, present: dict[Identity, Row], lost: dict[Identity, Row]) -> Iterator[Row]:
+    """From any copy, since the author may have left."""
+    for link in links.of_team(store, team.key):
+        row, before = present.get(link.identity), lost.get(link.identity)
+        is_missing = row is None or (before is not None and row.status != "active")
+        if link.change or not is_missing or (before and before.status != "active"):
+            continue
+        # Another project may have a team of the same name on another server.
+        if config.load_by_id(link.via)["postgres_url"] not in ("", team.postgres_url):
+            continue
+        fact = next(store.select("id = ?", [link.fact]), None)
+        if again := send.merged(None, link._replace(change="add"), fact, 0):
+            yield replace(again, id=before.id, since=before.since) if before else again
+
+
+def _save_later(record: Record, rows: Sequence[Row]) -> int:
+    return send.write(record, [send.Edit(row.identity, row.id, partial(_later, row)) for row in rows])
+
+
+def _later(ours: Row, theirs: Row | None) -> Row:
+    if theirs is None:
+        return ours
+    if not _is_later(ours, theirs):
+        return theirs
+    if theirs.status != "active":
+        return ours
+    return replace(ours, id=theirs.id, uses={**ours.uses, **theirs.uses} if ours.status == "active" else {})
+
+
+def _is_later(row: Row, other: Row | None) -> bool:
+    return other is None or row.standing > other.standing
