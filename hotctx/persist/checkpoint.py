@@ -9,6 +9,7 @@ from hotctx.core.events import Event
 from hotctx.core.snapshot import store
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import fsutil
+from hotctx.core.util.redact.stored import mask_again
 
 _BATCH = 2000
 
@@ -34,7 +35,8 @@ class Checkpoint:
         unread = self.journal.read(self.offset)
         while batch := list(itertools.islice(unread, _BATCH)):
             self.offset = batch[-1][1]
-            self.events = extract.condense(_in_order([*self.events, *(event for event, _ in batch)]))
+            # Masked again, since an earlier release may have written them.
+            self.events = extract.condense(_in_order([*self.events, *(mask_again(event) for event, _ in batch)]))
 
     def append(self, events: list[Event]) -> None:
         """Journal what persist has found out, so that a rebuild needs neither git nor the transcript."""

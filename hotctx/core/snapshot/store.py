@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hotctx.core.state.journal import Journal
     from hotctx.core.state.project import Project
 
-VERSION = 1
+VERSION = 2  # The same layout as 1, whose texts were masked by narrower rules.
 CLOCK_SLACK = 300  # How far ahead a time may lie before the clock counts as set back.
 _CLEAR_SECONDS = 60
 
@@ -86,6 +86,10 @@ def read_cache(path: str, key: str) -> Any:
     if stored is not None and key not in stored:
         log.error("snapshot", f"{path} is damaged, and will be written anew")
         return None
+    if stored and stored.get("version") == 1:
+        from hotctx.core.util.redact.stored import mask_again
+
+        return mask_again(stored)
     return stored
 
 

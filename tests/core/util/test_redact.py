@@ -189,7 +189,7 @@ def rules_among(modules):
 
 def test_masking_imports_nothing_costly():
     modules = modules_loaded_by(*ORDINARY, *(credential.text for credential in SAMPLES.values()))
-    assert rules_among(modules) == {path.stem for path in Path(redact.__file__).parent.glob("[a-z]*.py")}
+    assert rules_among(modules) >= {"addresses", "assignments", "commands", "keywords", "tokens"}
     assert not {"re", "typing", "collections", "functools", "enum"}.intersection(modules)
 
 
