@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from hotctx import __version__
+from hotctx.cli import terminal
 from hotctx.core.errors import HotctxError
 from hotctx.core.util.redact import mask
 
@@ -53,7 +54,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this one.
         except (HotctxError, OSError) as error:
-            raise click.ClickException(mask(str(error))) from error
+            raise click.ClickException(terminal.harmless(mask(str(error)))) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -69,4 +70,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout = terminal.Harmless(sys.stdout.buffer, "utf-8", "replace", line_buffering=sys.stdout.isatty())
     hotctx()

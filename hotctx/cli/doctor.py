@@ -32,4 +32,5 @@ def doctor() -> None:
 
 
 def _report(label: str, colour: str | None, text: str) -> None:
-    click.echo(f"{click.style(label.ljust(7), fg=colour)}  {mask(text)}")
+    click.secho(label.ljust(7), sys.__stdout__, nl=False, fg=colour)  # `sys.stdout` lets no colour through.
+    click.echo(f"  {mask(text)}")

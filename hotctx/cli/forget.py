@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from hotctx import service
+from hotctx.cli import terminal
 from hotctx.core.state.project import Project
 from hotctx.service import forgetting
 
@@ -34,7 +35,7 @@ def clear(yes: bool) -> None:
     """
     project = service.here()
     if not yes:
-        click.confirm(f"Delete all that hotctx has stored for {project.root}?", abort=True, err=True)
+        click.confirm(f"Delete all that hotctx has stored for {terminal.harmless(project.root)}?", abort=True, err=True)
     forgetting.clear(project)
     click.echo(f"Cleared {project.name}.")
 

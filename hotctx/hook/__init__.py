@@ -7,7 +7,7 @@ import os
 import select
 import sys
 
-from hotctx.core import hosts
+from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.util import fastjson, fsutil, log
 from hotctx.hook import dispatch
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 MAX_PAYLOAD_MB = 64
 STDIN_SILENCE_SECONDS = 2
 DEADLINE_SECONDS = 6
+_CHECK_SETTINGS = (
+    "import sys; sys.path.append(sys.argv[1]); from hotctx.install.registrations import is_registered;"
+    " sys.exit(not is_registered(*sys.argv[2:]))"
+)
 
 
 class _OverdueError(BaseException):
@@ -35,7 +39,7 @@ def main(arguments: list[str]) -> NoReturn:
         payload, fingerprint = _read_payload()
         host = hosts.load(agent or hosts.DEFAULT)
         call = host.read(payload)
-        if call:
+        if call and _is_wanted(call, agent or hosts.DEFAULT):
             where = call.hook
             context, notice = _respond(call, agent or hosts.DEFAULT, fingerprint, registration)
             if context or notice:
@@ -43,9 +47,20 @@ def main(arguments: list[str]) -> NoReturn:
                 sys.stdout.flush()
     except BaseException as error:
         _set_deadline(1, "")
-        log.error(where, str(error) if isinstance(error, _OverdueError) else error)
+        if fsutil.has_state():
+            log.error(where, str(error) if isinstance(error, _OverdueError) else error)
     finally:
+        fsutil.stop_at_purge(False)
         os._exit(0)  # Also saves the interpreter's clean-up, a tenth of the run.
+
+
+def _is_wanted(call: Call, agent: str) -> bool:
+    """A running session keeps its hooks after `uninstall --purge`. Without state, the agent's settings decide."""
+    if fsutil.has_state():
+        fsutil.stop_at_purge()
+        return True
+    command = [sys.executable, "-I", "-c", _CHECK_SETTINGS, layout.IMPORT_ROOT, agent, call.launch]
+    return os.spawnv(os.P_WAIT, sys.executable, command) == 0
 
 
 def _respond(call: Call, agent: str, fingerprint: str, registration: str) -> tuple[str, str]:

@@ -22,14 +22,25 @@ def data() -> list[Path]:
 
 
 def delete(found: list[Path]) -> None:
-    for path in found:
+    """Hooks and runs of persist create nothing more once `roots` is gone. What they had begun takes another round."""
+    roots = Path(layout.state(layout.ROOTS))
+    for is_last in (False, False, True):
+        with suppress(*() if is_last else (OSError,)):
+            _remove([path for path in found if path.parent == roots], roots)
+            _remove(found, Path(layout.state()))
+        found = data()
+
+
+def _remove(paths: list[Path], folder: Path) -> None:
+    """The folder and those of the paths go too, if that leaves them empty."""
+    for path in paths:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
-    for folder in [*{path.parent for path in found}, Path(layout.state())]:
+    for each in [*{path.parent for path in paths}, Path(layout.state(layout.ERASURES)), folder]:
         with suppress(OSError):
-            folder.rmdir()
+            each.rmdir()
 
 
 def _is_our_config() -> bool:

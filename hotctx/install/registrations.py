@@ -80,6 +80,12 @@ def installed(root: Path) -> list[Registration]:
     return [registration for registration in possible(root) if registration.is_installed()]
 
 
+def is_registered(agent: str, launch: str) -> bool:
+    """Whether a new session in this folder would run the hooks."""
+    root = Path(Checkout.containing(os.path.realpath(launch)).root)
+    return any(each.agent == agent for each in installed(root))
+
+
 def find(project: Project) -> list[dict[str, str]]:
     """The hooks that apply to a project. A broken settings file holds none."""
     here = installed(Path(project.checkout.root))

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil
 from hotctx.install import shell
 from hotctx.install.hosts.setup import Json, Scene
 from hotctx.install.receipt import Receipt
@@ -51,7 +52,7 @@ def play(registration: Registration) -> str:
 def _set_stage(scene: Scene, state: Path, environment: dict[str, str]) -> None:
     scene.folder.mkdir()
     scene.created.touch()
-    state.mkdir()
+    fsutil.make_folder(str(state / layout.ROOTS))  # Or hooks take the state for purged.
     with suppress(FileNotFoundError):
         shutil.copy(layout.state(layout.LAUNCHER), state)
     with suppress(OSError, subprocess.TimeoutExpired):  # Hooks work without git too.

@@ -10,11 +10,12 @@ from hotctx.core import layout
 from hotctx.core.state import pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
-from hotctx.core.util import log
+from hotctx.core.util import fsutil, log
 from hotctx.persist import follow_up, prune, session
 
 
 def main(folder: str) -> None:
+    fsutil.stop_at_purge()
     try:
         project = Project(folder)
         if not os.path.isdir(project.path()):
@@ -32,9 +33,15 @@ def main(folder: str) -> None:
         for journal in journals:
             follow_up.follow_up(journal)
         follow_up.exchange(project)
+        if pending.is_forgetting():
+            from hotctx.persist import scrubbing
+
+            scrubbing.finish_all()
     except Exception as error:
         log.error("persist", error)
         raise SystemExit(1) from error
+    finally:
+        fsutil.stop_at_purge(False)
 
 
 def save_pending(project: Project) -> list[Journal]:
@@ -42,6 +49,10 @@ def save_pending(project: Project) -> list[Journal]:
 
     Returns those that have a snapshot.
     """
+    if pending.is_forgetting():
+        from hotctx.persist import scrubbing
+
+        scrubbing.catch_up(project)
     saved = []
     # The oldest first, since a later session may inherit from it.
     for journal in sorted((Journal(project, key) for key in pending.take(project)), key=_last_written):

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from hotctx.compose import locks
 from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
 from hotctx.core.state import config, journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import log
 from hotctx.core.util.text import DAY
+from hotctx.persist import session
 
 _DRAFT_SECONDS = 3600
 
@@ -20,8 +24,10 @@ def old_journals() -> None:
         oldest = now - config.load_by_id(project.name)["retention_days"] * DAY
         unsaved = {mark.name.partition(".")[0] for mark in project.glob(f"{layout.PENDING}/*/*")}
         for path in _older(project.glob(f"{layout.JOURNALS}/*{layout.JOURNAL}"), oldest):
-            if path.stem not in unsaved:
-                with suppress(FileNotFoundError, NewerFormatError):
+            with suppress(FileNotFoundError, NewerFormatError):
+                if path.stem in unsaved:
+                    _save_at_last(project, path, oldest)
+                else:
                     _delete(project, path)
         # Also those that came from a server, and so never had a journal.
         for path in _older(project.glob(f"{layout.SESSIONS}/*"), oldest):
@@ -36,6 +42,24 @@ def _older(files: Iterator[Path], oldest: float) -> Iterator[Path]:
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < oldest:
                 yield path
+
+
+def _save_at_last(folder: Path, path: Path, oldest: float) -> None:
+    """A session was killed, and no other has started in its worktree since. Its snapshot stays, as any other does."""
+    project = next((each for each in Project.all() if each.id == folder.name), None)
+    with locks.locked(project) if project else nullcontext():
+        if path.stat().st_mtime >= oldest:
+            return  # It has just been resumed.
+        try:
+            if project:
+                session.persist(journal.Journal(project, path.stem))
+        except (OSError, NewerFormatError):
+            raise
+        except Exception as error:
+            log.error("persist", error)  # It would fail again, and so stay for good.
+        _delete(folder, path)
+        for mark in folder.glob(f"{layout.PENDING}/*/{path.stem}*"):
+            mark.unlink(missing_ok=True)
 
 
 def _delete(project: Path, path: Path) -> None:

@@ -33,8 +33,18 @@ def mark(journal: Journal, *, is_work: bool = True) -> None:
     fsutil.touch(os.path.join(_folder(journal.project), name))
 
 
+def is_forgetting() -> bool:
+    """Whether a `forget` is under way, or was killed."""
+    return bool(fsutil.list_folder(layout.state(layout.ERASURES)))
+
+
 def has_work(project: Project) -> bool:
     _adopt_orphans(project)
+    if is_forgetting():
+        from hotctx.core.state import erasures
+
+        if any(erasure.awaits(project) for erasure in erasures.unfinished()):
+            return True
     return any(_QUIET not in name for name in fsutil.list_folder(_folder(project)))
 
 

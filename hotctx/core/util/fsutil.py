@@ -16,12 +16,32 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_JSON_MB = 16
+_stops_at_purge: bool | None = None  # None until the audit hook is added, which can't be undone.
 
 
 def digest(data: str | bytes, size: int = 8) -> str:
     """A name that is safe in a path, whatever it stands for."""
     raw = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
     return blake2b(raw, digest_size=size).hexdigest()
+
+
+def has_state() -> bool:
+    """Whether hotctx has stored anything in HOTCTX_HOME, or was installed with it, since any purge."""
+    return os.path.exists(layout.state(layout.ROOTS)) or os.path.exists(layout.state(layout.LAUNCHER))
+
+
+def stop_at_purge(is_on: bool = True) -> None:
+    """Keep a process that nobody watches from creating anything once the state is purged, by a library too."""
+    global _stops_at_purge
+    if _stops_at_purge is None:
+        sys.addaudithook(_refuse_after_purge)
+    _stops_at_purge = is_on
+
+
+def _refuse_after_purge(event: str, arguments: tuple[Any, ...]) -> None:
+    creates = event == "os.mkdir" or (event == "open" and arguments[2] & os.O_CREAT)
+    if creates and _stops_at_purge and not has_state():
+        raise PermissionError(f"{layout.state()} was purged")
 
 
 def make_folder(path: str) -> None:

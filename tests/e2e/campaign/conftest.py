@@ -9,7 +9,9 @@ import pytest
 
 from hotctx import hook, persist
 from hotctx.compose import locks
+from hotctx.core import layout
 from hotctx.core.state import pending
+from hotctx.core.util import fsutil
 
 
 @pytest.fixture
@@ -55,6 +57,7 @@ def run_hook(user, inside, monkeypatch):
         assert ending.value.code == 0
         return output.getvalue()
 
+    fsutil.make_folder(layout.state(layout.ROOTS))  # Without state, hooks that aren't installed do nothing.
     monkeypatch.setattr(pending, "start_persist", persist_now)
     monkeypatch.setattr(hook, "_set_deadline", lambda *_: None)
     return run
