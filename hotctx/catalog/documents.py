@@ -1,4 +1,4 @@
-"""Reading the statements out of a file: Markdown, plain text or JSON Lines."""
+"""Reading the statements out of a file: Markdown, plain text, JSON or JSON Lines."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from hotctx import markdown
 from hotctx.core.errors import HotctxError
 from hotctx.core.util.text import without_colours
 
-Entry = tuple[int, dict[str, Any]]  # A line number, and an object with a "text".
+Entry = tuple[str, dict[str, Any]]  # Its place in the file, and an object with a "text".
 
 MAX_FILE_MB = 100
 _CHECKBOX = re.compile(r"^\[[ xX]\] ")
@@ -21,12 +21,17 @@ _FORBIDDING = re.compile(
     re.IGNORECASE,
 )
 _MAX_LEAD_WORDS = 6
+# A text that merely starts with a bracket, as a link does, is Markdown.
+_JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{|"[^"\n]*"\s*(?:,|\]\s*$)|\]\s*$))')
+_VALUE_START = re.compile(r"\S")
 
 
 def entries(path: Path) -> list[Entry]:
     text = _read(path)
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson") or text.lstrip().startswith('{"')
-    return list(_objects(path, text) if is_json else ((number, {"text": block}) for number, block in blocks(text)))
+    is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text)
+    return list(
+        _objects(path, text) if is_json else ((f"line {number}", {"text": block}) for number, block in blocks(text))
+    )
 
 
 def blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -48,16 +53,28 @@ def _forbidding(heading: str) -> str:
 
 
 def _objects(path: Path, text: str) -> Iterator[Entry]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
+    """Of values that follow each other, on one line each or on several. An array stands for its items."""
+    decoder, place, number = json.JSONDecoder(), 0, 1
+    while found := _VALUE_START.search(text, place):
+        number += text.count("\n", place, found.start())
         try:
-            record = json.loads(line)
+            value, place = decoder.raw_decode(text, found.start())
         except (ValueError, RecursionError) as error:
-            raise HotctxError(f"{path}, line {number}: not valid JSON ({getattr(error, 'msg', error)})") from None
-        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-            raise HotctxError(f'{path}, line {number}: not an object with a string "text"')
-        yield number, record
+            # An unclosed line of JSON Lines is noticed only on the next one.
+            line = getattr(error, "lineno", number) if found.group() == "[" else number
+            raise HotctxError(f"{path}, line {line}: not valid JSON ({getattr(error, 'msg', error)})") from None
+        if isinstance(value, list):
+            for index, item in enumerate(value, 1):
+                yield _entry(path, f"item {index}", {"text": item} if isinstance(item, str) else item)
+        else:
+            yield _entry(path, f"line {number}", value)
+        number += text.count("\n", found.start(), place)
+
+
+def _entry(path: Path, place: str, record: object) -> Entry:
+    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        raise HotctxError(f'{path}, {place}: not an object with a string "text"')
+    return place, record
 
 
 def _read(path: Path) -> str:

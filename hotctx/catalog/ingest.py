@@ -46,7 +46,7 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: S
     with maintenance.writing() as store:
         gone: dict[str | None, Forgotten] = {each.id: Forgotten(each) for each in Project.all()}
         gone[None] = Forgotten(project)
-        intake = Intake(store, project.id)
+        intake = Intake(store, project.id, frozenset(facts.key(fact["text"]) for fact, _ in drafts))
         for fact, is_exported in track(drafts, "Storing"):
             if gone.get(fact["project"], gone[None]).covers(fact["text"]):
                 report.forgotten += 1
@@ -72,7 +72,7 @@ def _entries(path: Path) -> list[documents.Entry]:
 
 
 def _draft(
-    project: Project, choices: Choices, sharing: Sharing | None, path: Path, number: int, record: dict[str, Any]
+    project: Project, choices: Choices, sharing: Sharing | None, path: Path, place: str, record: dict[str, Any]
 ) -> tuple[Fact, bool]:
     try:
         if records.is_exported(record):
@@ -91,7 +91,7 @@ def _draft(
         if sharing:
             sharing.check(fact)
     except HotctxError as error:
-        raise HotctxError(f"{path}, line {number}: {error}. Nothing was stored.") from None
+        raise HotctxError(f"{path}, {place}: {error}. Nothing was stored.") from None
     tokens.count_fact(fact)
     return fact, records.is_exported(record)
 

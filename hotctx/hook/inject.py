@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from hotctx.core.facts import blend, in_context, render
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, key
+from hotctx.core.facts import blend, dating, in_context, render
+from hotctx.core.facts.fact import DEFAULT_NAMESPACE, STANDING, key
 from hotctx.core.facts.store import Store, visible
 from hotctx.core.util import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotctx.core.hosts.base import Route
-    from hotctx.core.model import Snapshot
+    from hotctx.core.model import Fact, Snapshot
     from hotctx.core.state.journal import Journal
 
 RECALL_SIZE = 5
@@ -22,23 +22,38 @@ _WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in w
 def at_start(journal: Journal, route: Route, source: str, snapshot: Snapshot | None) -> tuple[str, str]:
     """The texts for the model and for the user."""
     shown = in_context.keys_in(snapshot)
-    chosen = blend.Blend([], [], 0)
-    if route != "off":
-        with Store(wait=_WAIT_SECONDS) as store:
-            chosen = blend.choose(store, journal.project.id, *store.view(), shown)
-    # Only a resumed session still has what it was given before.
-    earlier = in_context.read(journal) if source == "resume" else set()
+    chosen = _blend(journal, route, shown)
+    earlier = in_context.read(journal) if source in in_context.CONTINUING else set()
+    keys = {fact["id"]: key(fact["text"]) for fact in chosen.facts}
+    listed = chosen.shown()
     try:
-        in_context.write(journal, earlier | shown | in_context.keys_of(chosen.facts))
+        in_context.write(journal, earlier | shown | {keys[fact["id"]] for fact in listed})
     except OSError as error:
         log.error("blend", error)
-    rest = chosen.facts
+    fresh = [fact for fact in listed if keys[fact["id"]] not in earlier]
+    return render.for_model(_not_in_file(fresh, chosen, route)), render.left_out(chosen.directives_left_out)
+
+
+def for_subagent(journal: Journal, route: Route) -> str:
+    """The rules alone: whoever starts a subagent tells it what it needs of the work."""
+    chosen = _blend(journal, route, set())
+    return render.for_model(_not_in_file([fact for fact in chosen.facts if fact["kind"] in STANDING], chosen, route))
+
+
+def _blend(journal: Journal, route: Route, shown: set[str]) -> blend.Blend:
+    if route == "off":
+        return blend.Blend([], [], 0)
+    with Store(wait=_WAIT_SECONDS) as store:
+        return blend.choose(store, journal.project.id, *store.view(), shown)
+
+
+def _not_in_file(facts: list[Fact], chosen: blend.Blend, route: Route) -> list[Fact]:
     if route == "file" and chosen.pinned:
         from hotctx.core.facts import claude_md
 
         if claude_md.read().endswith(render.fenced(chosen.pinned)):  # Else the file is out of date, or was deleted.
-            rest = [fact for fact in rest if fact not in chosen.pinned]
-    return render.for_model(rest), render.left_out(chosen.directives_left_out)
+            return [fact for fact in facts if fact not in chosen.pinned]
+    return facts
 
 
 def recall(journal: Journal, prompt: str) -> str:
@@ -52,8 +67,9 @@ def recall(journal: Journal, prompt: str) -> str:
     from hotctx.core.facts import recall_log
 
     known = in_context.read(journal)
-    fresh = {fact_key: fact for fact in found if (fact_key := key(fact["text"])) not in known}
+    keys = {fact["id"]: key(fact["text"]) for fact in found}
+    fresh = {keys[fact["id"]]: fact for fact in dating.dated(found) if keys[fact["id"]] not in known}
     chosen = blend.fitting(fresh.values(), RECALL_SIZE, RECALL_TOKENS - render.RECALL_HEADING_TOKENS)
-    in_context.add(journal, in_context.keys_of(chosen))
+    in_context.add(journal, {keys[fact["id"]] for fact in chosen})
     recall_log.note(chosen)
     return render.recalled(chosen)

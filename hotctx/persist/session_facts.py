@@ -10,6 +10,7 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.facts import database, in_context
 from hotctx.core.facts import fact as facts
+from hotctx.core.facts.intake import Intake
 from hotctx.core.facts.store import Store, visible
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Fact, Snapshot
@@ -38,6 +39,8 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
             added = [
                 fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
             ]
+            if added and replay.events[0].get("attended", True):
+                _outdate(store, project.id, added)
             _retire(
                 store, project.id, {text for text in replay.decisions_taken_back() if not before or text in standing}
             )
@@ -64,6 +67,14 @@ def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | N
         if old["id"] != fact["id"] and reverses_in_task(text, old["text"]):
             store.supersede(old, fact)
     return fact
+
+
+def _outdate(store: Store, project: str, decisions: list[Fact]) -> None:
+    """A decision also replaces what was remembered of the project, but no rule and nothing that the team shares."""
+    intake = Intake(store, project)
+    for fact in decisions:
+        rivals = (old for old in intake.contradicted_by(fact) if old["source"] != "decision")
+        intake.supersede_by(fact, [old for old in rivals if old["kind"] not in facts.STANDING and not old["shared"]])
 
 
 def _retire(store: Store, project: str, taken_back: set[str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hotctx.core.facts import dating
 from hotctx.core.facts.fact import cost, key
 
 TYPE_CHECKING = False
@@ -20,10 +21,15 @@ _PINNED_TOKENS = 340  # Which leaves room for any project's own directives.
 
 
 class Blend:
-    def __init__(self, facts: list[Fact], pinned: list[Fact], directives_left_out: int) -> None:
+    def __init__(self, facts: list[Fact], pinned: list[Fact], directives_left_out: int, tokens: int = 0) -> None:
         self.facts = facts
+        self.tokens = tokens  # What their lines may take.
         self.pinned = pinned
         self.directives_left_out = directives_left_out
+
+    def shown(self) -> list[Fact]:
+        """With the dates of those that may disagree. These take the room of the last facts, if there is no other."""
+        return fitting(dating.dated(self.facts), len(self.facts), self.tokens)
 
 
 def pinned(store: Store, namespace: str, size: int | None) -> list[Fact]:
@@ -61,7 +67,8 @@ def choose(store: Store, project: str, namespace: str, size: int | None, shown: 
     chosen = fitting([*first, *slotted, *ordered], size, tokens)
     chosen.sort(key=lambda fact: (list(QUOTAS).index(fact["kind"]), fact["project"] is None))
     given = len(directives & (shown | {key(fact["text"]) for fact in chosen}))
-    return Blend(chosen, first, store.count_directives(project, namespace) - given if given < len(directives) else 0)
+    left_out = store.count_directives(project, namespace) - given if given < len(directives) else 0
+    return Blend(chosen, first, left_out, tokens)
 
 
 def fitting(candidates: Iterable[Fact], size: int, tokens: int) -> list[Fact]:

@@ -93,7 +93,7 @@ def is_of_project(text: str, root: str) -> bool:
     name = os.path.basename(root).lower()
     if has_any(words, (f"in {name}", f"for {name}", *(f"{name} {noun}" for noun in _PROJECT_NOUNS))):
         return True
-    paths = (word.strip("`'\"(),;:").rstrip(".") for word in text.split() if "/" in word)
+    paths = (word.rstrip(".").strip("`'\"(),;:") for word in text.split() if "/" in word)
     inside = (path for path in paths if path[:1].isalnum() and path.isascii())
     return any(os.path.lexists(os.path.join(root, path)) for path in inside)
 

@@ -1,4 +1,7 @@
-"""Search by keyword. Both functions return rowids, best first, of the facts that meet an SQL condition."""
+"""Search by keyword, among the facts that meet an SQL condition. No other fact has any bearing on a result.
+
+The functions return rowids, best first.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,8 @@ _TOO_COMMON = 1000  # A word that this many facts hold points to none of them.
 _RARE = 5
 _CANDIDATES = 500
 _NEAR_BEST = 0.7
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # BM25's usual k1 and b.
+_MATCHING = "FROM facts_index CROSS JOIN facts ON number = facts_index.rowid WHERE facts_index MATCH ?"
 # Nearly every request to a coding agent has some of these, whatever its subject.
 _EVERYDAY = frozenset(
     """add agent always ask back bad best better big branch bug build call case change check clean code come command
@@ -33,19 +38,35 @@ _ASKING = ("what", "which", "who", "whose", "where", "when", "why", "how")
 
 
 def ranked(connection: Connection, query: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
-    """BM25 over any of the query's words, for somebody who asked to search."""
+    """BM25 over any of the query's words, for somebody who asked to search. A word counts once in a fact."""
+    from math import log
+
     words = list(dict.fromkeys(terms.words(query)))[:MAX_QUERY_WORDS]
     parts = [part for word in words for part in "".join(c if c.isalnum() else " " for c in word).split()]
     # Facts are statements, in which "what" and "did" are rare, and so would count for much.
     telling = [word for word in dict.fromkeys(words + parts) if word not in terms.FUNCTION_WORDS and _is_term(word)]
-    if not words:
-        return []
-    rows = connection.execute(
-        "SELECT number FROM facts_index CROSS JOIN facts ON number = facts_index.rowid"
-        f" WHERE facts_index MATCH ? AND {where} ORDER BY bm25(facts_index), number DESC LIMIT ?",
-        [" OR ".join(map(terms.as_query, telling or words)), *parameters, limit],
-    )
-    return [number for (number,) in rows]
+    sizes = f"SELECT count(*), avg(length(text)) FROM facts WHERE {where}"
+    total, usual = connection.execute(sizes, parameters).fetchone()
+    holding = f"SELECT number, length(text) {_MATCHING} AND {where}"
+    scores: dict[int, float] = {}
+    # SQLite's own bm25() would judge a word's rarity by every project's facts.
+    for word in telling or words:
+        rows = connection.execute(holding, [terms.as_query(word), *parameters]).fetchall()
+        rarity = log(1 + (total - len(rows) + 0.5) / (len(rows) + 0.5))
+        for number, length in rows:
+            damping = 1 + _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length / usual)
+            scores[number] = scores.get(number, 0) + rarity / damping
+    return sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:limit]
+
+
+def holding_all(
+    connection: Connection, words: list[str], where: str, parameters: Sequence[object], limit: int
+) -> list[int]:
+    """The newest first."""
+    query = f"SELECT number {_MATCHING} AND {where} ORDER BY facts_index.rowid DESC LIMIT ?"
+    return [
+        number for (number,) in connection.execute(query, [" ".join(map(terms.as_query, words)), *parameters, limit])
+    ]
 
 
 def relevant(connection: Connection, prompt: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
@@ -59,15 +80,16 @@ def relevant(connection: Connection, prompt: str, where: str, parameters: Sequen
         weights = {word: weight for word in words if (weight := _weight(word))}
         if len(holders.keys() | weights) > _MAX_PROMPT_WORDS:
             continue
-        holders.update({word: _holders(connection, word) for word in weights if word not in holders})
+        for word in weights.keys() - holders.keys():
+            holders[word] = holding_all(connection, [word], where, parameters, _TOO_COMMON)
         asks = any(word in _ASKING for word in words[:2])
         for number, score in _fitting(weights, holders, asks).items():
             scores[number] = max(score, scores.get(number, 0))
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
     if not best:
         return []
-    listed = f"SELECT number, length(text) FROM facts WHERE number IN ({','.join(map(str, best))}) AND {where}"
-    rows = sorted(connection.execute(listed, parameters), key=lambda row: (-scores[row[0]], row[1], -row[0]))
+    listed = f"SELECT number, length(text) FROM facts WHERE number IN ({','.join(map(str, best))})"
+    rows = sorted(connection.execute(listed), key=lambda row: (-scores[row[0]], row[1], -row[0]))
     return [number for number, _ in rows[:limit] if scores[number] >= _NEAR_BEST * scores[rows[0][0]]]
 
 
@@ -92,11 +114,6 @@ def _fitting(weights: dict[str, float], holders: dict[str, list[int]], asks: boo
         rare = (holders[word] for word, weight in weights.items() if weight >= 1 and len(holders[word]) <= _RARE)
         fitting = {number for numbers in rare for number in numbers if matched[number] >= 0.4 * said}
     return {number: scores[number] for number in fitting}
-
-
-def _holders(connection: Connection, word: str) -> list[int]:
-    query = "SELECT rowid FROM facts_index WHERE facts_index MATCH ? LIMIT ?"
-    return [number for (number,) in connection.execute(query, [terms.as_query(word), _TOO_COMMON])]
 
 
 def _weight(word: str) -> float:

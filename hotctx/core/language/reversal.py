@@ -1,6 +1,6 @@
 """Whether one statement plainly takes back another. Two that might both hold are both kept."""
 
-from hotctx.core.language import terms
+from hotctx.core.language import revision, terms
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})
@@ -63,6 +63,11 @@ class _Stance:
 
 
 def reverses(new: str, old: str) -> bool:
+    return revision.revises(new, old) or opposes(new, old)
+
+
+def opposes(new: str, old: str) -> bool:
+    """Whether one is against what the other is for."""
     first, second = _Stance(new), _Stance(old)
     return first.occasion == second.occasion and (_rejects(first, second) or _rejects(second, first))
 

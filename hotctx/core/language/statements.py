@@ -16,3 +16,13 @@ def is_shortened(text: str) -> bool:
 def repeats(text: str, known: str) -> bool:
     """Whether it says `known` again, whole or shortened."""
     return normal(known).startswith(normal(text.rstrip("…"))) if is_shortened(text) else normal(text) == normal(known)
+
+
+def are_variants(one: list[str], other: list[str]) -> bool:
+    """Whether two statements, as lists of words, are the same but for one short stretch."""
+    if not one or not other or one == other or (one[0] != other[0] and one[-1] != other[-1]):
+        return False
+    shorter = min(len(one), len(other))
+    front = next((index for index in range(shorter) if one[index] != other[index]), shorter)
+    back = next((index for index in range(shorter - front) if one[~index] != other[~index]), shorter - front)
+    return front + back >= max(3, 0.6 * shorter) and shorter - front - back <= 2

@@ -1,6 +1,6 @@
 import pytest
 
-from hotctx.core.facts.classify import kind_of
+from hotctx.core.facts.classify import is_of_project, kind_of
 from hotctx.core.language.reversal import reverses
 
 KINDS = {
@@ -14,6 +14,14 @@ KINDS = {
         "No emojis in commit messages",
         "When you add a route, update the OpenAPI file",
         "Make sure the linter is happy before a commit",
+        "Store secrets in the vault",
+        "Run smoke tests before a release",
+        "Write unit tests first",
+        "Run make check before a commit",
+        "Log errors to stderr, since stdout is parsed",
+        "Test edge cases that are likely",
+        "Use type hints everywhere",
+        "以后所有提交信息都要用中文写",
         "回答は日本語で書いてください",
     ],
     "vital": ["IMPORTANT: the replica is read-only", "My time zone is UTC+2"],
@@ -22,6 +30,12 @@ KINDS = {
         "The API returns 429 under load",
         "Test data lives in the fixtures bucket",
         "Commit hooks are managed by lefthook",
+        "Store credit expires after 90 days",
+        "Search results load lazily",
+        "Merge requests need two approvals",
+        "Return labels cost 5 euros",
+        "List prices for members include tax",
+        "请求超时是30秒",
         "Redis is the session store",
         "Deploys happen on Tuesdays",
     ],
@@ -71,3 +85,22 @@ def test_a_plain_reversal(new, old):
 )
 def test_rules_that_can_both_hold_stay(new, old):
     assert not reverses(new, old)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_local"),
+    [
+        ("Use pnpm for this repo", True),
+        ("In our codebase, never use default exports", True),
+        ("Don't rebase here", True),
+        ("Always squash in shop", True),
+        ("Never edit `src/generated/`.", True),
+        ("这个项目请使用 pnpm", True),
+        ("Use pnpm", False),
+        ("Never edit vendor/lib", False),
+        ("Use pnpm here and in all projects", False),
+    ],
+)
+def test_words_that_name_the_project(tmp_path, text, is_local):
+    (tmp_path / "shop/src/generated").mkdir(parents=True)
+    assert is_of_project(text, str(tmp_path / "shop")) == is_local

@@ -29,7 +29,10 @@ _CJK_NORMS = ("こと", "必ず", "常に", "ない", "禁止", "不要", "必�
 _QUESTIONS = listed(
     "why, what, how, where, which, who, should, shall, do, does, did, is, are, was, have, has, would it"
 )
-_DOUBTS = listed("check if, whether, worth, don't add, dont add, do not add, don't put, no need, i added, i updated")
+_DOUBTS = listed(
+    """check if, whether, worth, don't add, dont add, do not add, don't put, no need, i added, i updated, how do we,
+    how do i, how can we, how can i"""
+)
 _LEADING_IN = frozenset(listed("that, to, so, saying, says, say, stating, like, about, :, -, --, –, —, ->, =>"))
 _NEGATING = listed("not, never, no, don't, dont, doesn't, doesnt, shouldn't, shouldnt, mustn't, won't, avoid, stop")
 _LEAD_WORDS = 8

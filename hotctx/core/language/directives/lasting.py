@@ -76,6 +76,7 @@ _EACH_TIME = listed("whenever, every time, everytime, each time, any time, anyti
 _CONDITIONS = listed("when, before, after, if you, in this repo, in this project, for this repo, for this project")
 _SCOLDING = listed("you, you've, no, stop, why, thanks, good, great, nice, ugh, wait, i, i'm, im")
 _ASKING = listed("why, what, how, when do, where, which, should, shall, do we, do you, does, is, are, did, can we")
+_PURPOSE = listed("so that, so we don't, so we dont, so we can, so we never, so i don't, so i can")
 _EDITED = listed("edited, updated, modified, changed, touched, committed, pushed, amended, merged")
 
 
@@ -94,6 +95,8 @@ def rule(sentence: str, before: str, following: str) -> str | None:
     around = " ".join([*words, "|", *terms.words(before), "|", *terms.words(following)])
     is_custom = has_any(around.replace("can you", "").replace("could you", "").split(), _CUSTOM)
     for index, clause in enumerate(said):
+        if index and opens_with(terms.words(parts[index]), _PURPOSE):
+            break
         if _opens_rule(clause, said[index + 1 : index + 3]):
             ordering = (
                 at for at in range(index, len(said)) if _holds_order(said[at]) or order_in(said[at], may_lean=True)

@@ -1,0 +1,130 @@
+"""Whether a statement is an earlier one with another value, or with the opposite sense."""
+
+from hotctx.core.language import grammar, terms
+from hotctx.core.language.phrases import ORDER_VERBS, listed, without_lead_in
+from hotctx.core.util.text import is_unspaced
+
+_NEGATING = frozenset(listed("not, never, no, cannot, isn't, aren't, doesn't, don't, won't, can't, mustn't, shouldn't"))
+_FILLER = frozenset(
+    listed(
+        """the, a, an, now, currently, actually, longer, anymore, instead, always, is, are, be, do, does, will, can,
+        must, should, update, correction"""
+    )
+)
+# What has one of these has no other.
+_SCALES = tuple(
+    frozenset(map(terms.stem, scale.split()))
+    for scale in (
+        "monday tuesday wednesday thursday friday saturday sunday",
+        "january february march april june july august september october november december",
+        "hourly daily nightly weekly monthly quarterly yearly",
+        *("enabled disabled", "on off", "true false", "required optional", "public private", "allowed forbidden"),
+    )
+)
+_NUMBERS = frozenset(listed("one, two, three, four, five, six, seven, eight, nine, ten, once, twice"))
+_UNITS = frozenset(listed("m, ms, s, sec, second, minute, min, hour, day, week, month, year, kb, mb, gb, tb, am, pm"))
+_MEASURES = frozenset(
+    listed("port, version, level, size, limit, timeout, length, width, status, code, http, max, maximum, minimum")
+)
+_CONDITIONS = frozenset(listed("for, when, if, unless, except, while, during"))
+# With these a second value adds to the first.
+_ADDING = frozenset(
+    map(terms.stem, listed("also, too, support, accept, allow, include, add, fix, close, ship, test, expose, see"))
+)
+_CJK_OF_VALUES = "是为為はが은는"
+
+
+def revises(new: str, old: str) -> bool:
+    ours, theirs = _words(new), _words(old)
+    if _NEGATING.isdisjoint(ours) != _NEGATING.isdisjoint(theirs):
+        return _turns(ours, theirs)
+    return _NEGATING.isdisjoint(ours) and _has_other_value(new, ours, theirs, old)
+
+
+def subject_words(text: str) -> list[str]:
+    """The words that any statement which it revises is likely to share with it."""
+    telling = (word for word in terms.words(text) if word not in terms.FUNCTION_WORDS and word not in _NEGATING)
+    return [word for word in telling if word not in _FILLER and not _is_value(word) and not _is_unit(word)]
+
+
+def _words(text: str) -> list[str]:
+    return without_lead_in(terms.words(text.replace("C++", "cpp").replace("C#", "csharp")))
+
+
+def _turns(ours: list[str], theirs: list[str]) -> bool:
+    """Of statements. A ban and an order are for `reversal` to compare, since an order may be the ban's exception."""
+    denial, claim = (theirs, ours) if _NEGATING.isdisjoint(ours) else (ours, theirs)
+    denied, claimed = (
+        [_stem(word) for word in words if word not in _FILLER and word not in _NEGATING] for words in (denial, claim)
+    )
+    if len(denied) < 2 or claimed[: len(denied)] != denied or grammar.verb_at(claim) is None:
+        return False
+    # "X is public on staging" may be an exception to an earlier "X is not public", but not to a "never".
+    return denied == claimed or denial is ours or "never" in denial or "now" in claim
+
+
+def _stem(word: str) -> str:
+    """The same for "needs" and "need", which "doesn't" turns into each other."""
+    return terms.stem(word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s"))
+
+
+def _has_other_value(new: str, ours: list[str], theirs: list[str], old: str) -> bool:
+    ours, theirs = ([word for word in words if word not in ("now", "currently", "instead")] for words in (ours, theirs))
+    pairs = zip(ours, theirs, strict=False)
+    start = next((index for index, pair in enumerate(pairs) if len(set(map(terms.stem, pair))) > 1), 0)
+    before = ours[:start]
+    while len(ours) > start + 1 < len(theirs) and ours[-1] == theirs[-1]:
+        ours, theirs = ours[:-1], theirs[:-1]
+    value, former = ours[start:], theirs[start:]
+    if not before or max(len(value), len(former)) > 3 or not _ADDING.isdisjoint(map(terms.stem, _words(new))):
+        return False
+    if is_unspaced(before[-1][0]):
+        return before[-1][-1] in _CJK_OF_VALUES and all(word[0].isdecimal() for word in (*value, *former))
+    verb = 0 if before[0] in ORDER_VERBS and grammar.verb_at(ours) is None else grammar.verb_at(_words(new))
+    if verb is None:
+        # As in "Timeout: 30 s". Before any verb, a number tells what is spoken of: "Worker 2 sends mail".
+        is_setting = new.partition(":")[1] and _words(new.partition(":")[0]) == before
+        return bool(is_setting or before[-1] in _MEASURES) and _are_values(value, former) and ours == _words(new)
+    if verb >= start or _names_case(before[verb:]):
+        return False
+    if before[0] == "the" and before[-1] in ("is", "are") and _ends_in_name(new, value) and _ends_in_name(old, former):
+        return True
+    return _are_values(value, former) and (verb == start - 1 or not _is_label(new, before[-1], value))
+
+
+def _names_case(predicate: list[str]) -> bool:
+    """As in "is 30 s for region 2", where the last value tells when the rest holds."""
+    return any(word[0].isdecimal() for word in predicate) or not _CONDITIONS.isdisjoint(predicate[:-1])
+
+
+def _is_label(text: str, word_before: str, value: list[str]) -> bool:
+    """As in "follows rule 7". "Port 80", "Node 20" and "after 30 days" measure."""
+    is_name = any(word[0].isupper() and word.lower() == word_before for word in text.split()[1:])
+    measures = word_before in terms.FUNCTION_WORDS or word_before in _MEASURES or is_name
+    return not measures and len(value) == 1 and value[0].isdecimal()
+
+
+def _ends_in_name(text: str, value: list[str]) -> bool:
+    last = text.split()[-1]
+    return last[0].isupper() and terms.words(last) == value
+
+
+def _are_values(one: list[str], other: list[str]) -> bool:
+    if len(one) == len(other) == 1 and any({terms.stem(one[0]), terms.stem(other[0])} <= each for each in _SCALES):
+        return True
+    return all(words and all(_is_amount(word) or _is_unit(word) for word in words) for words in (one, other))
+
+
+def _is_value(word: str) -> bool:
+    return _is_amount(word) or any(terms.stem(word) in scale for scale in _SCALES)
+
+
+def _is_amount(word: str) -> bool:
+    """Or an address or a version. Not a name such as S3 or EC2."""
+    has_digit = any(map(str.isdecimal, word))
+    is_named = word[0].isalpha() and word.isalnum() and not word.removeprefix("v").isdecimal()
+    return (has_digit and not is_named) or word in _NUMBERS or "://" in word
+
+
+def _is_unit(word: str) -> bool:
+    return word in _UNITS or word.removesuffix("s") in _UNITS

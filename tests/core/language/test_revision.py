@@ -1,0 +1,51 @@
+import pytest
+
+from hotctx.core.language.reversal import reverses
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The dev server listens on port 8080", "The dev server listens on port 9090"),
+        ("The dev server listens on port 8080", "The dev server now listens on port 9090."),
+        ("Staging is on 5433", "staging is on 5434"),
+        ("Sessions expire after 30 minutes", "Sessions expire after two hours"),
+        ("Deploys happen on Tuesdays", "Deploys happen on Thursdays"),
+        ("The cache is enabled in production", "The cache is disabled in production"),
+        ("The database is MySQL", "The database is Postgres"),
+        ("The docs live at https://old.example.com", "The docs live at https://docs.example.com"),
+        ("We use Node 18", "We use Node 20"),
+        ("Keep lines under 100 characters", "Keep lines under 120 characters"),
+        ("Upload limit: 10 MB", "Upload limit: 2 GB"),
+        ("测试库的端口是5433", "测试库的端口是5434"),
+        ("POST is retried only with a key", "POST is never retried"),
+        ("POST is never retried", "POST is retried only with a key"),
+        ("The importer runs on CI", "The importer no longer runs on CI"),
+        ("The API doesn't need a token", "The API needs a token"),
+    ],
+)
+def test_only_a_value_or_the_sense_changed(old, new):
+    assert reverses(new, old)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Staging listens on port 8080", "Production listens on port 9090"),
+        ("Worker 1 sends mail", "Worker 2 sends mail"),
+        ("Python 3.10 is supported", "Python 3.11 is supported"),
+        ("We support Python 3.10", "We support Python 3.11"),
+        ("The server listens on port 80", "The server also listens on port 443"),
+        ("Never use port 80", "Never use port 8080"),
+        ("The limit is 5 for tier 1", "The limit is 5 for tier 2"),
+        ("Always follow rule 3", "Always follow rule 4"),
+        ("Fact number 3", "Fact number 4"),
+        ("The API is fast", "The API is public"),
+        ("Ship bindings for C", "Ship bindings for C++"),
+        ("POST is retried", "GET is never retried"),
+        ("POST is retried with a key", "POST is not retried without a key"),
+        ("The API is not public", "The API is public on staging"),
+    ],
+)
+def test_both_may_hold(old, new):
+    assert not reverses(new, old)
