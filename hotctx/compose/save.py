@@ -42,12 +42,12 @@ def offer(project: Project, snapshot: Snapshot) -> None:
         write_slot(slot, snapshot)
 
 
-def discard(project: Project, session: str) -> None:
-    """Take out every snapshot of a session."""
+def discard(project: Project, session: str, since: float = 0) -> None:
+    """Take out a session's snapshots, but for those that it left in other branches' slots before `since`."""
     fsutil.remove(store.own_path(project, session))
     for path in store.slot_paths(project):
         snapshot = store.read(path)
-        if snapshot and snapshot["origin"]["session"] == session:
+        if snapshot and snapshot["origin"]["session"] == session and snapshot["origin"]["at"] >= since:
             _empty_slot(path)
     write_recent(project, [entry for entry in store.recent(project) if entry["session"] != session])
 

@@ -10,9 +10,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hotctx.core import capture, hosts
+from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.state import config
 from hotctx.core.util import log
+from hotctx.persist import undone
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.transcripts import READERS
 from hotctx.transcripts.base import Transcript, cursor_at
@@ -31,17 +33,24 @@ def collect(checkpoint: Checkpoint) -> None:
         return
     before = _last(events, "usage").get("cursor") or cursor_at(header.get("offset", 0))
     cursor, size = copy.deepcopy(before), os.path.getsize(path)
-    if size == cursor["counted"] and not _lacks_reply(events):
-        return
+    has_news = size != cursor["counted"] or _lacks_reply(events)
     if size < cursor["counted"]:  # It was replaced.
         cursor = cursor_at(0)
-    cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
+    start = cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
     try:
         with open(path, "rb") as file:
-            found = list(_unhooked(reader(file, cursor), events, settings))
+            found = list(_unhooked(reader(file, cursor), events, settings)) if has_news else []
+            # Also without news, since a prompt may reach the journal after the notice that it was blocked.
+            sent = reader.sent(file, start, MAX_BYTES)
     except OSError as error:
         log.error("persist", error)
         return
+    try:
+        undone.take_out(checkpoint, sent)
+    except HotctxError as error:  # The store is busy or damaged. The next run reads the same part again.
+        log.error("persist", error)
+        found = [event for event in found if event["kind"] != "usage"]
+    found = [event for event in found if not undone.is_undone(event, sent, project.checkout.root)]
     known = {_identity(event) for event in events}
     news = [event for event in found if _identity(event) not in known]
     checkpoint.append([event for event in news if event["kind"] != "usage" or event["cursor"] != before])

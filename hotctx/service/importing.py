@@ -24,7 +24,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
-from hotctx.persist import distill, session, transcript_tail
+from hotctx.persist import distill, session, transcript_tail, undone
 from hotctx.transcripts import READERS
 from hotctx.transcripts.base import cursor_at
 
@@ -57,6 +57,8 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> PastSession:
     events: list[Event] = []
     root, cwd, is_excluded = "", "", False
     visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
+    with path.open("rb") as file:
+        unkept = [each for each in READERS[hosts.DEFAULT].sent(file, 0, 0) if each.fate != "kept"]
     with opener(path) as file:
         transcript = READERS[hosts.DEFAULT](file, cursor_at(0))
         limit = _BATCH
@@ -66,7 +68,7 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> PastSession:
                 is_excluded = config.is_excluded(cwd, settings)
                 if _is_aside(cwd, root) and cwd not in visited:
                     visited.append(cwd)
-            if not is_excluded:
+            if not is_excluded and not undone.is_undone(raw, unkept, cwd):
                 # Only the end tells where the root is, so paths stay whole until then.
                 events += capture.prepare([raw], os.sep, cwd or os.sep)
             if len(events) > limit:

@@ -1,8 +1,9 @@
 """What hotctx needs of an agent's transcript."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from hotctx.core.events import Cursor, Event
 from hotctx.transcripts.jsonlines import Records
@@ -10,6 +11,16 @@ from hotctx.transcripts.jsonlines import Records
 
 def cursor_at(offset: int) -> Cursor:
     return {"offset": offset, "counted": offset, "usage": [0, 0, 0], "messages": {}, "usd": None}
+
+
+@dataclass(eq=False)
+class Sent:
+    """A prompt that the user sent, and what became of it."""
+
+    at: float
+    text: str  # Only its start. Empty where the transcript doesn't tell.
+    fate: Literal["kept", "blocked", "rewound"] = "kept"
+    until: float = 0  # When it was blocked, or when the prompt that took its place was sent.
 
 
 class Transcript:
@@ -29,6 +40,11 @@ class Transcript:
     def files(folder: str) -> list[Path]:
         """The transcripts that may be of sessions in or below `folder`."""
         raise NotImplementedError
+
+    @staticmethod
+    def sent(file: BinaryIO, offset: int, reach: int) -> list[Sent]:
+        """The prompts from `offset` on, and some from before: all that were rewound since, up to `reach` bytes back."""
+        return []
 
     def __iter__(self) -> Iterator[Event]:
         raise NotImplementedError

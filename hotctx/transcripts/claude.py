@@ -7,8 +7,6 @@ request blobs, compact summaries and `isMeta` messages, and none of those gives 
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
@@ -16,6 +14,7 @@ from hotctx.core.events import Cursor, Event
 from hotctx.core.hosts.base import mapping, mappings, pathname, string
 from hotctx.core.hosts.claude_tools import text_of, tool_events
 from hotctx.core.language.prompts import is_machine_text
+from hotctx.transcripts import claude_fates
 from hotctx.transcripts.base import Transcript
 
 Json = dict[str, Any]
@@ -52,6 +51,8 @@ class ClaudeTranscript(Transcript):
         name = re.sub(r"[^A-Za-z0-9]", lambda char: "--" if ord(char[0]) > 0xFFFF else "-", folder)[:200]
         return [path for path in (home / "projects").glob(f"{name}*/*.jsonl") if not path.name.startswith("agent-")]
 
+    sent = staticmethod(claude_fates.sent)
+
     def __iter__(self) -> Iterator[Event]:
         for record in self.records:
             self._note_place(record)
@@ -79,9 +80,8 @@ class ClaudeTranscript(Transcript):
 
     def _note_place(self, record: Json) -> None:
         if record.get("type") in ("user", "assistant", "system", "queue-operation"):
-            with suppress(ValueError, OverflowError):  # The time of the record before stands.
-                time = datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00"))
-                self._stamp["at"] = time.timestamp()
+            at = claude_fates.time_of(record)
+            self._stamp.update({} if at is None else {"at": at})  # Else the time of the record before stands.
         if record.get("type") not in ("user", "assistant") or record.get("isSidechain"):
             return
         # A resumed session's file can begin with the records of the one before, so the last id stands.

@@ -84,7 +84,8 @@ def test_the_frame_fits_the_room_that_is_left_for_it():
         assert render.INVITATION in text
         return tokens.count(text) - tokens.count("Task: x\n")
 
-    warned = [[(first, "x"), (render.FILE_GONE, "y")] for first in (render.OTHER_BRANCH, render.NEW_COMMITS)]
+    of_branch = (render.OTHER_BRANCH, render.RENAMED_BRANCH, render.NEW_COMMITS)
+    warned = [[(first, "x"), (last, "y")] for first in of_branch for last in (render.FILE_GONE, render.FILE_STASHED)]
     worst = max(itertools.starmap(frame, itertools.product(AGES, warned, (False, True))))
     assert worst == render.FRAME_TOKENS + render.WARNING_TOKENS
     assert max(frame(age, [], False) for age in (0, 59 * 60, 23 * 3600)) == render.FRAME_TOKENS

@@ -6,6 +6,7 @@ import os
 
 from hotctx.core import hosts
 from hotctx.core.snapshot.store import CLOCK_SLACK
+from hotctx.core.state.branch import Branch
 from hotctx.core.util.text import DAY, age, shorten
 
 TYPE_CHECKING = False
@@ -25,8 +26,10 @@ INVITATION = (
 )
 GAP = " … "
 OTHER_BRANCH = "now on another branch"
+RENAMED_BRANCH = "the branch was renamed"
 NEW_COMMITS = "new commits since"
 FILE_GONE = "a listed file is gone"
+FILE_STASHED = "a file is stashed"
 QUESTION = "Want to continue where you left off, or start something new?"
 _ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
 
@@ -133,16 +136,20 @@ def _lines(*lines: str) -> str:
 
 
 def changes_since(snapshot: Snapshot, checkout: Checkout) -> list[Change]:
-    origin, (branch, head) = snapshot["origin"], checkout.position()
+    origin, branch = snapshot["origin"], Branch(checkout)
     changes = []
-    if origin["branch"] and branch != origin["branch"]:
-        changes.append((OTHER_BRANCH, branch or "detached"))
-    elif origin["head"] is not None and head and head != origin["head"]:
+    if origin["branch"] and not branch.has(origin):
+        changes.append((OTHER_BRANCH, branch.name or "detached"))
+    elif origin["branch"] and origin["branch"] != branch.name:
+        changes.append((RENAMED_BRANCH, branch.name or ""))
+    elif origin["head"] is not None and branch.head and branch.head != origin["head"]:
         changes.append((NEW_COMMITS, ""))
-    paths = [file["path"] for file in snapshot["hot_cache"]["working_files"]]
-    gone = [path for path in paths if not _may_exist(checkout.root, path)]
-    if gone:
-        changes.append((FILE_GONE, ", ".join(gone)))
+    missing = [file for file in snapshot["hot_cache"]["working_files"] if not _may_exist(checkout.root, file["path"])]
+    if missing:
+        from hotctx.core.state import stash
+
+        gone = [file for file in missing if not stash.holds(checkout, file["path"], is_new=file["action"] == "created")]
+        changes.append((FILE_GONE if gone else FILE_STASHED, ", ".join(file["path"] for file in gone or missing)))
     return changes
 
 

@@ -68,7 +68,8 @@ def test_work_follows_a_renamed_branch_and_not_its_old_name(user):
     user.sh("git switch -q main")
     user.session().turn(OTHER, "b.py")
     user.sh("git branch -m retries fix/retries && git branch -m fix/retries feat/retries && git switch -q feat/retries")
-    assert TASK in user.resume().context
+    assert TASK in (context := user.resume().context)
+    assert "Warning: the branch was renamed (feat/retries)" in context
     user.sh("git switch -qc retries main")
     assert TASK not in user.resume().context
     user.session().turn("Remove the legacy invoice exporter", "c.py")
@@ -94,6 +95,17 @@ def test_a_session_whose_start_was_never_seen_inherits(user, prompt, kept):
     cache = user.json("show")["hot_cache"]
     assert cache["active_task"]["description"].startswith(TASK if kept else OTHER)
     assert cache["recent_decisions"] == kept
+
+
+@pytest.mark.parametrize("stash", ["git stash -qu", "git add . && git stash -q"])
+def test_a_stashed_file_is_not_called_gone(user, stash):
+    user.session().turn(TASK, "src/a.py", "b.py")
+    user.sh(f"mv b.py .. && {stash} && mv ../b.py .")
+    assert "Warning: a file is stashed (src/a.py)." in user.resume().context
+    user.sh("rm b.py")
+    assert "Warning: a listed file is gone (b.py)." in user.resume().context
+    user.sh("git stash drop")
+    assert "gone (b.py, src/a.py)." in user.resume().context
 
 
 def submodule(user):
