@@ -44,7 +44,7 @@ def _blend(journal: Journal, route: Route, shown: set[str]) -> blend.Blend:
     if route == "off":
         return blend.Blend([], [], 0)
     with Store(wait=_WAIT_SECONDS) as store:
-        return blend.choose(store, journal.project.id, *store.view(), shown)
+        return blend.choose(store, journal.project.id, *store.view(), shown, journal.project.superproject_ids())
 
 
 def _not_in_file(facts: list[Fact], chosen: blend.Blend, route: Route) -> list[Fact]:
@@ -60,7 +60,7 @@ def recall(journal: Journal, prompt: str) -> str:
     from hotctx.core.facts import search
 
     with Store(wait=_WAIT_SECONDS) as store:
-        where, parameters = visible(journal.project.id, DEFAULT_NAMESPACE)
+        where, parameters = visible(journal.project.id, DEFAULT_NAMESPACE, journal.project.superproject_ids())
         found = store.numbered(search.relevant(store.connection, prompt, where, parameters, _CANDIDATES))
     if not found:
         return ""

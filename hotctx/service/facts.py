@@ -56,7 +56,7 @@ def ingest_files(
 
 def in_force(project: Project, namespace: str | None) -> list[Fact]:
     """This project's and the global ones, oldest first."""
-    return list(_selected(*visible(project.id, namespace)))
+    return list(_selected(*visible(project.id, namespace, project.superproject_ids())))
 
 
 def everything(project: Project | None) -> Iterator[Fact]:
@@ -79,7 +79,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
     notice = ""
     with Store() as store:
         # Twice the limit, since a project's fact may have a global twin.
-        arguments = (store.connection, query, *visible(project.id, namespace), 2 * limit)
+        arguments = (store.connection, query, *visible(project.id, namespace, project.superproject_ids()), 2 * limit)
         try:
             rowids = semantic.fused(*arguments)
         except HotctxError as error:
@@ -98,7 +98,7 @@ def context(project: Project, namespace: str, size: int | None, *, rebuild: bool
         if rebuild:
             store.set_view(namespace, size)
             claude_md.refresh(store)
-        return blend.choose(store, project.id, namespace, size, shown)
+        return blend.choose(store, project.id, namespace, size, shown, project.superproject_ids())
 
 
 def why_no_blend(project: Project) -> str | None:
@@ -118,7 +118,8 @@ def prime(project: Project) -> str:
     try:
         if database.exists() and not why_no_blend(project):
             with Store() as store:
-                chosen = blend.choose(store, project.id, *store.view(), in_context.keys_in(resume.snapshot))
+                shown = in_context.keys_in(resume.snapshot)
+                chosen = blend.choose(store, project.id, *store.view(), shown, project.superproject_ids())
             parts.append(render.for_model(chosen.facts))
     except HotctxError as error:
         parts.append(f"No facts: {error}")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hotctx.core.facts import dating
-from hotctx.core.facts.fact import cost, key
+from hotctx.core.facts.fact import STANDING, cost, key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from hotctx.core.facts.store import Store
     from hotctx.core.model import Fact
@@ -38,8 +38,13 @@ def pinned(store: Store, namespace: str, size: int | None) -> list[Fact]:
     return fitting(candidates, size or SIZE, _PINNED_TOKENS)
 
 
-def choose(store: Store, project: str, namespace: str, size: int | None, shown: set[str]) -> Blend:
-    """In the order of the kinds. `shown` has the keys of what the session gets anyway."""
+def choose(
+    store: Store, project: str, namespace: str, size: int | None, shown: set[str], superprojects: Sequence[str] = ()
+) -> Blend:
+    """In the order of the kinds. `shown` has the keys of what the session gets anyway.
+
+    A submodule also gets the standing facts of its `superprojects`, after its own.
+    """
     size = size or SIZE
     first = pinned(store, namespace, size)
     seen = shown | {key(fact["text"]) for fact in first}
@@ -49,6 +54,8 @@ def choose(store: Store, project: str, namespace: str, size: int | None, shown: 
     for kind, quota in QUOTAS.items():
         # Twice the size, since some may be repeats or too long.
         own, common = (store.latest(scope, namespace, kind, 2 * size) for scope in (project, None))
+        for parent in superprojects if kind in STANDING else ():
+            own += store.latest(parent, namespace, kind, 2 * size)
         taken = sum(fact["kind"] == kind for fact in first)
         if kind == "directive":
             directives = {key(fact["text"]) for fact in own + common}
@@ -67,7 +74,7 @@ def choose(store: Store, project: str, namespace: str, size: int | None, shown: 
     chosen = fitting([*first, *slotted, *ordered], size, tokens)
     chosen.sort(key=lambda fact: (list(QUOTAS).index(fact["kind"]), fact["project"] is None))
     given = len(directives & (shown | {key(fact["text"]) for fact in chosen}))
-    left_out = store.count_directives(project, namespace) - given if given < len(directives) else 0
+    left_out = store.count_directives([project, *superprojects], namespace) - given if given < len(directives) else 0
     return Blend(chosen, first, left_out, tokens)
 
 

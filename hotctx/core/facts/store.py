@@ -25,10 +25,11 @@ _INSERT = f"INSERT INTO facts (key, {', '.join(FIELDS)}) VALUES (?{', ?' * len(F
 _BLENDABLE = "status = 'active' AND source != 'decision' AND project IS ? AND namespace = ? AND kind = ?"
 
 
-def visible(project: str, namespace: str | None) -> tuple[str, list[object]]:
+def visible(project: str, namespace: str | None, superprojects: Sequence[str] = ()) -> tuple[str, list[object]]:
     """The condition for the facts in force in a project, and its parameters. None stands for every namespace."""
-    where = f"{IN_SCOPE} AND facts.status = 'active' AND (facts.kind != 'session' OR facts.mentioned > ?)"
-    parameters = [project, time.time() - DAY]
+    inherited = f" OR (facts.project = ? AND facts.kind IN {facts.STANDING})" * len(superprojects)
+    where = f"({IN_SCOPE}{inherited}) AND facts.status = 'active' AND (facts.kind != 'session' OR facts.mentioned > ?)"
+    parameters = [project, *superprojects, time.time() - DAY]
     return (f"{where} AND facts.namespace = ?", [*parameters, namespace]) if namespace else (where, parameters)
 
 
@@ -53,10 +54,12 @@ class Store(Database):
         where = f"{_BLENDABLE} AND mentioned > ? ORDER BY place, mentioned DESC, number DESC LIMIT ?"
         return list(self.select(where, [project, namespace, kind, since, limit]))
 
-    def count_directives(self, project: str, namespace: str) -> int:
-        keys = f"SELECT key FROM facts WHERE {_BLENDABLE}"
-        scopes = [project, namespace, "directive", None, namespace, "directive"]
-        return int(self.connection.execute(f"SELECT count(*) FROM ({keys} UNION {keys})", scopes).fetchone()[0])
+    def count_directives(self, projects: Sequence[str], namespace: str) -> int:
+        """Theirs and the global ones."""
+        scopes = [*projects, None]
+        keys = " UNION ".join([f"SELECT key FROM facts WHERE {_BLENDABLE}"] * len(scopes))
+        parameters = [each for scope in scopes for each in (scope, namespace, "directive")]
+        return int(self.connection.execute(f"SELECT count(*) FROM ({keys})", parameters).fetchone()[0])
 
     def twin(self, fact: Fact, project: str | None) -> Fact | None:
         """The stored fact of `project`, or the global one, that says the same. An active one comes first."""

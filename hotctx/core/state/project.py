@@ -80,6 +80,9 @@ class Project:
         is_further_out = len(parent.checkout.common_dir or "") < len(self.checkout.common_dir or "")
         return [parent, *(parent.superprojects() if is_further_out else ())]
 
+    def superproject_ids(self) -> list[str]:
+        return [parent.id for parent in self.superprojects()]
+
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
         return layout.state(layout.PROJECTS, self.id, *parts)

@@ -137,6 +137,18 @@ def test_what_turns_a_repository_off_covers_its_submodules(user):
     assert OTHER not in user.resume().context
 
 
+def test_a_submodule_gets_its_parents_rules_and_gives_it_none(user):
+    folders, rule, own = submodule(user), "Always sign your commits", "Never bump the version by hand"
+    user.run("remember", "--project", rule)
+    user.run("remember", "--project", own, cwd=folders[0])
+    for folder in folders:
+        assert rule in user.resume(cwd=folder).context
+    assert own in user.resume(cwd=folders[1]).context
+    assert rule in user.run("context", cwd=folders[0]).stdout
+    assert own not in user.resume().context
+    assert rule not in user.resume(cwd=user.make_repo("work/api/unrelated")).context
+
+
 def test_exclude_warns_of_a_missing_folder(user):
     assert "privat," in user.run("config", "exclude", "privat").stderr
     assert user.run("config", "exclude", user.home).stderr == ""
