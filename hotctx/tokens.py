@@ -9,6 +9,7 @@ import functools
 import os
 import re
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,12 +32,16 @@ _growing = threading.Lock()  # Or a thread takes an encoding that still lacks it
 
 
 def count(text: str) -> int:
-    text = well_formed(text)
-    if not text:
-        return 0
+    return count_each([well_formed(text)])[0]
+
+
+def count_each(texts: Sequence[str]) -> list[int]:
+    """Of well-formed texts. Quicker than one at a time, when the vocabulary may grow for each."""
+    if not any(texts):
+        return [0] * len(texts)
     with _growing:
-        encoding = _vocabulary().encoding_for(text)
-    return len(encoding.encode_ordinary(text))
+        encoding = _vocabulary().encoding_for(texts)
+    return [len(encoding.encode_ordinary(text)) for text in texts]
 
 
 def count_fact(fact: Fact) -> None:
@@ -64,12 +69,12 @@ class _Vocabulary:
         self._effort = 0
         self._encoding: tiktoken.Encoding | None = None
 
-    def encoding_for(self, text: str) -> "tiktoken.Encoding":
+    def encoding_for(self, texts: Sequence[str]) -> "tiktoken.Encoding":
         import tiktoken
 
         if self._effort > _MAX_EFFORT:
             return whole_encoding()
-        words = {"".join(parts).encode() for parts in _SPACED_WORDS.findall(text)} - self._words
+        words = {"".join(parts).encode() for text in texts for parts in _SPACED_WORDS.findall(text)} - self._words
         self._effort += sum(len(word) ** 2 // 2 for word in words)
         if self._effort > _MAX_EFFORT:
             return whole_encoding()

@@ -13,6 +13,9 @@ LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "
 RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
 DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
 TOLD = "told"  # An empty file for each trouble that the user has been told of.
+HISTORY, HISTORY_LOCK, INDEXING_LOCK = "history.db", "history.db.lock", "history.db.indexing.lock"
+UNINDEXED = "unindexed"  # A mark for each session that has changed since the history's index read it.
+IMPORTED = "imported-transcripts.log"  # Hashes of the transcripts that `import --all` has been through.
 PROJECTS, ROOTS = "projects", "roots"
 # What a purge deletes, as patterns. Other programs have files called CONFIG and RENDERED_FACTS, so it checks those.
 _HASH = "[0-9a-f]" * 16
@@ -20,12 +23,14 @@ DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
     *(f"{ERASURES}/{_HASH}{ERASURE}*", ERASURES_LOCK, f"{RENDERED_FACTS}.*.tmp"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
+    *(f"{HISTORY}*", UNINDEXED, IMPORTED),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )
 
 # In a project's folder: see `Project.path`. Braces stand for a worktree's key.
 JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its key.
 SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
+NOTES = "notes"  # The last snapshot of each session whose journal is gone, named as in SESSIONS.
 PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
 RECENT, CLEARED = "recent.json", "cleared-{}.json"
 HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock of each server that gets it.

@@ -16,7 +16,7 @@ from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.model import Fact, Snapshot, Work
 from hotctx.core.snapshot import store
-from hotctx.core.state import erasures, marks
+from hotctx.core.state import erasures, marks, unindexed
 from hotctx.core.state.erasures import Erasure
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
@@ -24,6 +24,7 @@ from hotctx.core.state.project import Project
 from hotctx.core.util import fastjson, fsutil, log
 from hotctx.core.util.text import is_unspaced
 from hotctx.extract import Replay
+from hotctx.history import indexing
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
 
@@ -38,11 +39,12 @@ class Sieve:
     def __init__(self, texts: Sequence[str] = ()) -> None:
         longest = (sorted(re.findall(r"[^\W_]+", text), key=len)[-_SIEVE_WORDS:] for text in texts)
         self._wanted = [[_as_stored(word) for word in reversed(words)] for words in longest]
+        self.is_blind = not self._wanted
 
     def passes(self, path: str | Path) -> bool:
         try:
             with open(path, "rb", buffering=0) as file:
-                if not self._wanted:
+                if self.is_blind:
                     return True
                 fsutil.lock(file.fileno())  # A hook that hasn't seen the marks may be writing.
                 data = file.read().lower()
@@ -139,6 +141,7 @@ def finish(erasure: Erasure, sieve: Sieve, report: Report, track: Track = iter) 
     scrub_facts(erasure, report)
     if erasure.global_keys or erasure.own_keys:
         removal.wipe_traces()
+    indexing.update(unless_lost=True)
     erasure.end()
 
 
@@ -237,7 +240,14 @@ def _leftovers(scrub: Scrub) -> None:
                 fsutil.remove(path)
 
 
-STEPS = (_journals, _snapshots, _recent_tasks, _leftovers)
+def _history(scrub: Scrub) -> None:
+    """The index follows the files, so this comes last. After a kill, what was found is no longer known."""
+    if scrub.found or scrub.sieve.is_blind:
+        unindexed.mark(scrub.project.id)
+        unindexed.note(unindexed.TRACES)
+
+
+STEPS = (_journals, _snapshots, _recent_tasks, _leftovers, _history)
 
 
 def _log(report: Report) -> None:

@@ -8,6 +8,7 @@ from hotctx.core.events import Event
 from hotctx.core.language.statements import normal
 from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.core.snapshot import choose, store
+from hotctx.core.state import unindexed
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
@@ -38,6 +39,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
         save.save(project, snapshot, as_current=as_current)
         for other in worktrees.for_other_branches(project, snapshot, replay.events):
             save.offer(project, other)
+    unindexed.mark(project.id, journal.key)
     session_facts.from_session(journal, replay, before)
     return snapshot
 

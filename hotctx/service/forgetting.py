@@ -17,10 +17,11 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.facts.fact import key
 from hotctx.core.model import Fact
 from hotctx.core.snapshot import store
-from hotctx.core.state import erasures, marks
+from hotctx.core.state import erasures, marks, unindexed
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.text import one_line, shorten
+from hotctx.history import indexing
 from hotctx.persist import scrubbing
 from hotctx.sync import service as team
 
@@ -69,11 +70,13 @@ def clear(project: Project) -> None:
     """Delete a project's journals, snapshots and facts. What was forgotten stays so."""
     with locks.locked(project):
         for name in fsutil.list_folder(project.path()):
-            if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.PENDING):
+            if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.NOTES, layout.PENDING):
                 shutil.rmtree(project.path(name))
             elif name != layout.FORGOTTEN and not name.endswith(layout.LOCK):
                 fsutil.remove(project.path(name))
+        unindexed.mark(project.id)
         removal.clear(project.id)
+    indexing.update(project, unless_lost=True)
 
 
 def _erase(

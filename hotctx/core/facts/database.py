@@ -94,19 +94,27 @@ def exists() -> bool:
 class Database:
     """Open for one `with` block, and created if need be. With `write`, the block is one transaction."""
 
+    # A subclass may name another file.
+    NAME, LOCK, STEPS = layout.FACTS, layout.FACTS_LOCK, MIGRATIONS
+    REWRITE_TERMS = "INSERT INTO facts_index (facts_index) VALUES ('rebuild')"
+
+    @classmethod
+    def path(cls) -> str:
+        return layout.state(cls.NAME)
+
     def __init__(self, *, write: bool = False, wait: float = WAIT_SECONDS) -> None:
         self._write = write
         self._wait = wait
 
     def __enter__(self) -> Self:
-        if not exists():
-            fsutil.touch(layout.facts())  # SQLite gives the log this file's mode.
+        if not os.path.exists(self.path()):
+            fsutil.touch(self.path())  # SQLite gives the log this file's mode.
         try:
-            self.connection = fastsqlite.connect(layout.facts(), timeout=self._wait, isolation_level=None)
+            self.connection = fastsqlite.connect(self.path(), timeout=self._wait, isolation_level=None)
         except fastsqlite.Error as error:
-            raise _explained(error) from None
+            raise _explained(error, self.path()) from None
         try:
-            if self._version() < len(MIGRATIONS):
+            if self._version() < len(self.STEPS):
                 self._migrate()
             if self._write:
                 self.begin()
@@ -124,7 +132,7 @@ class Database:
         finally:
             self.connection.close()  # Rolls back what is not committed.
         if isinstance(error, fastsqlite.Error):
-            raise _explained(error) from None
+            raise _explained(error, self.path()) from None
 
     def begin(self) -> None:
         """Become the one writer, until the block ends."""
@@ -133,29 +141,29 @@ class Database:
 
     def wipe_traces(self) -> None:
         """Commit, and rewrite the index, the file and its log, each of which may keep a copy of what was deleted."""
-        self.connection.execute("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")
+        self.connection.execute(self.REWRITE_TERMS)
         self.connection.commit()
         self.connection.execute("PRAGMA temp_store = MEMORY")
         self.connection.execute("VACUUM")
         if self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise HotctxError(f"deleted, but a copy stays in {layout.facts()} until another program closes that file")
+            raise HotctxError(f"deleted, but a copy stays in {self.path()} until another program closes that file")
 
     def _version(self) -> int:
         version: int = self.connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise NewerFormatError(layout.facts(), version)
+        if version > len(self.STEPS):
+            raise NewerFormatError(self.path(), version)
         return version
 
     def _migrate(self) -> None:
         from hotctx.core.language.terms import TOKENIZER
 
         # A change of journal mode doesn't wait for its turn, as other statements do.
-        with open(layout.state(layout.FACTS_LOCK), "wb", opener=fsutil.open_private) as guard:
+        with open(layout.state(self.LOCK), "wb", opener=fsutil.open_private) as guard:
             fsutil.lock(guard.fileno())
             done = self._version()
             if not done:
                 self.connection.execute("PRAGMA journal_mode = WAL")
-            for number, statements in enumerate(list(MIGRATIONS.values())[done:], done + 1):
+            for number, statements in enumerate(list(self.STEPS.values())[done:], done + 1):
                 self.begin()
                 for statement in statements:
                     self.connection.execute(statement.replace("{tokenizer}", TOKENIZER.replace("'", "''")))
@@ -168,23 +176,23 @@ def check() -> None:
     if not exists():
         return
     if not os.path.getsize(layout.facts()):
-        raise _damaged("it is empty")  # SQLite would take it for a new one.
+        raise _damaged("it is empty", layout.facts())  # SQLite would take it for a new one.
     with Database() as database:
         (verdict,) = database.connection.execute("PRAGMA quick_check(1)").fetchone()
         database.connection.execute("SELECT count(*) FROM facts, view").fetchone()
     if verdict != "ok":
-        raise _damaged(" ".join(verdict.split()))
+        raise _damaged(" ".join(verdict.split()), layout.facts())
 
 
-def _damaged(cause: str) -> HotctxError:
+def _damaged(cause: str, path: str) -> HotctxError:
     cure = "restore it, or move it away to start afresh"
-    return fsutil.DamagedFileError(f"the database {layout.facts()} is damaged ({cause}): {cure}")
+    return fsutil.DamagedFileError(f"the database {path} is damaged ({cause}): {cure}")
 
 
-def _explained(error: Exception) -> HotctxError:
+def _explained(error: Exception, path: str) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
-        return HotctxError(f"{layout.facts()} is locked by another process: try again when that has ended")
+        return HotctxError(f"{path} is locked by another process: try again when that has ended")
     if type(error) is fastsqlite.DatabaseError or "no such table" in cause or "no such column" in cause:
-        return _damaged(cause)
-    return HotctxError(f"can't use the database {layout.facts()}: {cause}")
+        return _damaged(cause, path)
+    return HotctxError(f"can't use the database {path}: {cause}")

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 DEFAULT = "claude"
 # Each key is a module of this package, with a `HOST`.
 TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI", "opencode": "OpenCode"}
+# The command that opens a session again, given its id.
+REOPEN = {
+    "claude": "claude --resume",
+    "codex": "codex resume",
+    "gemini": "gemini --resume",
+    "opencode": "opencode --session",
+}
 
 
 def load(agent: str) -> Host:

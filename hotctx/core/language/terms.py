@@ -3,6 +3,7 @@
 from hotctx.core.util.text import is_unspaced
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
+MAX_QUERY_WORDS = 200
 
 FUNCTION_WORDS = frozenset(
     """a about above actually after again all already also am an and another any anything are aren't as at be because
@@ -44,6 +45,13 @@ def words(text: str) -> list[str]:
     return [word.removesuffix("'s") for word in bare if word.isalnum() or any(map(str.isalnum, word))]
 
 
+def of_query(query: str) -> list[str]:
+    """What to search for. In statements "what" and "did" are rare, and would count for much, so they are left out."""
+    whole = list(dict.fromkeys(words(query)))[:MAX_QUERY_WORDS]
+    parts = [part for word in whole for part in "".join(c if c.isalnum() else " " for c in word).split()]
+    return [word for word in dict.fromkeys(whole + parts) if word not in FUNCTION_WORDS and _is_term(word)] or whole
+
+
 def stem(word: str) -> str:
     """The same for most forms of an English word in lower case."""
     if len(word) <= 3 or not word.isalpha():
@@ -57,6 +65,10 @@ def stem(word: str) -> str:
 def as_query(word: str) -> str:
     """Quoted, so that nothing in it is syntax."""
     return f'"{word}"*' if len(word) == 1 and is_unspaced(word) else f'"{word}"'
+
+
+def _is_term(word: str) -> bool:
+    return len(word) > 1 or not word.isascii() or word not in "dmst"  # What is left of I'd, I'm, it's and don't.
 
 
 def _pairs(char: str) -> bool:

@@ -42,8 +42,27 @@ def branch_slots(project: Project, branches: list[str | None]) -> list[str]:
 
 
 def own_paths(project: Project) -> list[str]:
-    keys = {name.partition(".")[0] for name in fsutil.list_folder(project.path(layout.SESSIONS))}
-    return [own_path(project, key) for key in keys]
+    """Those of sessions whose journals are gone too."""
+    own = (own_path(project, key) for key in _keys(project, layout.SESSIONS))
+    return [*own, *(note_places(project, key)[1] for key in _keys(project, layout.NOTES))]
+
+
+def note_places(project: Project, session: str) -> tuple[str, str]:
+    """Where a session's snapshot is while it has a journal, and where it stays afterwards."""
+    return own_path(project, session), project.path(layout.NOTES, session + layout.OWN_SNAPSHOT)
+
+
+def note(project: Project, session: str) -> Snapshot | None:
+    """A session's last snapshot, however old. None if it has only taken over another's, or ran elsewhere."""
+    own, kept = note_places(project, session)
+    has_journal = os.path.exists(project.path(layout.JOURNALS, session + layout.JOURNAL))
+    found = filter(None, map(read, (own, kept) if has_journal else (kept,)))
+    return next((snapshot for snapshot in found if snapshot["origin"]["session"] == session), None)
+
+
+def session_keys(project: Project) -> set[str]:
+    """Of every session of which anything is stored."""
+    return _keys(project, layout.JOURNALS) | _keys(project, layout.SESSIONS) | _keys(project, layout.NOTES)
 
 
 def read(path: str) -> Snapshot | None:
@@ -91,6 +110,10 @@ def read_cache(path: str, key: str) -> Any:
 
         return mask_again(stored)
     return stored
+
+
+def _keys(project: Project, folder: str) -> set[str]:
+    return {name.partition(".")[0] for name in fsutil.list_folder(project.path(folder))}
 
 
 def _slot_ending(branch: str | None) -> str:

@@ -1,0 +1,84 @@
+"""search and log."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+
+import click
+
+from hotctx import service
+from hotctx.core.util.log import timestamp
+from hotctx.history import render
+from hotctx.service import history
+
+_all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")
+_HINT = "`hotctx import --all` takes in the transcripts of earlier sessions."
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # A flag is a fair thing to search for.
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option("--limit", default=10, show_default=True, help="The most results to show.")
+@_all_projects
+@click.option("--json", "as_json", is_flag=True, help='[{"session_id", "project", "branch", "at", "by", "text"}]')
+def search(words: tuple[str, ...], limit: int, all_projects: bool, as_json: bool) -> None:
+    """Search what was said and done in past sessions.
+
+    It looks through prompts, replies, answers, commit subjects, file names and notes. The best result comes first,
+    each with the command that reopens its session.
+    """
+    hits = history.search(history.scope(service.here(), all_projects=all_projects), " ".join(words), limit)
+    if as_json:
+        _print_json(
+            {
+                "session_id": hit.session.session_id,
+                "project": hit.session.project,
+                "branch": hit.branch,
+                "at": timestamp(hit.at),
+                "by": hit.by,
+                "text": hit.text,
+            }
+            for hit in hits
+        )
+    elif not hits:
+        click.echo(f"{render.NO_HITS} {_HINT if all_projects else 'Try --all-projects.'}")
+    elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        click.echo(render.hits(hits, lambda word: click.style(word, fg="yellow", bold=True)))
+    else:
+        click.echo(render.hits(hits))
+
+
+@click.command()
+@click.option("--since", metavar="DATE|7d", help="Only from this date on, or within this span: 12h, 7d, 2w.")
+@_all_projects
+@click.option("--json", "as_json", is_flag=True, help="A list, with each session's id, times, task and status.")
+def log(since: str | None, all_projects: bool, as_json: bool) -> None:
+    """List past sessions by day, the newest first.
+
+    `hotctx log --since 1d --all-projects` reads as a stand-up report.
+    """
+    sessions = history.log(history.scope(service.here(), all_projects=all_projects), since)
+    if as_json:
+        _print_json(
+            {
+                "session_id": session.session_id,
+                "project": session.project,
+                "branch": session.branch,
+                "agent": session.agent,
+                "started": timestamp(session.started),
+                "ended": timestamp(session.ended),
+                "task": session.task,
+                "status": session.status,
+            }
+            for session in sessions
+        )
+    elif sessions or since:
+        click.echo(render.log(sessions, by_project=all_projects))
+    else:
+        click.echo(f"{render.NO_SESSIONS} {_HINT}")
+
+
+def _print_json(items: Iterable[dict[str, str | None]]) -> None:
+    """One on each line, since indenting thousands would take longer than finding them."""
+    lines = ",\n".join(f"  {line}" for line in map(json.JSONEncoder(ensure_ascii=False).encode, items))
+    click.echo(f"[\n{lines}\n]" if lines else "[]")

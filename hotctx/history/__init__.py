@@ -1,0 +1,120 @@
+"""The history: past sessions with their notes, and what was said in them.
+
+`sessions` and `search` bring the index up to date first. Each takes the ids of some projects, or None for all.
+"""
+
+import os
+import shlex
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from hotctx.core import hosts, layout
+from hotctx.core.history import excerpts, query
+from hotctx.core.history.index import Index
+from hotctx.core.language import terms
+from hotctx.core.state import unindexed
+from hotctx.core.util import fsutil
+from hotctx.history import indexing
+
+_Found = TypeVar("_Found")
+
+_EXCERPT_CHARS = 240
+_EFFORT = 2000
+_SESSIONS = """SELECT number, session_id, project, name, root, folder, agent, branch, started, ended, task, status,
+    status_is_sure, {note} FROM sessions JOIN projects ON projects.id = project WHERE {where}"""
+
+
+class Session(NamedTuple):
+    number: int  # In the index, and only until that is rebuilt.
+    session_id: str
+    project_id: str
+    project: str  # Its name.
+    root: str
+    folder: str  # Where it was launched, relative to `root`.
+    agent: str
+    branch: str | None
+    started: float  # These five are None for a session that `search` found and that left no note.
+    ended: float  # The last activity.
+    task: str
+    status: str  # The best guess. Text for people shows it only if it is sure.
+    status_is_sure: bool
+    note: str | None  # As a next session would read it, without its header. Only with `with_notes`.
+
+    @property
+    def reopen(self) -> str:
+        """The shell command that opens it again in its agent. Empty if there is none."""
+        command = hosts.REOPEN.get(self.agent)
+        if not command or not self.session_id[:1].isalnum():  # A dash would make it an option.
+            return ""
+        folder = os.path.normpath(os.path.join(self.root, self.folder))
+        return f"cd {shlex.quote(folder)} && {command} {shlex.quote(self.session_id)}"
+
+
+class Hit(NamedTuple):
+    session: Session
+    at: float
+    branch: str | None
+    by: str  # user, agent or note.
+    kind: str  # The event's, or "note".
+    text: str  # The excerpt, on one line.
+    marks: list[tuple[int, int]]  # Where the query's words start and end in it, in order and apart.
+
+
+def sessions(projects: Sequence[str] | None, since: float = 0, *, with_notes: bool = False) -> list[Session]:
+    """Those that left a note and were active at or after `since`, the newest first."""
+    where, parameters = _scope(projects)
+    where += " AND task IS NOT NULL AND ended >= ? ORDER BY ended DESC"
+    listing = _SESSIONS.format(note="note" if with_notes else "NULL", where=where)
+    return _read(lambda index: list(map(Session._make, index.connection.execute(listing, [*parameters, since]))))
+
+
+def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
+    """The best first. Any text is a query, and none of it is syntax."""
+    words = terms.of_query(text)
+    roots = excerpts.roots(words)
+
+    def find(index: Index) -> list[Hit]:
+        hits: list[Hit] = []
+        for entry in query.best(index.connection, words, *_scope(projects), limit, max(_EFFORT, 10 * limit)):
+            sizes = [len(passage) + 1 for passage in entry.passages]
+            excerpt, _, _ = excerpts.choose(entry.passages, sizes, roots, _EXCERPT_CHARS)
+            earlier = (hit.text for hit in hits if hit.session.number == entry.session or entry.kind == "note")
+            if not excerpts.repeats(excerpt, earlier):
+                row = index.connection.execute(_SESSIONS.format(note="NULL", where="number = ?"), [entry.session])
+                session, marks = Session._make(row.fetchone()), _marks(excerpt, roots)
+                hits.append(Hit(session, entry.at, entry.branch, entry.speaker, entry.kind, excerpt, marks))
+            if len(hits) == limit:
+                break
+        return hits
+
+    return _read(find)
+
+
+def _read(find: Callable[[Index], list[_Found]]) -> list[_Found]:
+    def attempt() -> list[_Found]:
+        indexing.update()
+        if not os.path.exists(layout.state(layout.HISTORY)):
+            return []
+        with Index() as index:
+            index.connection.execute("BEGIN")  # So that all its queries see one state.
+            return find(index)
+
+    try:
+        return attempt()
+    except fsutil.DamagedFileError:
+        unindexed.note(unindexed.DAMAGE)
+        return attempt()
+
+
+def _scope(projects: Sequence[str] | None) -> tuple[str, Sequence[str]]:
+    return ("true", ()) if projects is None else (f"project IN ({','.join('?' * len(projects))})", projects)
+
+
+def _marks(text: str, roots: set[str]) -> list[tuple[int, int]]:
+    marks: list[tuple[int, int]] = []
+    for start, end, _ in sorted(excerpts.matches(text, roots)):
+        if marks and start <= marks[-1][1]:
+            start, before = marks.pop()
+            end = max(end, before)
+        marks.append((start, end))
+    return marks

@@ -1,0 +1,44 @@
+"""The history in words, for people and for models. Dates are local."""
+
+import itertools
+import time
+from collections.abc import Callable, Sequence
+
+from hotctx.core import hosts
+from hotctx.core.util.text import one_line
+from hotctx.history import Hit, Session
+
+NO_HITS = "Nothing that was said matches."
+NO_SESSIONS = "No sessions."
+_SOURCES = {"commit": "commit", "file": "edited file"}
+
+
+def hits(found: Sequence[Hit], mark: Callable[[str], str] = "«{}»".format) -> str:
+    return "\n\n".join(_hit(hit, mark) for hit in found) or NO_HITS
+
+
+def log(sessions: Sequence[Session], *, by_project: bool) -> str:
+    """By day, the newest first."""
+    lines = []
+    timed = ((time.localtime(session.ended), session) for session in sessions)
+    for _, group in itertools.groupby(timed, key=lambda each: each[0][:3]):
+        day = list(group)
+        lines += ["", time.strftime("%A %Y-%m-%d", day[0][0])]
+        projects: dict[str, list[str]] = {}
+        for ended, session in day:
+            status = f" [{session.status}]" if session.status_is_sure else ""
+            place = ", ".join(filter(None, (session.branch, hosts.TITLES.get(session.agent, session.agent))))
+            line = one_line(f"{session.task}{status} ({place})")
+            projects.setdefault(session.project, []).append(f"{ended.tm_hour:02}:{ended.tm_min:02}  {line}")
+        for name, listed in projects.items():
+            lines += [f"  {name}", *(f"    {line}" for line in listed)] if by_project else [f"  {x}" for x in listed]
+    return "\n".join(lines[1:]) or NO_SESSIONS
+
+
+def _hit(hit: Hit, mark: Callable[[str], str]) -> str:
+    text = hit.text
+    for start, end in reversed(hit.marks):
+        text = text[:start] + mark(text[start:end]) + text[end:]
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(hit.at))
+    heading = " · ".join(filter(None, (when, hit.session.project, hit.branch, _SOURCES.get(hit.kind, hit.by))))
+    return "\n  ".join(filter(None, (one_line(heading), text, hit.session.reopen)))

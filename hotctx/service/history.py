@@ -1,0 +1,47 @@
+"""`search` and `log`, for the command line and for MCP."""
+
+import re
+import time
+from datetime import datetime, timedelta
+
+from hotctx import history, service
+from hotctx.core.errors import HotctxError
+from hotctx.core.facts.fact import MAX_LIMIT
+from hotctx.core.state import config, pending
+from hotctx.core.state.project import Project
+from hotctx.core.util.text import DAY, well_formed
+
+_UNITS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
+_DAYS_BACK = {"today": 0, "yesterday": 1}
+
+
+def scope(project: Project, *, all_projects: bool, for_agent: bool = False) -> list[str] | None:
+    """The projects to look at, with this one's unsaved work saved. An agent sees none in which hotctx is off."""
+    if pending.has_work(project):
+        service.current(project)
+    if not all_projects:
+        return [project.id]
+    return [each.id for each in Project.all() if not config.why_off(each, config.load(each))] if for_agent else None
+
+
+def search(projects: list[str] | None, query: str, limit: int) -> list[history.Hit]:
+    if not query.strip():
+        raise HotctxError("say what to search for")
+    if not 1 <= limit <= MAX_LIMIT:
+        raise HotctxError(f"the limit must be from 1 to {MAX_LIMIT}")
+    return history.search(projects, well_formed(query), limit)
+
+
+def log(projects: list[str] | None, since: str | None) -> list[history.Session]:
+    return history.sessions(projects, _moment(since.strip()) if since else 0)
+
+
+def _moment(text: str) -> float:
+    if span := re.fullmatch(r"([0-9]{1,6}) ?([mhdw])", text.lower()):
+        return time.time() - int(span[1]) * _UNITS[span[2]]
+    if text.lower() in _DAYS_BACK:
+        text = (datetime.now() - timedelta(days=_DAYS_BACK[text.lower()])).date().isoformat()
+    try:
+        return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+    except (ValueError, OverflowError):
+        raise HotctxError(f"{text[:40]!r} is no date such as 2026-03-14, and no span such as 12h, 7d or 2w") from None
