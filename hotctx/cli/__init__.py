@@ -17,6 +17,7 @@ _COMMANDS = {
     **{name: f"fields:{name}" for name in ("task", "decide", "block", "unblock")},
     **{name: f"team:{name}" for name in ("top", "sync", "metrics")},
     **{name: f"facts:{name}" for name in ("recall", "context", "export")},
+    **{name: f"history:{name}" for name in ("search", "log")},
     "clear": "forget:clear",
     "config": "settings:configure",
     "doctor": "doctor:doctor",

@@ -43,7 +43,8 @@ def search(words: tuple[str, ...], limit: int, all_projects: bool, as_json: bool
     elif not hits:
         click.echo(f"{render.NO_HITS} {_HINT if all_projects else 'Try --all-projects.'}")
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-        click.echo(render.hits(hits, lambda word: click.style(word, fg="yellow", bold=True)))
+        # As bytes, or the colours would be shown as escapes. A hit's own text is printable.
+        click.echo(render.hits(hits, lambda word: click.style(word, fg="yellow", bold=True)).encode())
     else:
         click.echo(render.hits(hits))
 

@@ -14,6 +14,7 @@ from hotctx.core.history.index import Index
 from hotctx.core.language import terms
 from hotctx.core.state import unindexed
 from hotctx.core.util import fsutil
+from hotctx.core.util.text import one_line
 from hotctx.history import indexing
 
 _Found = TypeVar("_Found")
@@ -47,7 +48,7 @@ class Session(NamedTuple):
         if not command or not self.session_id[:1].isalnum():  # A dash would make it an option.
             return ""
         folder = os.path.normpath(os.path.join(self.root, self.folder))
-        return f"cd {shlex.quote(folder)} && {command} {shlex.quote(self.session_id)}"
+        return f"cd {shlex.quote(folder)} && {command} {shlex.quote(one_line(self.session_id))}"
 
 
 class Hit(NamedTuple):

@@ -202,7 +202,8 @@ class _Reading(Iterable[Event]):
         self.header: Event | None = None
 
     def __iter__(self) -> Iterator[Event]:
-        for event, self.offset in self._journal.read(self.offset):
+        for event, offset in self._journal.read(self.offset):
+            self.offset = offset
             if event["kind"] == "session":
                 self.header = event
             yield mask_again(event) if event["kind"] in entries.SPEAKERS else event  # An earlier release masked less.

@@ -7,10 +7,12 @@ import filelock
 
 from hotctx.compose import locks
 from hotctx.core import layout
+from hotctx.core.errors import HotctxError
 from hotctx.core.state import pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
+from hotctx.history import indexing
 from hotctx.persist import follow_up, prune, session
 
 
@@ -30,8 +32,10 @@ def main(folder: str) -> None:
             queue.release()
             journals = save_pending(project)
         prune.old_journals()
+        _index(project)
         for journal in journals:
             follow_up.follow_up(journal)
+        _index(project)
         follow_up.exchange(project)
         if pending.is_forgetting():
             from hotctx.persist import scrubbing
@@ -42,6 +46,14 @@ def main(folder: str) -> None:
         raise SystemExit(1) from error
     finally:
         fsutil.stop_at_purge(False)
+
+
+def _index(project: Project) -> None:
+    """Only now, since a starting session may have been waiting for the lock."""
+    try:
+        indexing.update(project, wait=False)
+    except HotctxError as error:
+        log.error("history", error)
 
 
 def save_pending(project: Project) -> list[Journal]:

@@ -1,4 +1,4 @@
-"""Deleting journals some time after their last event. A branch's snapshot stays."""
+"""Deleting journals some time after their last event. A session's note and a branch's snapshot stay."""
 
 import time
 from collections.abc import Iterator
@@ -8,9 +8,10 @@ from pathlib import Path
 from hotctx.compose import locks
 from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
-from hotctx.core.state import config, journal
+from hotctx.core.snapshot import store
+from hotctx.core.state import config, journal, unindexed
 from hotctx.core.state.project import Project
-from hotctx.core.util import log
+from hotctx.core.util import fsutil, log
 from hotctx.core.util.text import DAY
 from hotctx.persist import session
 
@@ -65,6 +66,12 @@ def _save_at_last(folder: Path, path: Path, oldest: float) -> None:
 def _delete(project: Path, path: Path) -> None:
     with path.open("rb") as file:
         journal.check_version(str(path), file.readline())
+    own = project / layout.SESSIONS / (path.stem + layout.OWN_SNAPSHOT)
+    if (snapshot := store.read(str(own))) and snapshot["origin"]["session"] == path.stem:
+        fsutil.make_folder(str(project / layout.NOTES))
+        own.replace(project / layout.NOTES / own.name)
     for ending in (layout.OWN_SNAPSHOT, layout.CHECKPOINT):
         (project / layout.SESSIONS / (path.stem + ending)).unlink(missing_ok=True)
+    unindexed.mark(project.name, path.stem)  # Before too, since after a kill nothing would tell that it has gone.
     path.unlink()
+    unindexed.mark(project.name, path.stem)

@@ -7,7 +7,7 @@ from hotctx.core.facts.database import Database
 PLACE_BITS = 20
 
 # Append, and never edit.
-MIGRATIONS = {
+MIGRATIONS: dict[str, tuple[str, ...]] = {
     "sessions, and what was said in them": (
         "CREATE TABLE projects (id TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL)",
         """CREATE TABLE sessions (

@@ -1,0 +1,106 @@
+"""`search` and `log` over live sessions, and the index as a cache."""
+
+import os
+import sqlite3
+import time
+
+import pytest
+
+from hotctx import history
+from hotctx.core.history import excerpts
+from hotctx.core.util.text import DAY
+from hotctx.history import entries
+
+TASK = "Add retries to the HTTP client"
+REPLY = "The client retries now. We never retry POST, because the gateway would charge twice."
+
+
+def texts(user, *query, **options):
+    return [hit["text"] for hit in user.json("search", *query, **options)]
+
+
+def test_what_was_said_is_found_and_sessions_are_listed(user, monkeypatch):
+    session = user.session().turn(TASK, "src/http_client.py", reply=REPLY)
+    session.prompt("把连接池的大小改成二十, as at the café")
+    session.bash("git add . && git commit -qm 'Back off exponentially'")
+    session.stop()
+    other = user.make_repo("work/shop")
+    user.session(cwd=other).turn("Draw the basket icon", "icon.svg", reply="The gateway logo is beside it.")
+    with sqlite3.connect(user.state / "history.db") as index:  # Persist has kept it up.
+        assert index.execute("SELECT count(*) FROM entries WHERE kind = 'reply'").fetchone() == (3,)
+
+    hit = user.json("search", "what did we decide about retrying POST?")[0]
+    assert hit == {**hit, "session_id": session.id, "project": "api", "branch": "main", "by": "agent"}
+    assert list(hit) == ["session_id", "project", "branch", "at", "by", "text"]
+    shown = user.run("search", "retrying", "post", "--limit", "1").stdout.splitlines()
+    assert shown[0].endswith(" · api · main · agent")
+    assert "never «retry» «POST», because" in shown[1]
+    assert shown[2:] == [f"  cd {user.repo} && claude --resume {session.id}"]
+
+    listed = user.json("log", "--since", "1d", "--all-projects")
+    assert [(each["project"], each["agent"]) for each in listed] == [("shop", "claude"), ("api", "claude")]
+    assert list(listed[0]) == ["session_id", "project", "branch", "agent", "started", "ended", "task", "status"]
+    day, line = user.run("log", cwd=other).stdout.splitlines()
+    assert day[-10:] == listed[0]["ended"][:10]
+    assert "Draw the basket icon" in line
+    assert line.endswith("(main, Claude Code)")
+    assert user.json("log", "--since", "2999-01-01") == []
+    assert "such as 12h" in user.run("log", "--since", "soon", status=1).stderr
+
+    monkeypatch.setenv("HOTCTX_HOME", str(user.state))
+    here = [history.sessions(None)[1].project_id]
+    for query, marked in {"连接池": "连接池", "池": "池", "cafe": "café", "exponential": "exponentially"}.items():
+        first = history.search(here, query, 1)[0]
+        assert [first.text[start:end] for start, end in first.marks] == [marked]
+    assert history.search(here, "http_client.py", 1)[0].text == "src/http_client.py"
+    assert history.search(here, "basket", 5) == []
+    assert {hit.session.project for hit in history.search(None, "gateway", 5)} == {"api", "shop"}
+    for query in ('"POST', "POST AND", "NEAR(POST", "text:POST*", "-POST ^", "POST\0'; --", "POST " + "x " * 999):
+        assert "POST" in history.search(here, query, 1)[0].text
+    assert history.search(here, '"" * ()', 1) == []
+    assert user.errors() == ""
+
+
+def test_the_index_is_a_cache_and_notes_outlive_journals(user):
+    reply = f"{REPLY} The zebrafish fixture is slow. The quokka proxy is gone.\nDecision: Give up after five attempts"
+    user.session().turn(TASK, "client.py", reply=reply).turn("Now log each attempt", "client.py").end()
+    index, found = user.state / "history.db", texts(user, "zebrafish")
+    assert found
+    whole = index.read_bytes()
+    for damaged in (b"", b"not a database" * 99, whole[:4096] + b"\xff" * (len(whole) - 4096)):
+        index.write_bytes(damaged)
+        assert texts(user, "zebrafish") == found
+
+    user.run("forget", "zebrafish")
+    assert b"ebrafish" not in user.stored()
+    assert texts(user, "quokka")
+
+    for path in user.state.glob("projects/*/[js][oe]*/*"):
+        os.utime(path, (time.time() - 31 * DAY,) * 2)
+    user.session(cwd=user.make_repo("work/shop")).turn("Draw the basket icon", "icon.svg")
+    assert b"uokka" not in user.stored()
+    index.unlink()
+    assert len(user.json("log")) == 1
+    assert [(hit["by"], hit["text"]) for hit in user.json("search", "five")] == [
+        ("note", "Decision: Give up after five attempts")
+    ]
+
+    user.run("forget", "five attempts")
+    assert b"five" not in user.stored()
+    user.run("clear", "--yes")
+    assert b"attempt" not in user.stored()
+    assert [each["project"] for each in user.json("log", "--all-projects")] == ["shop"]
+    assert user.errors() == ""
+    user.run("uninstall", "--purge")
+    assert not user.state.exists()
+
+
+@pytest.mark.parametrize("filler", ["lorem ipsum ", "很长的句子", "x"])
+def test_an_excerpt_of_a_long_sentence_is_short_and_holds_the_match(filler):
+    event = {"kind": "reply", "at": 0, "text": f"{filler * 300} needle {filler * 300}"}
+    (entry,) = entries.of_events([event], None, set())
+    passages = entry.text.split("\n")
+    text, _, held = excerpts.choose(passages, [len(each) + 1 for each in passages], excerpts.roots(["needles"]), 240)
+    assert "needle" in text
+    assert len(text) <= 240
+    assert held
