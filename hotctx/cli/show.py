@@ -29,7 +29,7 @@ def show(form: str | None) -> None:
             raise HotctxError("that session's journal is gone, so there is nothing to send")
         click.echo(digest)
     elif hot_cache:
-        click.echo(resume.context)
+        click.echo(resume.for_people)
     elif reason := config.why_off(project, config.load(project)):
         click.echo(f"hotctx is off here: {reason}")
     else:

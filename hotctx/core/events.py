@@ -19,7 +19,8 @@ Kind = Literal[
     "answer",  # question, topic, text: the user's answer to a structured question.
     "feedback",  # text: what the user said on rejecting a tool call.
     "plan",  # text, status (approved, rejected).
-    "summary",  # text: the host's own recap of the session.
+    "summary",  # text, source (compaction): the host's own recap of the session.
+    "title",  # text, source (client, user, pull request): a name that the work was given.
     "todo",  # text, status (pending, in_progress, completed, deleted), id.
     "skill",  # name, text: a skill that the agent invoked, and its arguments.
     "file",  # path, action, holder. The path is relative to the worktree that holds the file.

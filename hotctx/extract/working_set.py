@@ -20,7 +20,7 @@ _RECENT_EDITS = 100
 _LATEST = {
     **dict.fromkeys(("inherit", "distilled", "usage", "compact"), 1),
     **dict.fromkeys(("remark", "summary", "plan", "end"), 3),
-    **dict.fromkeys(("prompt", "reply", "feedback", "start"), 10),
+    **dict.fromkeys(("prompt", "reply", "feedback", "start", "title"), 10),
     **dict.fromkeys(("set", "marker", "answer", "commit", "skill", "engram"), 30),
     "todo": 60,
     "shell": 200,

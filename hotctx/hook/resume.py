@@ -101,9 +101,9 @@ def _last_work(
     if basis != "own":
         _hand_over(snapshot, journal, as_own=basis == "cleared")
     changes = render.changes_since(snapshot, project.checkout)
-    context = render.for_model(snapshot, changes, now, invite=settings["markers"])
-    # A compaction interrupts nobody, so it needs no question.
-    return snapshot, context, render.for_user(snapshot, changes, now, agent, others, ask=source != "compact")
+    compacted = source == "compact"
+    context = render.for_model(snapshot, changes, now, invite=settings["markers"], compacted=compacted)
+    return snapshot, context, render.for_user(snapshot, changes, now, agent, others, compacted=compacted)
 
 
 def on_request(journal: Journal) -> str:

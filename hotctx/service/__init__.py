@@ -17,6 +17,7 @@ from hotctx.core.state.project import Project
 class Resume:
     snapshot: Snapshot | None
     context: str
+    for_people: str = ""  # Without what only the agent is asked to do.
 
 
 def here() -> Project:
@@ -49,7 +50,8 @@ def resume(project: Project) -> Resume:
     if snapshot is None:
         return Resume(None, render.INVITATION if settings["markers"] else "")
     changes = render.changes_since(snapshot, project.checkout)
-    return Resume(snapshot, render.for_model(snapshot, changes, time.time(), invite=settings["markers"]))
+    context = render.for_model(snapshot, changes, time.time(), invite=settings["markers"])
+    return Resume(snapshot, context, render.for_model(snapshot, changes, time.time(), invite=False))
 
 
 def set_field(project: Project, field: Field, text: str) -> str:

@@ -1,7 +1,8 @@
 """Claude Code's transcripts, from 1.0 to 2.1. The format is undocumented, so whatever is unknown is passed over.
 
 Only what the user and the agent said or did is read. Injected context, hotctx's own included, sits in attachments,
-request blobs, compact summaries and `isMeta` messages, and none of those gives an event.
+request blobs and `isMeta` messages, and none of those gives an event. What the client's own model wrote of the
+session is read too: its title, its recaps, and what a compaction's summary says of the current work.
 """
 
 import os
@@ -27,7 +28,10 @@ _INTERRUPTED = "[Request interrupted by user"
 _REJECTED = "The user doesn't want to proceed"
 _PLAN = "Implement the following plan:"
 _NO_REPLY = ("No response requested.", "(no content)")
-_RECAP_HINT = "(disable recaps in /config)"
+_RECAP_HINT = re.compile(r"\((?:disable|turn off) recaps[^()]{0,60}\)\s*$")
+_CURRENT_WORK = re.compile(
+    r"^[#*\d. ]{2,9}Current Work[:*]{0,3}\s(.{1,4000}?)(?=^[#*]{0,3} ?\d{1,2}\. |\Z)", re.M | re.S
+)
 _ANSWER = re.compile(r'"([^"]{1,1000})"="(.{0,2000}?)"(?=, "|\. |\.?$| user notes| selected)', re.DOTALL)
 _IMAGE = re.compile(r"^\[Image[^\]\n]{0,300}\]$", re.MULTILINE)
 
@@ -42,6 +46,8 @@ class ClaudeTranscript(Transcript):
         self._calls: dict[str, tuple[str, Json]] = {}
         self._queue: list[str] = []
         self._delivered: list[str] = []
+        self._titles: dict[str, str] = {}  # The client repeats them all through the file.
+        self._wants_recap = False  # The last command was /recap, so the next output is one.
 
     @staticmethod
     def files(folder: str) -> list[Path]:
@@ -67,6 +73,10 @@ class ClaudeTranscript(Transcript):
                     yield from self._queue_operation(string(record, "operation"), text_of(record.get("content")))
                 case "attachment":
                     yield from self._attachment(mapping(record, "attachment"))
+                case "ai-title":
+                    yield from self._title("client", string(record, "aiTitle"))
+                case "custom-title":
+                    yield from self._title("user", string(record, "customTitle"))
                 case "cost-state" if isinstance(usd := record.get("totalCostUSD"), int | float) and 0 <= usd < 1e9:
                     self.cursor["usd"] = usd
             if not (self._said or self._command or self._calls or self._queue):
@@ -101,10 +111,13 @@ class ClaudeTranscript(Transcript):
         for result in results:
             for event in self._result(result, record.get("toolUseResult")):
                 yield {**self._stamp, **event}
-        if results or record.get("isSidechain") or record.get("isCompactSummary") or not message:
+        if results or record.get("isSidechain") or not message:
             return
         text = _IMAGE.sub("", text_of(message.get("content"))).strip()
-        if text.startswith(_LOCAL):
+        if record.get("isCompactSummary"):
+            for current in _CURRENT_WORK.findall(text)[-1:]:
+                yield {**self._stamp, "kind": "summary", "text": current, "source": "compaction"}
+        elif text.startswith(_LOCAL):
             self._command = None
         elif record.get("isMeta"):
             yield from self._end_command()
@@ -119,6 +132,7 @@ class ClaudeTranscript(Transcript):
             if text.startswith(("<command-name>", "<command-message>")):
                 name, arguments = _tagged(text, "command-name"), _tagged(text, "command-args")
                 self._command = {**self._stamp, "kind": "prompt", "text": f"/{name.lstrip('/')} {arguments}".strip()}
+                self._wants_recap = name == "/recap"
                 return
             yield {**self._stamp, "kind": "prompt", "text": text if _is_human(record, text) else ""}
             if text.startswith(_PLAN):
@@ -188,13 +202,24 @@ class ClaudeTranscript(Transcript):
             case "stop_hook_summary" | "turn_duration":
                 yield from self._end_speech("reply")
             case "away_summary":
-                yield from self._end_speech("reply")
-                yield {**self._stamp, "kind": "summary", "text": string(record, "content").replace(_RECAP_HINT, "")}
+                yield from self._recap(string(record, "content"))
             case "compact_boundary":
                 yield from self._end_speech("reply")
                 yield {**self._stamp, "kind": "compact"}
             case "local_command":
-                self._command = None
+                content = string(record, "content")
+                if self._wants_recap and (output := _tagged(content, "local-command-stdout")):
+                    yield from self._recap(output)
+                self._command, self._wants_recap = None, _tagged(content, "command-name") == "/recap"
+
+    def _recap(self, text: str) -> Iterator[Event]:
+        yield from self._end_speech("reply")
+        yield {**self._stamp, "kind": "summary", "text": _RECAP_HINT.sub("", text)}
+
+    def _title(self, source: str, text: str) -> Iterator[Event]:
+        if text and text != self._titles.get(source):
+            self._titles[source] = text
+            yield {**self._stamp, "kind": "title", "text": text, "source": source}
 
     def _queue_operation(self, operation: str, text: str) -> Iterator[Event]:
         """A queued message is removed when the agent gets it in mid-turn, and dequeued to become a turn of its own."""

@@ -1,4 +1,4 @@
-"""What a shell command tells of the work: commit subjects, and files removed or moved. The command isn't kept."""
+"""What a shell command tells of the work: commits, pull requests, and files removed or moved. It isn't itself kept."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _HARMLESS = ("git", "cd", "echo", "head", "tail", "true")
 
 
 def events(command: str, cwd: str) -> Iterator[Event]:
-    worth_reading = len(command) <= MAX_COMMAND and any(word in command for word in ("git ", "rm ", "mv "))
+    worth_reading = len(command) <= MAX_COMMAND and any(word in command for word in ("git ", "gh pr ", "rm ", "mv "))
     found: list[Event] = []
     moves_tree, only_git = False, True
     for words, document in _commands(command) if worth_reading else ():
@@ -27,6 +27,8 @@ def events(command: str, cwd: str) -> Iterator[Event]:
             moves_tree = moves_tree or words[0] in _TREE_MOVERS
             if words[0] == "commit" and "--dry-run" not in words and (subject := _subject(words, document)):
                 found.append({"kind": "commit", "text": subject})
+        elif words[:3] == ["gh", "pr", "create"] and (title := _title(words)):
+            found.append({"kind": "title", "text": title, "source": "pull request"})
         operands = [os.path.join(cwd, word) for word in words[1:MAX_FILES] if not word.startswith("-")]
         if words[0] == "cd" and operands:
             cwd = operands[0]
@@ -72,6 +74,14 @@ def _subject(words: list[str], document: str) -> str:
             message = word[2:]
             break
     return message.strip().partition("\n")[0]
+
+
+def _title(words: list[str]) -> str:
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        if word in ("--title", "-t") or word.startswith("--title="):
+            title = word.partition("=")[2] or following
+            return "" if title.startswith("$") else title
+    return ""
 
 
 def _commands(script: str) -> Iterator[tuple[list[str], str]]:

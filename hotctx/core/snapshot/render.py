@@ -89,17 +89,17 @@ def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: 
 
 
 def for_user(
-    snapshot: Snapshot, changes: list[Change], now: float, agent: str, other: Recent | None, *, ask: bool
+    snapshot: Snapshot, changes: list[Change], now: float, agent: str, other: Recent | None, *, compacted: bool
 ) -> str:
     origin = snapshot["origin"]
     seconds = now - origin["at"]
     source = f" in {hosts.TITLES.get(origin['agent'], origin['agent'])}" if origin["agent"] != agent else ""
     return _lines(
-        f"{_resuming(not ask)}{source} ({_ago(seconds)}).",
+        f"{_resuming(compacted)}{source} ({_ago(seconds)}).",
         _warning(seconds, changes),
         snapshot["body"],
         f"Another session here {_summary(other, now)}" if other else "",
-        QUESTION if ask else "",
+        "" if compacted else QUESTION,  # A compaction interrupts nobody.
     )
 
 
