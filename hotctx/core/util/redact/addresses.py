@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hotctx.core.util.redact import DIGITS, WORD, at_each
+from hotctx.core.util.redact.names import PASSWORD
 from hotctx.core.util.redact.randomness import is_generated, skip
-from hotctx.core.util.redact.values import is_odd, is_placeholder
+from hotctx.core.util.redact.values import WORDS, Value, is_odd, is_placeholder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ _NO_USERS = ("mailto", "npm", "sip", "xmpp", "acct", "jsr", "workspace", "patch"
 def find(text: str) -> Iterator[Span]:
     yield from at_each(_url_password, text, text, [":/"])
     yield from at_each(_login_password, text, text, ["@"])
+    yield from at_each(_after_email, text, text, [" / "])
     start = 0
     for line in text.split("\n"):
         if line.count(":") >= 4:
@@ -78,6 +80,14 @@ def _login_password(text: str, at: int, _trigger: str) -> Span | None:
     if is_certain or ("/" not in password and is_odd(password, 6) and not (is_address and "/" not in host[:60])):
         return at - len(password), at
     return None
+
+
+def _after_email(text: str, at: int, slash: str) -> Span | None:
+    """A test account, as people write it: `qa@example.com / password`."""
+    is_email = "." in text[max(at - 80, 0) : at].rpartition(" ")[2].partition("@")[2].strip(DIGITS + ".")
+    value = Value(text, at + len(slash))
+    is_address = "." in value.text.partition("@")[2].strip(DIGITS + ".")
+    return value.span(PASSWORD, WORDS) if is_email and not is_address else None
 
 
 def _pgpass_passwords(line: str, start: int) -> Iterator[Span]:

@@ -17,6 +17,8 @@ _ASSIGNING = (":=", "?=", "+=", "=>", "<-", "=", ":", "：")
 # After these, only a string is a value.
 _COMPARING = ("===", "!==", "==", "!=", "||", "??", "?:", "or ", ".equals(")
 _MARKED_QUOTES = ('@"', 'b"', "b'", 'r"', "r'", "u'", "n'", "$'", '["', "['")
+_WRAPPERS = ("crypt(", "md5(", "sha1(", "sha2(", "string(", "string::from(", "secretstr(", "buffer.from(", "some(")
+_TYPING = (").type(", ").fill(", ").send_keys(", ").sendKeys(")  # A browser test fills a field.
 _SCHEMES = word_set("bearer basic token bot apikey api-key negotiate ntlm ssws splunk key")
 
 
@@ -31,6 +33,10 @@ def after(text: str, name: Name) -> Span | None:
         return records.element(text, name)
     if name.rest.startswith("("):
         return (name.rank == MAYBE and calls.login_pair(text, name.last + 1)) or calls.string(text, name, name.last + 1)
+    if closing and rest.startswith(_TYPING):
+        return calls.string(text, name, sign_at + rest.index("(") + 1)
+    if rest.lower().removeprefix("as ").startswith("string = "):  # A type between name and sign.
+        return calls.string(text, name, sign_at + rest.index("=") + 1)
     if name.rest.startswith("==") and name.is_identifier and is_odd(Value(text, name.last + 2).text, 8):
         return _assigned(text, name, "=", name.last + 1)  # The second sign begins the value.
     if sign := next((sign for sign in _COMPARING if rest.startswith(sign)), ""):
@@ -57,7 +63,7 @@ def _assigned(text: str, name: Name, sign: str, at: int) -> Span | None:
         return calls.string(text, name, start + len(declared) + len(equals))
     if name.words[-1] == "cookie":
         return cookies(text, start)
-    if line.lower().startswith(("crypt(", "md5(", "sha1(", "sha2(")):
+    if line.lower().removeprefix("new ").startswith(_WRAPPERS):
         return calls.string(text, name, start + line.index("(") + 1)
     if line.startswith("(") and name.rank == MAYBE:
         return calls.login_pair(text, start + 1)

@@ -39,7 +39,7 @@ def string(text: str, name: Name, at: int) -> Span | None:
     value = Value(text, skip(text, at, " "))
     if not value.is_string or (text[at - 1] == "(" and name.words[0] in _GETTERS):
         return None
-    is_certain = name.rank == PASSWORD or (name.is_identifier and text[at - 1] != "(")
+    is_certain = name.rank == PASSWORD or (name.is_identifier and at != name.last + 1)
     return value.span(name.rank, DATA if is_certain else WORDS)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # Programs, and their flags that take a password.
 _PASSWORD_FLAGS = (
     ("mysql mariadb 7z 7za rar unrar", "-p"),
-    ("sshpass login mongo cqlsh couchbase-cli cypher-shell xfreerdp rdesktop evil-winrm", "-p"),
+    ("sshpass login mongo cqlsh couchbase-cli cypher-shell xfreerdp rdesktop evil-winrm twine", "-p"),
     ("sqlcmd bcp isql osql tsql zip unzip mosquitto_ ipmitool", "-P"),
     ("redis-cli valkey-cli keydb-cli redis-benchmark", "-a"),
     ("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd security", "-w"),
@@ -38,6 +38,7 @@ _REACH = 400
 
 def find(text: str, lowered: str) -> Iterator[Span]:
     yield from at_each(_after_flag, text, lowered, FLAGS)
+    yield from at_each(_beside_user, text, text, [" -u "])
     yield from at_each(_in_place, text, lowered, _PLACES)
     yield from at_each(_piped, text, lowered, _READERS)
 
@@ -98,6 +99,18 @@ def _after_flag(text: str, at: int, program: str) -> Span | None:
         if span:
             return span
     return None
+
+
+def _beside_user(text: str, at: int, flag: str) -> Span | None:
+    """`-u user -p password`, of any program. The flag may mean something else there, so the value must be odd."""
+    _, following, _ = [*_command(text, at + len(flag)).split(" ", 2), "", ""][:3]
+    if following != "-p" or "mysql" in text[max(at - 80, 0) : at]:
+        return None
+    from hotctx.core.util.redact.names import PASSWORD
+    from hotctx.core.util.redact.values import WORDS
+
+    start = text.find(" -p ", at, at + _REACH)
+    return _value(text, start + len(" -p ")).span(PASSWORD, WORDS) if start >= 0 else None
 
 
 def _in_place(text: str, at: int, cue: str) -> Span | None:

@@ -104,8 +104,8 @@ def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
             if kind in _OTHER_SENSES:
                 return HINT if ending == "token" else 0
             return usual + is_constant
-    if word.endswith(_LOGINS):
+    if word.endswith(_LOGINS) or word == "passwords":
         return MAYBE
-    if word in ("salt", "keys", "passwords", "secrets"):
+    if word in ("salt", "keys", "secrets"):
         return KEY if is_constant and word == "salt" else HINT + is_constant
     return HINT if word in ("tokens", "sig", "signature") else 0

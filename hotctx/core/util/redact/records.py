@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from hotctx.core.util.redact import Span
     from hotctx.core.util.redact.names import Name
 
-_NAME_FIELDS = ("name", "key", "variable", "id", "type")
+_NAME_FIELDS = ("name", "key", "variable", "id", "type", "path")
 _VALUE_FIELDS = ("value", "default", "secret-string", "body")
+_STORING = (" set ", " create ", " put ", " add ")  # As in `secret set --name db --value ...`.
 _RECORD_EDGES = ("}", "/>", "\n\n", "- ", "</property", "valuefrom")
 _PUNCTUATION = " \t\"'\\:=>"
 _REACH = 240
@@ -25,7 +26,7 @@ def paired(text: str, name: Name) -> Span | None:
     lead = name.lead.rstrip(WORD + "/") if name.lead.endswith("/") else name.lead
     field = lead.rstrip(_PUNCTUATION).lower()
     is_field = field.endswith(_NAME_FIELDS) and (lead[len(field) :].strip() or "--" in field[-12:])
-    if name.rank < MAYBE or not (is_field or field.endswith("secret set")):
+    if name.rank < MAYBE or not (is_field or field.endswith("secret set") or name.rest.startswith(_STORING)):
         return None
     if name.rest.startswith("</key>") and text.startswith("<string>", at := skip(text, name.last + 6, BLANK)):
         return Value(text, at + len("<string>")).span(name.rank, DATA)  # A property list.

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 _BEING = word_set("is was are were be remains becomes ist lautet es est é -> → — – - |")
 _BEING_UNSPACED = ("是", "为", "為", "改成", "改为", "设为", "は", "는", "'s ", "’s ")
 _FILLERS = word_set("now still just simply currently actually always probably literally been set changed reset to")
-_PLACES = word_set("for of on to in at from i we you that de du für para")
+_PLACES = word_set("for of on to in at from i we you that here there again de du für para")
+_LEAD_INS = tuple(
+    f"{mark} {words} " for mark in ",.?" for words in ("it's", "It's", "it is", "It is", "which is", "type", "enter")
+)
 _SETTING = ("set ", "chang", "updat", "rotat", "switch", "make ")
 _LOGINS = (["user", "and"], ["username", "and"], ["as", "with"])  # As in "user app and password ...".
 _OWNERS = word_set("the a an my our your its his her their")
@@ -79,6 +82,8 @@ def after(text: str, name: Name) -> Span | None:
     if name.text == "PASS":
         return None  # A test's verdict.
     at = name.last if name.rest.startswith("'s ") else skip(text, name.last, "\"'`*")
+    if name.rank >= KEY and (lead_in := next((words for words in _LEAD_INS if name.rest.startswith(words)), "")):
+        return Value(text, name.last + len(lead_in)).span(name.rank, WORDS)
     if name.rest.startswith(", ") and name.rank == PASSWORD and name.lead.lower().endswith(("the ", "my ")):
         value = Value(text, at + 2)
         return value.span(PASSWORD, WORDS) if value.rest.startswith(",") else None
