@@ -37,7 +37,7 @@ ABOUT = word_set(
     "command cmd helper stdin input strength rounds usage scope scopes issuer audience authentication auth check "
     "validation validator rules rotation alias py js ts tsx jsx go rs rb java md txt json yaml yml toml sh html"
 )
-_VARIANTS = word_set("prod production staging stage dev test local old new base value data ro rw admin root b")
+_VARIANTS = word_set("prod production staging stage dev test local old new base value data string ro rw admin root b")
 
 
 class Name:
@@ -90,7 +90,7 @@ def rank_of(name: str, lead: str = "") -> int:
 def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
     if word.endswith(_PASSWORDS) or word in ("pw", "rootpw", "bindpw", "requirepass", "masterauth"):
         return PASSWORD
-    if word.endswith("secret") or word == "psk" or (word == "pat" and previous.endswith(_FORGES)):
+    if word.endswith(("secret", "authtok")) or word == "psk" or (word == "pat" and previous.endswith(_FORGES)):
         return KEY
     if word == "auth" and is_constant and previous.isalnum():
         return KEY

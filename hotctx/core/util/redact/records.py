@@ -23,6 +23,12 @@ _TABLE_REACH = 1000
 
 def paired(text: str, name: Name) -> Span | None:
     """`name: DB_PASSWORD` beside `value: ...`, in either order, in YAML, JSON, XML, HCL or flags."""
+    inner = name.rest.lstrip(_PUNCTUATION + "{\r\n")
+    opener = name.rest[: len(name.rest) - len(inner)]
+    if inner.startswith("value") and (
+        "{" in opener or ":\n " in opener.replace("\r", "")
+    ):  # The name heads the record.
+        return _value_field(text, name, name.last + len(opener), "value")
     lead = name.lead.rstrip(WORD + "/") if name.lead.endswith("/") else name.lead
     field = lead.rstrip(_PUNCTUATION).lower()
     is_field = field.endswith(_NAME_FIELDS) and (lead[len(field) :].strip() or "--" in field[-12:])

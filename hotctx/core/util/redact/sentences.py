@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _BEING = word_set("is was are were be remains becomes ist lautet es est é -> → — – - |")
 _BEING_UNSPACED = ("是", "为", "為", "改成", "改为", "设为", "は", "는", "'s ", "’s ")
 _FILLERS = word_set("now still just simply currently actually always probably literally been set changed reset to")
-_PLACES = word_set("for of on to in at from i we you that here there again de du für para")
+_PLACES = word_set("for of on to in at from i we you they he she which that here there again de du für para")
 _LEAD_INS = tuple(
     f"{mark} {words} " for mark in ",.?" for words in ("it's", "It's", "it is", "It is", "which is", "type", "enter")
 )
@@ -102,6 +102,7 @@ def _after_words(text: str, name: Name, at: int) -> Span | None:
     for index, word in enumerate(words):
         bare = word.lower().rstrip(":")
         is_link = bare in _BEING or bare in ("it's", "=") or (bare == "to" and is_being_set)
+        is_link |= bare == "with" and "replac" in name.lead.lower()
         if is_link or (is_stated and bare in _FILLERS) or (not index and bare in ("should", "will", "has")):
             is_stated = True
         elif bare == "from" and is_being_set and (old := Value(text, at + 5).span(name.rank, WORDS)):
@@ -116,6 +117,8 @@ def _after_words(text: str, name: Name, at: int) -> Span | None:
             is_about = words[0].lower() in ("for", "of", "to", "on") or word.endswith("):")
             return _stated(text, name, skip(text, at + len(word), BLANK)) if is_about else None
         at += len(word) + 1
+    if is_stated and text.endswith(" with ", 0, at):  # What replaces a password may be another way to log in.
+        return Value(text, at).span(name.rank, WORDS)
     return _stated(text, name, skip(text, at, BLANK)) if is_stated else None
 
 
@@ -169,6 +172,9 @@ def before(text: str, name: Name) -> Span | None:
     following = name.rest.partition("\n")[0].split(" ", 2)
     if name.rank < MAYBE or not (following[0] or len(following) < 2 or is_talk(following[1].rstrip(".,"))):
         return None  # The name only describes the next word, as in "the password hash".
+    answer, asked, _ = name.lead.rpartition(" when ")
+    if asked and name.rank >= KEY and answer.lower().split(" ")[-2:-1] in (["enter"], ["type"], ["use"], ["paste"]):
+        return Value(text, name.first - len(name.lead) + answer.rfind(" ") + 1).span(name.rank, WORDS)
     lead = name.lead.rstrip(" ")
     words = lead.split(" ")
     lowered = lead.lower().split(" ")
