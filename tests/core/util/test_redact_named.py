@@ -233,6 +233,7 @@ TALK = [
     "password:\nusername: admin",
     "password: z.string().min(8),",
     "password: string;",
+    '{"password": {"type": "string"}}',
     "Replace the password with OAuth2, or replace the password with passkeys.",
     "Use 1Password when it asks for the password",
     "journalctl -u app -p err; docker run -u app -p 8080:80 web; write to a@example.com / b2@example.com",

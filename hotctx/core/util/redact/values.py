@@ -171,6 +171,8 @@ def is_path(value: str) -> bool:
 
 def _is_code(value: str, rest: str, *, strictly: bool) -> bool:
     """A call, a subscript or an attribute. `strictly` where code is rare, so that a likeness is not enough."""
+    if value.startswith(('{"', "{'")):
+        return True  # A nested object.
     if value.startswith(("(", "[", "{")) and not strictly and rest[:1] in (",", ":", " "):
         return value[1:2] in QUOTES or _is_wording(value[1:])  # A tuple, a list or a mapping.
     value = value.lstrip("&*!")
