@@ -141,17 +141,23 @@ class Project:
     def _occupies(self, before: Entry) -> bool:
         """Whether this is the project that was registered at this path."""
         now = self._entry
-        if before["inode"] is None or now["inode"] is None or _has_same_mark(before, now):
+        if before["inode"] is None or _has_same_mark(before, now):
             return True
+        if now["inode"] is None:  # Either git was taken out of the folder, or another folder has taken its place.
+            return not os.path.isdir(self.root) or self._is_older_than(self._entry_path) is not False
         if now["remote"] is not None and before["remote"] == now["remote"]:
             return True  # It was cloned again.
-        mark, same_inode = _mark(before), before["inode"] == now["inode"]
+        mark = _mark(before)
         if mark is not None and mark // 10**9 * 10**9 == _mark(now):
             return True  # It was restored from an archive, and those keep whole seconds.
         if mark is None and (_mark(now) or 0) / 1e9 < os.path.getmtime(self._entry_path):
             return True  # The first release noted no mark for it.
-        is_older = self._is_older_than(self._entry_path) if same_inode else False
-        return same_inode and before["born"] is None and now["born"] is None if is_older is None else is_older
+        if before["inode"] != now["inode"]:
+            return False
+        is_older = self._is_older_than(self._entry_path)
+        if is_older is None:  # Then a description outweighs the inode. Without one, the inode is all there is.
+            return before["born"] is None and now["born"] is None
+        return is_older
 
     def _is_older_than(self, entry_path: str) -> bool | None:
         """An inode is used again, but then for a folder that is younger than the entry. None if there is no telling."""

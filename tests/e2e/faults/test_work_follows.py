@@ -18,6 +18,12 @@ def worktree(user, name="side"):
     return user.repo.parent / name
 
 
+def work_on_two_branches(user):
+    for switch, task in (("-qc retries", TASK), ("-q main", OTHER)):
+        user.sh(f"git switch {switch}")
+        user.session().turn(task, "a.py")
+
+
 def test_a_session_follows_its_agent_into_a_sibling_worktree(user):
     user.session().turn(OTHER, "b.py")
     session = user.session()
@@ -63,10 +69,7 @@ def test_work_outlives_its_worktree(user, is_killed):
 
 
 def test_work_follows_a_renamed_branch_and_not_its_old_name(user):
-    user.sh("git switch -qc retries")
-    user.session().turn(TASK, "a.py")
-    user.sh("git switch -q main")
-    user.session().turn(OTHER, "b.py")
+    work_on_two_branches(user)
     user.sh("git branch -m retries fix/retries && git branch -m fix/retries feat/retries && git switch -q feat/retries")
     assert TASK in (context := user.resume().context)
     assert "Warning: the branch was renamed (feat/retries)" in context
@@ -78,10 +81,7 @@ def test_work_follows_a_renamed_branch_and_not_its_old_name(user):
 
 
 def test_a_branch_that_is_made_again_keeps_its_work(user):
-    user.sh("git switch -qc retries")
-    user.session().turn(TASK, "a.py")
-    user.sh("git switch -q main")
-    user.session().turn(OTHER, "b.py")
+    work_on_two_branches(user)
     user.sh("git branch -qD retries && git switch -qc retries")
     assert TASK in user.resume().context
 
@@ -197,3 +197,13 @@ def test_a_repository_whose_description_is_edited_keeps_its_memory(user):
     user.session().turn(TASK, "a.py")
     (user.repo / ".git/description").write_text("The shop's API\n")
     assert TASK in user.resume().context
+
+
+def test_a_plain_folder_at_a_renamed_repositorys_path_is_a_stranger(user):
+    user.session().turn(TASK, "a.py")
+    moved = user.repo.rename(user.folder / "moved")
+    user.repo.mkdir()
+    assert TASK not in str(user.resume().output)
+    assert TASK in user.resume(cwd=moved).context
+    shutil.rmtree(moved / ".git")
+    assert TASK in user.resume(cwd=moved).context
