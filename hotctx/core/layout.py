@@ -40,6 +40,7 @@ PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.l
 # A session's other files, named by its key and one of these endings: see `Project.session_path`.
 SESSIONS = "sessions"
 OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
+SCHEDULED, SUBAGENTS = ".scheduled", ".subagents"  # Hashes: of its jobs' prompts, and of those given the rules.
 UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.

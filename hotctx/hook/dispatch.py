@@ -29,6 +29,12 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         return "", ""
     journal = Journal.of_session(project, call.session_id)
+    if call.subagent:
+        from hotctx.hook import facts
+
+        _record(call, agent, delivery, journal, settings)
+        return facts.for_subagent(journal, settings, agent, call.subagent), ""
+    _mind_jobs(call, journal)
     deferred = ""
     if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.DEFERRED)):
         from hotctx.hook import resume
@@ -36,11 +42,25 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         deferred = resume.deferred(journal, settings, agent)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
-        from hotctx.hook import deferral
+        from hotctx.hook import deferral, facts
 
+        facts.take_stock(journal, call)
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
     return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
+
+
+def _mind_jobs(call: Call, journal: Journal) -> None:
+    """A scheduled job's prompt is recorded as any that a machine wrote: without its text."""
+    if call.moment not in ("prompt", "stop"):
+        return
+    if call.scheduled or os.path.exists(journal.project.session_path(journal.key, layout.SCHEDULED)):
+        from hotctx.hook import scheduled
+
+        if call.moment == "stop":
+            scheduled.note(journal, call.scheduled)
+        elif scheduled.includes(journal, call.events[0]["text"]):
+            call.events[0]["text"] = ""
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
@@ -55,8 +75,10 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         log.error(call.hook, error)  # On a full or read-only disk, what was saved before can still be handed over.
 
     if call.moment == "start":
-        from hotctx.hook import resume
+        from hotctx.hook import facts, resume
 
+        if call.events[0]["source"] in facts.CONTINUING:
+            facts.take_stock(journal, call)
         return resume.at_start(journal, settings, agent, call.events[0]["source"], is_attended=call.attended)
     if _asks_for_snapshot(call):
         from hotctx.hook import resume
@@ -65,7 +87,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
     if call.moment == "prompt":
         from hotctx.hook import facts
 
-        return facts.at_prompt(journal, settings, call.events[0]["text"], events[0]["text"])
+        return facts.at_prompt(journal, settings, call, events[0]["text"])
     if call.moment == "end" and call.events[0]["source"] == "clear":
         from hotctx.core.snapshot import store
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 
 from hotctx.core import hosts, layout
-from hotctx.core.util import log
+from hotctx.core.util import fsutil, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hotctx.core.hosts.base import Call, Route
     from hotctx.core.model import Snapshot
     from hotctx.core.state.config import Settings
     from hotctx.core.state.journal import Journal
 
+CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
 _COMMAND = "/remember"
 
 
@@ -25,17 +27,57 @@ def at_start(
     try:
         from hotctx.hook import inject
 
-        route = hosts.load(agent).blend_route() if settings["blend"] else "off"
-        return inject.at_start(journal, route, source, snapshot)
+        return inject.at_start(journal, _route(settings, agent), snapshot, goes_on=source in CONTINUING)
     except Exception as error:
         log.error("blend", error)
         return "", ""
 
 
-def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> tuple[str, str]:
-    """Likewise. `prose` is the prompt as it was recorded: masked, and without code or machine text."""
+def take_stock(journal: Journal, call: Call) -> None:
+    """Correct the record of what the model has been given."""
+    if os.path.exists(layout.facts()):
+        from hotctx.hook import continuing
+
+        try:
+            continuing.take_stock(journal, call)
+        except Exception as error:
+            log.error("blend", error)
+
+
+def for_subagent(journal: Journal, settings: Settings, agent: str, subagent: str) -> str:
+    """The rules, at the first call that names this subagent: its start, or else its first tool call."""
+    if not os.path.exists(layout.facts()):
+        return ""
+    try:
+        if not _is_new_subagent(journal, subagent):
+            return ""
+        from hotctx.hook import inject
+
+        return inject.for_subagent(journal, _route(settings, agent))
+    except Exception as error:
+        log.error("blend", error)
+        return ""
+
+
+def _is_new_subagent(journal: Journal, subagent: str) -> bool:
+    line = fsutil.digest(subagent.encode(errors="replace")).encode() + b"\n"
+    with open(journal.project.session_path(journal.key, layout.SUBAGENTS), "a+b", opener=fsutil.open_private) as file:
+        fsutil.lock(file.fileno())
+        file.seek(0)
+        is_new = line not in file.read()
+        file.write(line if is_new else b"")
+    return is_new
+
+
+def _route(settings: Settings, agent: str) -> Route:
+    return hosts.load(agent).blend_route() if settings["blend"] else "off"
+
+
+def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str) -> tuple[str, str]:
+    """The texts for the model and for the user. `prose` is the prompt as recorded: masked, and without code."""
     from hotctx.core.language import directives
 
+    typed = call.events[0]["text"]
     if typed.lstrip()[: len(_COMMAND) + 1].rstrip() == _COMMAND:
         from hotctx.hook import prompt_facts
 
@@ -43,10 +85,13 @@ def at_prompt(journal: Journal, settings: Settings, typed: str, prose: str) -> t
         return report, report
     context = notice = ""
     try:
-        if settings["blend"] and (rules := directives.in_prompt(prose)):
+        # A script's prompt says how to do its own job.
+        rules = directives.in_prompt(prose) if call.attended and settings["blend"] else []
+        told = directives.facts_in_prompt(prose) if call.attended and (settings["blend"] or settings["recall"]) else []
+        if rules or told:
             from hotctx.hook import prompt_facts
 
-            notice = prompt_facts.keep_directives(journal, rules)
+            notice = prompt_facts.keep(journal, rules, told)
         if prose and settings["recall"] and os.path.exists(layout.facts()):
             from hotctx.hook import inject
 

@@ -19,11 +19,11 @@ _CANDIDATES = 25  # The best may all be known to the session, or too long.
 _WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in which it closes the file.
 
 
-def at_start(journal: Journal, route: Route, source: str, snapshot: Snapshot | None) -> tuple[str, str]:
-    """The texts for the model and for the user."""
+def at_start(journal: Journal, route: Route, snapshot: Snapshot | None, *, goes_on: bool) -> tuple[str, str]:
+    """The texts for the model and for the user. A conversation that `goes_on` gets only what it lacks."""
     shown = in_context.keys_in(snapshot)
     chosen = _blend(journal, route, shown)
-    earlier = in_context.read(journal) if source in in_context.CONTINUING else set()
+    earlier = in_context.read(journal) if goes_on else set()
     keys = {fact["id"]: key(fact["text"]) for fact in chosen.facts}
     listed = chosen.shown()
     try:

@@ -1,8 +1,8 @@
-"""What a prompt adds to the store: the text of `/remember`, and rules that are plainly meant to last."""
+"""What a prompt adds to the store: the text of `/remember`, and rules and facts that are plainly meant to last."""
 
 from hotctx.core.errors import HotctxError
+from hotctx.core.facts import classify, in_context, remembering, render
 from hotctx.core.facts import fact as facts
-from hotctx.core.facts import in_context, remembering, render
 from hotctx.core.facts.intake import Intake
 from hotctx.core.facts.store import Store
 from hotctx.core.state.forgotten import Forgotten
@@ -25,16 +25,17 @@ def remember(journal: Journal, text: str) -> str:
     return f"hotctx: {render.outcome(outcome)}"
 
 
-def keep_directives(journal: Journal, rules: list[str]) -> str:
-    """What the user is told."""
+def keep(journal: Journal, rules: list[str], told: list[str]) -> str:
+    """As this project's, whatever their kind. Returns what the user is told."""
     project = journal.project
-    drafts = [facts.new(facts.clean(rule), "directive", project.id, "prompt") for rule in rules]
+    kinds = {**{text: classify.kind_of(text) for text in told}, **dict.fromkeys(rules, "directive")}
+    drafts = [facts.new(facts.clean(text), kind, project.id, "prompt") for text, kind in kinds.items()]
     try:
         with Store(write=True, wait=_WAIT_SECONDS) as store:
             intake, gone = Intake(store, project.id), Forgotten(project)
             outcomes = [intake.state(fact, kind_is_sure=False) for fact in drafts if not gone.covers(fact["text"])]
     except HotctxError as error:
         log.error("remember", error)
-        return f"hotctx: Your rule was not remembered: {error}"
+        return f"hotctx: Your {'rule' if rules else 'fact'} was not remembered: {error}"
     in_context.add(journal, in_context.keys_of(drafts))
     return "\n".join(f"hotctx: {render.outcome(each)}" for each in outcomes if each.is_new or each.superseded)

@@ -38,7 +38,8 @@ def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, i
     if snapshot and source != "compact":  # After a compaction the agent may work on without any prompt.
         try:
             if settings["distill"] and _defer_to_note(journal, snapshot, settings, source):
-                context, aside = "", _STILL_WRITING
+                # A conversation that goes on gets each fact once, and these count as given.
+                context, aside = blend if source in facts.CONTINUING else "", _STILL_WRITING
             elif is_attended and not settings["distill"] and _is_first_offer(journal.project):
                 aside = _OFFER
         except OSError as error:

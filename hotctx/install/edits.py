@@ -51,7 +51,7 @@ class Hooks(Edit):
     def lacking(self, text: str) -> list[str]:
         """The events that have no up-to-date hook."""
         present = [(each.event, each.matcher) for each in self.registered(text)]
-        return [hook.event for hook in self.setup.hooks if (hook.event, hook.matcher) not in present]
+        return [hook.event for hook in self.setup.hooks if hook.is_needed and (hook.event, hook.matcher) not in present]
 
 
 @dataclass

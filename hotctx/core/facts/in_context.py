@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from hotctx.core.state.journal import Journal
 
 
-CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
-
-
 def read(journal: Journal) -> set[str]:
     stored = read_cache(_path(journal), "keys")
     return set(stored["keys"]) if stored else set()

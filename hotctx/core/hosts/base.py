@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hotctx.core.events import Event
 
     Json = dict[str, Any]
-    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary"]
+    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary", "subagent"]
     Route = Literal["hook", "file", "off"]
 
 MAX_TODOS = 30
@@ -32,6 +32,10 @@ class Call:
         self.attended = True
         self.repeats = False  # The agent may make this call several times over, with payloads that differ.
         self.loses_context = False  # The model won't have what a start tells it, so the next prompt must bring that.
+        self.keeps_context = False  # At the start of a resumed or forked session: the model has what hooks gave it.
+        self.last_reply_at = 0.0  # At such a start, if the agent tells.
+        self.subagent = ""  # Its id, if the call is about one.
+        self.scheduled: list[str] = []  # At a stop: the prompts that jobs will send.
         self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
         if not self.session_id or not os.path.isabs(self.cwd):
             raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 
 from hotctx.core import layout
-from hotctx.core.hosts.base import Call, Host, hook_name, mapping, pathname, plain_events, string
+from hotctx.core.hosts.base import Call, Host, hook_name, mapping, mappings, pathname, plain_events, string
 from hotctx.core.hosts.claude_tools import tool_events
 from hotctx.core.util import fsutil
 
@@ -20,11 +21,15 @@ MOMENTS: dict[str, Moment] = {
     "PreToolUse": "summary",
     "PostToolUse": "tool",
     "PostToolUseFailure": "tool",
+    "SubagentStart": "subagent",
     "Stop": "stop",
     "PreCompact": "compact",
     "SessionEnd": "end",
 }
 SUMMARY_TOOLS = ("mcp__engram__mem_session_summary", "mcp__plugin_engram_engram__mem_session_summary")
+
+_KEPT_CONTEXT = b'"hook_additional_context"'
+_TRANSCRIPT_END = 1 << 20
 
 
 class Claude(Host):
@@ -41,6 +46,12 @@ class Claude(Host):
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.transcript = pathname(payload, "transcript_path")
         call.attended = _is_attended()
+        call.subagent = string(payload, "agent_id") if call.moment in ("subagent", "tool") else ""
+        call.scheduled = [string(job, "prompt") for job in mappings(payload, "session_crons")]
+        if call.moment == "start" and string(payload, "source") in ("resume", "fork"):
+            call.keeps_context = _keeps_context(call.transcript)
+            if isinstance(idle := payload.get("seconds_since_last_response"), int) and 0 <= idle < time.time():
+                call.last_reply_at = time.time() - idle
         return call
 
     def answer(self, call: Call, context: str, notice: str) -> Json:
@@ -66,6 +77,17 @@ class Claude(Host):
 
 def user_folder() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def _keeps_context(transcript: str) -> bool:
+    """2.0.65 leaves what hooks said out of its transcript, and so resumes without it. A fork has no file yet."""
+    if not os.path.isfile(transcript):
+        return True
+    with open(transcript, "rb") as file:
+        if _KEPT_CONTEXT in file.read(_TRANSCRIPT_END):
+            return True
+        file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_END, 0))
+        return _KEPT_CONTEXT in file.read(_TRANSCRIPT_END)
 
 
 def _is_attended() -> bool:

@@ -15,6 +15,8 @@ from hotctx.install.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json,
 START_TIMEOUT = 10
 TIMEOUT = 5
 MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
+# Without its own event, a subagent gets the rules with its first tool call.
+_NEEDED = {event: moment for event, moment in MOMENTS.items() if moment != "subagent"}
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 _HOOK_FIELDS = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
 
@@ -24,7 +26,9 @@ class ClaudeSetup(Setup):
     ignores_project_in_subfolders = True
     print_mode = "claude -p"
     hooks = tuple(
-        Hook(event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment))
+        Hook(
+            event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment), event in _NEEDED
+        )
         for event, moment in MOMENTS.items()
     )
 
@@ -59,7 +63,7 @@ class ClaudeSetup(Setup):
 
     def payloads(self, scene: Scene) -> list[tuple[str, Json]]:
         write = {"tool_name": "Write", "tool_input": {"file_path": str(scene.created)}}
-        return scene.payloads(MOMENTS, {**write, "tool_response": {"type": "create"}})
+        return scene.payloads(_NEEDED, {**write, "tool_response": {"type": "create"}})
 
     def environment(self, scene: Scene) -> dict[str, str]:
         return {"CLAUDE_PROJECT_DIR": str(scene.folder), "CLAUDE_CODE_SESSION_ATTENDED": "1"}

@@ -17,6 +17,7 @@ class Hook:
     event: str
     timeout: int = 0  # In the agent's own unit.
     matcher: str | None = None
+    is_needed: bool = True  # Else hooks that were installed without it still work.
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """Standing instructions, recall and MCP, in the real Claude Code."""
 
+import json
+import uuid
+
 import pytest
 
 from tests.support import claude
 from tests.support.sandbox import HOTCTX
 from tests.support.scripted_api import ScriptedApi, say, tool
+
+RULE = "Never edit the generated client"
 
 
 @pytest.fixture(autouse=True)
@@ -12,15 +17,15 @@ def installed(user):
     user.run("install")
 
 
-def first_request(user, prompt, **options):
+def first_request(user, prompt, *arguments, **options):
     with ScriptedApi() as api:
-        claude.run(user, api, prompt, **options)
+        claude.run(user, api, prompt, *arguments, **options)
     return claude.text_of(api.requests[0])
 
 
 @pytest.mark.parametrize("version", [claude.NEW, claude.OLD])
 def test_a_rule_from_one_session_reaches_the_next(user, version):
-    first_request(user, "From now on, write commit subjects in lower case.", version=version)
+    user.session().turn("From now on, write commit subjects in lower case.").end()
     first_request(user, "Add pagination to the orders endpoint", version=version)
     assert "- From now on, write commit subjects in lower case." in first_request(user, "hello", version=version)
     assert "lower case" not in first_request(user, "hello", version=version, cwd=user.make_repo("other/shop"))
@@ -77,3 +82,47 @@ def test_the_client_calls_each_tool_over_mcp(user):
     for result, (_, expected) in zip(results, calls.values(), strict=True):
         assert all(text in result for text in expected), result
     assert [fact["text"] for fact in user.json("facts")] == ["Keep answers short"]
+
+
+def test_a_script_makes_no_rule_and_ends_none(user):
+    user.run("remember", "--project", "Never answer with JSON")
+    first_request(user, "List the endpoints. Always answer with JSON. Remember that the port is 81.")
+    assert [fact["text"] for fact in user.json("facts")] == ["Never answer with JSON"]
+
+
+@pytest.mark.parametrize("version", [claude.NEW, claude.OLD])
+def test_a_resumed_conversation_has_each_rule_once(user, version):
+    user.run("remember", "--project", RULE)
+    session = str(uuid.uuid4())
+    first_request(user, "Add pagination to the orders endpoint", "--session-id", session, version=version)
+    assert first_request(user, "Now sort the orders", "--resume", session, version=version).count(RULE) == 1
+    user.run("remember", "--project", "Never force-push")
+    seen = first_request(user, "Now filter them", "--resume", session, version=version)
+    assert (seen.count(RULE), seen.count("Never force-push")) == (1, 1)
+    assert first_request(user, "Try a cursor", "--resume", session, "--fork-session", version=version).count(RULE) == 1
+
+
+@pytest.mark.parametrize(("version", "has_event"), [(claude.NEW, True), (claude.OLD, True), (claude.NEW, False)])
+def test_a_subagent_gets_the_projects_rules_once(user, version, has_event):
+    user.run("remember", "--project", RULE)
+    if not has_event:  # As the first release installed them.
+        settings = json.loads(user.settings.read_text())
+        del settings["hooks"]["SubagentStart"]
+        user.settings.write_text(json.dumps(settings))
+    job = {"description": "look", "prompt": "Look around", "subagent_type": "general-purpose"}
+    start = tool("Task", **job) if version == claude.OLD else tool("Agent", **job, run_in_background=False)
+    reads = [tool("Read", file_path=str(user.repo / "README.md"), limit=lines) for lines in (1, 2)]
+    with ScriptedApi([start, *reads, say("Seen."), say("Done.")]) as api:
+        claude.run(user, api, "hello", version=version)
+    seen = [claude.text_of(request) for request in api.requests if "Look around" in str(request["messages"][0])]
+    assert [text.count(RULE) for text in seen] == [int(has_event), 1, 1]
+
+
+def test_the_prompt_of_a_job_that_the_client_lists_is_no_task(user):
+    job, session = "Check the deploy queue and report any stuck release", str(uuid.uuid4())
+    with ScriptedApi([tool("CronCreate", cron="0 3 1 1 *", prompt=job), say("Scheduled.")]) as api:
+        claude.run(user, api, "Add pagination to the orders endpoint", "--session-id", session)
+    first_request(user, job, "--resume", session)  # The hook can't tell this from the job's own firing.
+    context = user.resume().context
+    assert "Task: Add pagination" in context
+    assert "deploy queue" not in context
