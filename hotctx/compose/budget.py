@@ -10,6 +10,7 @@ from hotctx import tokens
 from hotctx.core.language.statements import repeats
 from hotctx.core.model import Work, WorkingFile
 from hotctx.core.snapshot import render
+from hotctx.core.util.text import QUOTE_GAP
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
 SHORT_BODY_TOKENS = BODY_TOKENS - render.WARNING_TOKENS
@@ -141,10 +142,10 @@ def _has_quotes(work: Work) -> bool:
 
 def _keep_quotes(work: Work, most: int) -> None:
     if (left_off := work.get("left_off")) and work.get("left_off_is_quote"):
-        quotes = left_off.split(render.GAP)
+        quotes = left_off.split(QUOTE_GAP)
         ranks = work.get("quote_ranks") or range(len(quotes))
         kept = {rank: quote for rank, quote in zip(ranks, quotes, strict=False) if rank < most}
-        work["left_off"] = render.GAP.join(kept.values())
+        work["left_off"] = QUOTE_GAP.join(kept.values())
         if work.get("quote_ranks"):
             work["quote_ranks"] = list(kept)
 

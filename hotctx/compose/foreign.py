@@ -6,11 +6,12 @@ from hotctx.compose import build, save
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Action, Origin, Snapshot, Status, Work
-from hotctx.core.snapshot import render, store
+from hotctx.core.snapshot import store
 from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
+from hotctx.core.util.text import QUOTE_GAP
 
 _MAX_ITEMS = 50
 _MAX_QUOTES = 3
@@ -47,9 +48,9 @@ def work_of(data: Any) -> Work:
 
 def _add_ending(work: Work, data: Any) -> None:
     """Only the keys that are there, so that what the first release sent stays as it was."""
-    quotes = data["left_off"].split(render.GAP)[:_MAX_QUOTES] if data.get("left_off") else []
+    quotes = data["left_off"].split(QUOTE_GAP)[:_MAX_QUOTES] if data.get("left_off") else []
     if "left_off" in data:
-        work["left_off"] = render.GAP.join(map(_line, quotes)) or None
+        work["left_off"] = QUOTE_GAP.join(map(_line, quotes)) or None
     if "last_prompt" in data:
         work["last_prompt"] = _optional(data["last_prompt"])
     for flag in ("left_off_is_quote", "status_is_sure"):

@@ -3,21 +3,26 @@
 from collections.abc import Callable, Sequence
 
 from hotctx.core.events import Event
+from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Work
-from hotctx.extract import status, task, turns
+from hotctx.extract import ending, task, turns
 from hotctx.extract.files import working_files
 from hotctx.extract.ledger import Ledger, Rank
+from hotctx.extract.picker import Picker, Weights, shipped_weights
 from hotctx.extract.prompts import is_request
+from hotctx.extract.vocabulary import likeness
 from hotctx.extract.working_set import condense
 
 __all__ = ["Replay", "condense", "is_request"]
+
+_ENOUGH_DECISIONS = 2  # With as many, none is picked.
 
 
 class Replay:
     """A session's turns, gone through once: that is most of the cost of whatever is asked of them."""
 
-    def __init__(self, events: Sequence[Event]) -> None:
-        self.events = events
+    def __init__(self, events: Sequence[Event], weights: Weights | None = None) -> None:
+        self.events, self._weights = events, weights
         self._kept = condense(events)
         self._inherited = next((event["work"] for event in reversed(self._kept) if event["kind"] == "inherit"), None)
         self._history = turns.split(self._kept, self._inherited)
@@ -30,27 +35,49 @@ class Replay:
             return None
         carried = None if any(turn.opens for turn in history) else self._inherited
         before = carried["active_task"] if carried else None
+        picker = Picker(history, self._weights or shipped_weights(), is_forgotten)
+        description = task.describe(history, before, picker, is_forgotten)
+        left = ending.of(history, carried, picker, is_forgotten)
         blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
-        step = ledger.next.text if ledger.next and not is_forgotten(ledger.next.text) else None
-        progress = status.judge(turns.current(history), before["status"] if before else "in-progress")
-        if ledger.next and progress == "done":
-            # A stated next step means that work remains. A guessed one after finished work is a suggestion.
-            step, progress = (None, progress) if ledger.next.rank == Rank.GUESSED else (step, "in-progress")
+        decisions = [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)]
+        step = ledger.next if ledger.next and not is_forgotten(ledger.next.text) else None
+        # Only a model's note may have finished work beside an open question or a next step.
+        if blockers and (left.is_quote or not left.is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
+            left.status, left.is_sure = "blocked", True
+        elif (left.status == "blocked" and not blockers and ledger.had_blockers) or (
+            left.status == "done" and step and step.rank > Rank.INHERITED
+        ):
+            left.status, left.is_sure = "in-progress", False
         return {
             "active_task": {
-                "description": task.describe(history, before["description"] if before else "", is_forgotten),
+                "description": description,
                 "sdd_change": before["sdd_change"] if before else None,
                 "sdd_phase": before["sdd_phase"] if before else None,
                 "task_id": before["task_id"] if before else None,
-                "status": "blocked" if blockers else progress,
+                "status": left.status,
             },
             "working_files": working_files(self._kept, carried["working_files"] if carried else [], is_forgotten),
-            "recent_decisions": [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)],
+            "last_prompt": left.last_prompt,
+            "left_off": left.left_off,
+            "left_off_is_quote": left.is_quote,
+            "quote_ranks": left.ranks,
+            "status_is_sure": left.is_sure,
+            "recent_decisions": self._with_picked(decisions, picker, [description, left.left_off or ""]),
             "blockers": blockers,
-            "next": step,
-            "status_is_sure": True,
+            "next": step.text if step else None,
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
+
+    def _with_picked(self, decisions: list[str], picker: Picker, shown: list[str]) -> list[str]:
+        """Only from turns that no model has read, and only what no other line says and no later prompt takes back."""
+        history = self._history
+        noted = max((index + 1 for index, turn in enumerate(history) if turn.texts("distilled")), default=0)
+        for pick in picker.decisions(noted) if len(decisions) < _ENOUGH_DECISIONS else ():
+            is_new = all(likeness(pick.text, text) < 0.6 for text in (*shown, *decisions))
+            stands = not any(reverses_in_task(turn.prompt[:300], pick.text) for turn in history[pick.turn + 1 :])
+            if is_new and stands and len(decisions) < _ENOUGH_DECISIONS:
+                decisions = [pick.text, *decisions]
+        return decisions
 
     def stated_decisions(self, is_forgotten: Callable[[str], bool]) -> list[str]:
         """The session's standing decisions that somebody stated, never guessed or inherited ones."""

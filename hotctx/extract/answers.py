@@ -1,14 +1,16 @@
 """A question and its answer as one statement."""
 
 from hotctx.core.events import Event
-from hotctx.extract import options, prompts, questions, rulings
+from hotctx.extract import options, prompts
 from hotctx.extract.sentences import brief, capitalised, clip, is_question, pattern, plain, sentences, size
+from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import terms
 
 MAX_WORDS = 16
 _CURT_WORDS = 5
 _NO_CHOICE = pattern(
-    r"(?:you (?:decide|choose|pick)|up to you|no preference|not sure|hm+|it depends|other\W{0,2}$|I don'?t know)"
+    r"(?:you (?:decide|choose|pick)|up to you|do what|go ahead$|no preference|not sure|hm+|it depends"
+    r"|other\W{0,2}$|I don'?t know)"
 )
 _OFFER = pattern(r"\b(?:would you like|want) me to\b")
 _YES_OR_NO = pattern(r"(?:yes|yeah|yep|sure|no|nope|nah)(?: please| thanks)?\W{0,2}$")
@@ -35,17 +37,29 @@ def structured(event: Event) -> str:
     return _joined(question, options.unlabelled(plain(event.get("text", ""))), plain(event.get("topic", "")))
 
 
+def in_turn(turn: Turn) -> list[str]:
+    """What a prompt settles by answering the reply before it: by a pick, by assent, or in a few words."""
+    if not turn.follows or turn.is_pasted:
+        return []
+    says_more = prompts.asks(turn.prompt) and len(terms(turn.prompt)) > 5
+    if (choice := options.picked(turn.prompt, turn.follows)) and not says_more:
+        return [capitalised(choice)]
+    settled = options.accepted(turn.prompt, turn.follows) or in_prose(turn.prompt, turn.follows)
+    return [capitalised(text) for text in settled if size(text) >= 2 and terms(text)]
+
+
 def in_prose(prompt: str, reply: str) -> list[str]:
     """A few words in answer to the question that a reply ends on, or numbered answers to its numbered questions."""
     asked = options.offered(reply)
     if numbered := options.offered(prompt):
         pairs = [(next(filter(is_question, sentences(asked.get(key, ""))), ""), text) for key, text in numbered.items()]
         return [_joined(question, answer) for question, answer in pairs if question]
-    question, answer = questions.closing(reply), prompts.direct(plain(prompt)).rstrip(".!")
+    question = next(filter(is_question, reversed(sentences(reply)[-3:])), "")
+    answer = prompts.direct(plain(prompt)).rstrip(".!")
     alternatives = _ALTERNATIVE.split(question.rstrip("?"))
     if size(answer) > _CURT_WORDS or size(question) > MAX_WORDS:
         return []
-    if not (_SEEKING_A_RULING.search(question) and questions.left_open(reply, acted=True)):
+    if not _SEEKING_A_RULING.search(question) or _OFFER.search(question):
         return []
     if _YES_OR_NO.match(prompt):
         return [] if alternatives[1:] else [_joined(question, prompt)]
@@ -63,7 +77,7 @@ def _joined(question: str, answer: str, topic: str = "") -> str:
     if prompts.agrees(answer) and _OFFER.search(question):
         return ""
     if size(answer) > MAX_WORDS:  # Someone who thinks aloud comes to the point after "but", if at all.
-        points = (*answer.split(", but ")[1:], *filter(rulings.settles, sentences(answer)))
+        points = (*answer.split(", but ")[1:], *filter(prompts.is_ruling, sentences(answer)))
         answer = next(filter(None, (brief(prompts.direct(point), MAX_WORDS) for point in points)), "")
     if not (answer := answer.rstrip(".!")):
         return ""

@@ -7,15 +7,15 @@ from hotctx.core.events import Event
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.language.statements import is_shortened, normal, repeats
 from hotctx.core.model import Work
-from hotctx.extract import answers, blockers, decisions, options, prompts, rulings
-from hotctx.extract.sentences import is_question, pattern, sentences, size
+from hotctx.extract import answers, options, prompts
+from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import likeness, terms
 
-MAX_GUESSES = 5
 MAX_ITEMS = 30
-BLOCKER_TURNS = 8  # Work that has gone on for longer was not held up by what a guess took for a blocker.
+ANSWER_TURNS = 3  # An older answer in prose most often only steered the conversation.
 _CURT_WORDS = 3
+_OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
 _NOTHING = pattern(
     r"\W{0,3}(?:(?:none|nothing|n/?a|no(?: (?:\w{1,12} )?(?:blockers?|decisions?|steps?))?|resolved|cleared|unblocked"
@@ -34,22 +34,23 @@ _RESOLVING = pattern(
     r"\b(?:here (?:is|are)|here's|I(?:'ve| have)? (?:added|set|got|granted)|arrived|granted|approved)\b|解決|解决|해결",
 )
 _DENYING = pattern(r"\b(?:not|still|until|once|when|if|unless)\b|n't\b")
+_NEXT_IN_RECAP = pattern(r"\bNext(?: action| step)?: (.{3,300})")
 _OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
 
 class Rank(IntEnum):
-    GUESSED = 0
-    INHERITED = 1
-    ANSWERED = 2
-    MARKED = 3
-    BY_HAND = 4
+    INFERRED = 0  # From an answer in prose.
+    WRITTEN = 1  # By a model.
+    INHERITED = 2
+    ANSWERED = 3
+    MARKED = 4
+    BY_HAND = 5
 
 
 @dataclass
 class Item:
     text: str
     rank: Rank
-    weight: float = 0
     question: str = ""
 
 
@@ -59,6 +60,7 @@ class Ledger:
         self.blockers: list[Item] = []
         self.next: Item | None = None
         self.has_news = False  # Whether anybody stated something that the session wasn't handed.
+        self.had_blockers = False
         self.taken_back: list[str] = []
         self._handed: list[str] = []
         self._unblocked: list[str] = []
@@ -66,16 +68,11 @@ class Ledger:
             self._take(inherited, Rank.INHERITED)
             self._handed = [item.text for item in (*self.decisions, *self.blockers, self.next) if item]
         for index, turn in enumerate(turns):
-            self._replay(turn, is_recent=index >= len(turns) - BLOCKER_TURNS)
+            self._replay(turn, is_recent=index >= len(turns) - ANSWER_TURNS)
 
     def standing_decisions(self) -> list[Item]:
         """The least certain first, as a cut drops from the front."""
-        ordered = sorted(self.decisions, key=lambda item: (item.rank, item.weight))
-        guessed = [item for item in ordered if item.rank == Rank.GUESSED][-MAX_GUESSES:]
-        inherited = [item for item in ordered if item.rank == Rank.INHERITED]
-        stated = [item for item in ordered if item.rank > Rank.INHERITED]
-        # What was surest in the last session stands at the end of its list, and outranks a guess. The rest doesn't.
-        return [*inherited[:-3], *guessed, *inherited[-3:], *stated][-MAX_ITEMS:]
+        return sorted(self.decisions, key=lambda item: item.rank)[-MAX_ITEMS:]
 
     def standing_blockers(self) -> list[Item]:
         return sorted(self.blockers, key=lambda item: item.rank)[-MAX_ITEMS:]
@@ -83,7 +80,7 @@ class Ledger:
     def _take(self, work: Work, rank: Rank) -> None:
         for text in work["recent_decisions"]:
             if rank == Rank.INHERITED or all(likeness(text, item.text) < 0.7 for item in self.decisions):
-                self.decisions.append(Item(text, rank, 4))
+                self.decisions.append(Item(text, rank))
         for text in work["blockers"]:
             self._block(Item(text, rank))
         if work["next"] and not self.next:
@@ -93,57 +90,52 @@ class Ledger:
         if turn.opens:
             self.decisions = [item for item in self.decisions if item.rank not in (Rank.INHERITED, Rank.BY_HAND)]
             self.blockers, self.next = [], None
-        elif turn.prompt:
+        elif turn.prompt and not turn.is_aside:
             self._hear(turn)
-        for guess in decisions.guesses(turn):
-            if not self._is_handed(guess.text):
-                self._decide(Item(guess.text, Rank.GUESSED, guess.weight), turn.prompt)
+        for text in answers.in_turn(turn) if is_recent else ():
+            if not self._is_handed(text):
+                self._decide(Item(text, Rank.INFERRED), turn.prompt)
+        for text in (turn.prompt, *turn.texts("feedback")) if self.decisions and not turn.is_pasted else ():
+            self._take_reversals(text)
         followed = None  # A next step that work has followed is taken as done when the turn ends.
         for event in turn.events:
             if is_edit(event):
                 followed = self.next
+                self.blockers = [item for item in self.blockers if item.rank > Rank.WRITTEN]
             elif event["kind"] == "reply":
                 if followed and followed is self.next and followed.rank < Rank.BY_HAND:
                     # One that the user gave with this very prompt is meant for afterwards.
                     self.next = followed if followed.text in turn.prompt else None
-                self._read_reply(event.get("text", ""), turn, may_guess=is_recent)
+                for sentence in sentences(event.get("text", "")) if self.blockers else ():
+                    self._resolve(sentence)
             else:
                 self._note(event)
 
     def _hear(self, turn: Turn) -> None:
         """Closes what the prompt answers or says is resolved."""
-        self._take_answer(turn)
-        self.blockers = [
-            item for item in self.blockers if item.rank > Rank.GUESSED or blockers.outlasts(item.text, turn.prompt)
-        ]
-        if self.next and self.next.rank == Rank.GUESSED:
+        if self.next and self.next.rank == Rank.INFERRED:
             self.next = None
+        if not self.blockers:
+            return
+        # The reply before the prompt may hold the question only as a `Blocker:` line, or be in another session.
+        for item in self.blockers:
+            if is_question(item.text) and terms(turn.prompt) & terms(item.text):
+                for text in filter(None, answers.in_prose(turn.prompt, item.text)):
+                    self._decide(Item(text, Rank.INFERRED))
+                    self.has_news = True
         self._answer(options.picked(turn.prompt, turn.follows))
-        for sentence in sentences(turn.prompt):
+        for sentence in sentences(turn.prompt) if not turn.is_pasted else ():
             self._resolve(sentence)
-            if not is_question(sentence) and (rulings.settles(sentence) or size(sentence) <= _CURT_WORDS):
+            if not is_question(sentence) and (prompts.is_ruling(sentence) or size(sentence) <= _CURT_WORDS):
                 self._answer(sentence)
 
-    def _take_answer(self, turn: Turn) -> None:
-        """The reply before the prompt may hold the question only as a `Blocker:` line, or be in another session."""
-        asked = [item for item in self.blockers if item.rank > Rank.GUESSED and is_question(item.text)]
-        for item in asked:
-            if terms(turn.prompt) & terms(item.text):
-                for text in filter(None, answers.in_prose(turn.prompt, item.text)):
-                    self._decide(Item(text, Rank.GUESSED, decisions.ANSWER_WEIGHT))
-                    self.has_news = True
-
-    def _read_reply(self, reply: str, turn: Turn, *, may_guess: bool) -> None:
-        acted = turn.edits or bool(turn.texts("commit")) or prompts.approves(turn.prompt)
-        if acted:  # Work that went on, and whose account speaks of the matter, has dealt with it.
-            self.blockers = [
-                item for item in self.blockers if item.rank > Rank.GUESSED or likeness(item.text, reply) < 0.5
-            ]
-        for sentence in sentences(reply):
-            self._resolve(sentence)
-        for text in blockers.in_reply(reply, acted=acted) if may_guess else ():
-            if not self._is_handed(text):
-                self._block(Item(text, Rank.GUESSED))
+    def _take_reversals(self, prompt: str) -> None:
+        """A sentence of the user's that takes a decision back is surely one itself."""
+        for sentence in prompts.substance(prompt)[:_OWN_SENTENCES]:
+            new = Item(prompts.direct(sentence), Rank.INFERRED)
+            if not is_question(new.text) and any(_replaces(new, old, prompt) for old in self.decisions):
+                self._decide(Item(brief(new.text, answers.MAX_WORDS) or new.text, new.rank), prompt)
+                self.has_news = True
 
     def _note(self, event: Event) -> None:
         match event["kind"]:
@@ -157,17 +149,16 @@ class Ledger:
             case "set":
                 self.has_news = True
                 self._state(event["field"], Item(event["text"], Rank.BY_HAND))
-            case "summary":
-                question, step = blockers.in_recap(event["text"])
-                if question and not self.blockers:
-                    self._block(Item(question, Rank.GUESSED))
-                if step and not self.next:
-                    self.next = Item(step, Rank.GUESSED)
+            case "summary" if "source" not in event:
+                if (step := _NEXT_IN_RECAP.search(event["text"])) and not (
+                    self.next and self.next.rank > Rank.INFERRED
+                ):
+                    self.next = Item(clip(plain(step[1]), answers.MAX_WORDS), Rank.INFERRED)
             case "distilled":
-                self.decisions = [item for item in self.decisions if item.rank > Rank.GUESSED]
-                self.blockers = [item for item in self.blockers if item.rank > Rank.GUESSED]
-                self.next = self.next if self.next and self.next.rank > Rank.GUESSED else None
-                self._take(event["work"], Rank.GUESSED)
+                self.decisions = [item for item in self.decisions if item.rank > Rank.WRITTEN]
+                self.blockers = [item for item in self.blockers if item.rank > Rank.WRITTEN]
+                self.next = self.next if self.next and self.next.rank > Rank.WRITTEN else None
+                self._take(event["work"], Rank.WRITTEN)
 
     def _state(self, field: str, item: Item) -> None:
         if item.rank == Rank.MARKED and _NOTHING.match(item.text):
@@ -198,11 +189,12 @@ class Ledger:
                 continue
             if not _is_same(new, old):
                 kept.append(old)
-            elif (old.rank, old.weight) > (new.rank, new.weight):
+            elif old.rank > new.rank:
                 return
         self.decisions = [*kept, new]
 
     def _block(self, new: Item) -> None:
+        self.had_blockers = True
         if new.rank < Rank.BY_HAND and normal(new.text) in self._unblocked:
             return
         if all(old.rank <= new.rank for old in self.blockers if _is_same(new, old)):
@@ -244,7 +236,7 @@ class Ledger:
 
 def _is_same(one: Item, other: Item) -> bool:
     """What somebody stated is only ever the same word for word."""
-    if Rank.GUESSED in (one.rank, other.rank) and likeness(one.text, other.text) > 0.5:
+    if min(one.rank, other.rank) <= Rank.WRITTEN and likeness(one.text, other.text) > 0.5:
         return True
     return normal(one.text) == normal(other.text)
 

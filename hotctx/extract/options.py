@@ -35,6 +35,7 @@ _PROCESS = pattern(
     r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
     r"|to discuss)\b",
     r"\b(?:more questions|move on|look (?:right|good|correct)|proceed\?|continue\?)",
+    r"\b(?:(?:should|shall) (?:I|we) (?:commit|push|proceed)|would you like to (?:do with|finish|proceed))\b",
 )
 
 
@@ -102,9 +103,3 @@ def _named(option: str) -> str:
     said = sentences(option)
     named = ": ".join(each.rstrip(".") for each in said[: 2 if said and size(said[0]) < 2 else 1])
     return unlabelled(named).partition(": I'll ")[0].strip("?:–— ")
-
-
-def without_pick(sentence: str) -> str:
-    """`2, but keep the log` as `keep the log`."""
-    pick = _PICK.match(sentence)
-    return sentence[pick.end() :].lstrip(" ,.):-–—").removeprefix("but ") if pick else sentence

@@ -98,6 +98,16 @@ _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
 )
 _CODE_LIKE = re.compile(r"[{}=;|$\\]|::|\w\(|:\d| {2}")
+_PASTED = pattern(
+    r"(?m)^\W{0,4}(?:traceback \(most|file \"[^\"\n]{1,300}\", line \d|at \S.{0,300}:\d{1,6}\)?$|panic: |npm err"
+    r"|fatal: |caused by: |exception in thread|thread '|(?:uncaught )?[\w.]{0,60}(?:error|exception)(?:\[\w{1,9}])?: )"
+)
+_NUMBERED = pattern(r"\(?1[.):]? (?![^\n]{120})[^\n]{1,120}?(?:[,;.] |\n)\(?2[.):]? ?\S")
+_RULING = pattern(
+    r"(?:use|keep|leave|skip|ignore|prefer|stay|stick|go with|don'?t|do not|no need|only)\b",
+    r"(?:always|never) (?!\w{1,20}(?:[^s]s|ed|en)\b)",
+)
+_CONTRASTING = pattern(r"\b(?:instead|rather than)\b|^we (?:don'?t|do not|won'?t)\b|ではなく|改用|대신")
 _SHELL_LINE = re.compile(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
 
 
@@ -116,10 +126,9 @@ def direct(sentence: str) -> str:
 
 
 def is_ask(sentence: str) -> bool:
-    sentence = bare(sentence)
-    if _DOUBTING.search(sentence):
-        return False
-    return bool(IMPERATIVE.match(sentence) or _ASKING.match(sentence) or _ASKING_WITHIN.search(sentence))
+    rest = bare(sentence)
+    is_worded_so = IMPERATIVE.match(rest) or _ASKING.match(rest) or _ASKING_WITHIN.search(sentence)
+    return bool(is_worded_so and not _DOUBTING.search(rest))
 
 
 def puts_off(text: str) -> bool:
@@ -148,6 +157,8 @@ def substance(text: str) -> tuple[str, ...]:
         if _HOUSEKEEPING.match(command[1].rpartition(":")[2]):
             return ()
         text = text[command.end() :]
+    if _PASTED.search(text):  # A traceback's lines of code can read as orders.
+        text = "\n".join(line for line in text.split("\n") if not line.startswith(("  ", "\t")))
     said = sentences(text)
     # What follows a shell's prompt is its output, until the user asks for something.
     pasted = next((index for index, sentence in enumerate(said) if _SHELL_LINE.search(sentence)), len(said))
@@ -161,6 +172,37 @@ def is_request(text: str) -> bool:
     if command := _COMMAND.match(text):
         return not _HOUSEKEEPING.match(command[1].rpartition(":")[2])
     return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
+
+
+def is_housekeeping(text: str) -> bool:
+    return is_command(text) and not is_request(text)
+
+
+def is_pasted(text: str) -> bool:
+    """Whether it is a program's output, with no request of the user's around it."""
+    return bool(_PASTED.search(text) or _SHELL_LINE.match(text)) and not asks(text)
+
+
+def is_ruling(sentence: str) -> bool:
+    """Whether it says how the work is to be done, and asks for none."""
+    text = direct(sentence)
+    return bool(_RULING.match(text) or (_CONTRASTING.search(text) and not IMPERATIVE.match(text)))
+
+
+def can_name_work(sentence: str) -> bool:
+    return not (_PASTED.match(sentence) or is_ruling(sentence) or kind_of(sentence) == "rules")
+
+
+def answers_by_number(text: str) -> bool:
+    return bool(_NUMBERED.match(text)) and not IMPERATIVE.match(text.partition(" ")[2])
+
+
+def hands_over_plan(text: str) -> bool:
+    return bool(_PLAN.search(text.partition("\n")[0].strip()))
+
+
+def leans(sentence: str) -> bool:
+    return bool(_REFERRING.search(sentence))
 
 
 def is_command(text: str) -> bool:
@@ -208,12 +250,12 @@ def title(plan: str) -> str:
 def gist(text: str, limit: float) -> str:
     """The sentence that asks, with its neighbours as far as they fit in `limit` words."""
     first, _, rest = text.partition("\n")
-    if _PLAN.search(first.strip()) and title(rest):
+    if hands_over_plan(text) and title(rest):
         return clip(title(rest), limit)
     said = substance(text)
     if is_command(text) and sum(map(size, said)) < limit / 2:
         return clip(plain(first), limit)
-    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and kind_of(each) != "rules") or said
+    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and can_name_work(each)) or said
     if not said:
         return ""
     telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from hotctx.core.language.notices import without_own_text
 from hotctx.core.language.sentences import split
 from hotctx.core.util.text import is_unspaced, one_line, shorten
 
@@ -22,9 +23,7 @@ _DECORATION = re.compile(
 _BULLET = re.compile(r"(?:#{1,6}|[-*•+]|\d{1,2}[.)]|[A-Ha-h]\)) (?:\[[ x]\] )?")
 # Tables, quotations, and the lines that hotctx reads as markers or wrote itself.
 _NOT_PROSE = pattern(
-    r"[|>]|\[…\]|-{3}|(?:decisions?|blockers?|next|branch|files|engram) ?[:：]",
-    r"task:.{0,400}[\[ ](?:in-progress|blocked|paused|done)\]|resuming from last session"
-    r"|want to continue where you left",
+    r"[|>]|\[…\]|-{3}|(?:decisions?|blockers?|next|branch|files|engram|left off|(?:user|agent) last said) ?[:：]"
 )
 _ASIDE = re.compile(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
 _CLAUSE = re.compile(
@@ -50,27 +49,14 @@ def plain(line: str) -> str:
 @lru_cache(maxsize=1024)
 def sentences(text: str) -> tuple[str, ...]:
     lines: list[str] = []
-    for line in map(plain, text.split("\n")):
+    stripped = "\n".join(map(plain, text.split("\n")))
+    for line in (without_own_text(stripped) if "Task: " in stripped else stripped).split("\n"):
         if lines and len(lines[-1]) > _WRAPPED_LINE and lines[-1][-1].isalpha() and line[:1].islower():
             lines[-1] += f" {line}"
         else:
             lines.append(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line)
     found = (each for line in lines if not _NOT_PROSE.match(line) for each in split(line))
     return tuple(each for each in found if any(map(str.isalpha, each)) and not _NOT_PROSE.match(each))
-
-
-def listed_under(heading: re.Pattern[str], text: str) -> list[str]:
-    """The first sentence of each item in the lists that have such a heading."""
-    items: list[str] = []
-    is_inside = False
-    for line in text.split("\n"):
-        if line.startswith((" ", "\t")) or not (line := plain(line)):
-            continue
-        if line.startswith("#") or not _BULLET.match(line):
-            is_inside = bool(heading.match(line.strip("#: ")))
-        elif is_inside:
-            items += sentences(line)[:1]
-    return items
 
 
 def is_question(sentence: str) -> bool:
@@ -110,6 +96,11 @@ def clip(sentence: str, limit: float) -> str:
     cut = shorten(sentence, int(len(sentence) * limit / max(size(sentence), 1)))
     end = max((phrase.start() for phrase in _PHRASE.finditer(cut, len(cut) * 3 // 5)), default=0)
     return f"{cut[:end].rstrip(' ,;:/')}…" if end and cut != sentence else cut
+
+
+def beginning(text: str, limit: float) -> str:
+    """Word for word, as far as it fits in `limit` words."""
+    return text if size(text) <= limit else shorten(text, int(len(text) * limit / size(text)))
 
 
 def capitalised(text: str) -> str:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hotctx.core.events import Event, Kind
 from hotctx.core.language.prompts import kind_of
 from hotctx.core.model import Work
-from hotctx.extract import options, prompts, questions, rulings
+from hotctx.extract import options, prompts
 from hotctx.extract.sentences import is_question
 from hotctx.extract.vocabulary import share, terms
 
 # Any two tasks in one project may share these.
 _BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")
+_GLANCE = 2  # Tool calls.
 
 
 @dataclass
@@ -22,21 +24,43 @@ class Turn:
     events: list[Event] = field(default_factory=list)
     reply: str | None = None  # None until the turn has ended.
     opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
-    is_aside: bool = False  # A question off the subject, while the last session's work is still open.
+    is_aside: bool = False  # A question off the subject, while other work is open.
 
     def texts(self, kind: Kind) -> list[str]:
         return [event.get("text", "") for event in self.events if event["kind"] == kind]
 
     @property
     def is_request(self) -> bool:
-        is_request = prompts.is_request(self.prompt) and not self.is_aside
-        return is_request and (self.edits or kind_of(self.prompt) != "rules")
+        return self._has_substance and not self.is_aside
 
     @property
+    def names_work(self) -> bool:
+        """Whether the prompt could be a task, as a pasted error, a ruling or a numbered answer couldn't."""
+        return self.is_request and self._has_name
+
+    @cached_property
+    def _has_substance(self) -> bool:
+        return prompts.is_request(self.prompt) and (self.edits or kind_of(self.prompt) != "rules")
+
+    @cached_property
+    def _has_name(self) -> bool:
+        if self.is_pasted or prompts.answers_by_number(self.prompt) or options.picked(self.prompt, self.follows):
+            return False
+        return prompts.is_command(self.prompt) or any(map(prompts.can_name_work, prompts.substance(self.prompt)))
+
+    @cached_property
+    def is_pasted(self) -> bool:
+        return prompts.is_pasted(self.prompt)
+
+    @property
+    def acts(self) -> bool:
+        return self.edits or bool(self.texts("commit"))
+
+    @cached_property
     def edits(self) -> bool:
         return any(map(is_edit, self.events))
 
-    @property
+    @cached_property
     def paths(self) -> set[str]:
         return {event["path"] for event in self.events if is_edit(event)}
 
@@ -67,15 +91,15 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
     edited: set[str] = set()
     begun = False  # Within a session a subject lasts until it plainly changes. Across sessions it must plainly last.
     for turn in turns:
-        if turn.is_request:
+        if turn.names_work:
             asked = terms(prompts.gist(turn.prompt, 40))
             if begun:
                 turn.opens = _is_new(turn, asked, subject) and not _touches_up(turn, edited)
             else:
                 turn.opens = not (inherited and _carries_on(turn.prompt, asked, subject))
-                if turn.opens and inherited and inherited["active_task"]["status"] != "done" and _is_chat(turn):
-                    turn.opens, turn.is_aside = False, True
-                    continue
+            if turn.opens and (begun or inherited) and _is_chat(turn):
+                turn.opens, turn.is_aside = False, True
+                continue
             if turn.opens:
                 subject, edited = set(), set()
             subject |= asked
@@ -93,22 +117,23 @@ def _touches_up(turn: Turn, edited: set[str]) -> bool:
 
 
 def _is_chat(turn: Turn) -> bool:
-    """A question that the agent answered without a look at the project."""
-    only_talk = all(event["kind"] in ("reply", "remark", "usage", "end", "start") for event in turn.events)
-    return only_talk and turn.reply is not None and is_question(turn.prompt) and not prompts.asks(turn.prompt)
+    """A question that the agent answered with at most a glance at the project."""
+    return turn.reply is not None and is_question(turn.prompt) and not (prompts.asks(turn.prompt) or _is_worked(turn))
+
+
+def _is_worked(turn: Turn) -> bool:
+    return turn.edits or sum(event["kind"] in ("file", "shell", "plan", "skill") for event in turn.events) > _GLANCE
 
 
 def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:
     if turn.steers or prompts.refers_back(turn.prompt) or len(asked) < 2:
         return False
-    start = prompts.direct(turn.prompt[:60])
-    is_ruling = rulings.weight(start) >= rulings.LIMITED and not prompts.IMPERATIVE.match(start)
-    if is_ruling or options.picked(turn.prompt, turn.follows):
+    if is_question(turn.prompt) and is_question(turn.follows):  # A proposal of the user's own.
         return False
-    if is_question(turn.prompt) and questions.awaits_choice(turn.follows):  # A proposal of the user's own.
-        return False
-    if not prompts.asks(turn.prompt) and (len(asked) < 3 or "?" in turn.follows[-500:] or "Blocker" in turn.follows):
-        return False
+    if not prompts.asks(turn.prompt):
+        is_answer = "?" in turn.follows[-500:] or "Blocker" in turn.follows
+        if len(asked) < 3 or is_answer or not (_is_worked(turn) or is_question(turn.prompt)):
+            return False
     return share(asked - _BROAD, subject) < 0.2 and share(asked, terms(turn.follows)) < 0.4
 
 
@@ -132,6 +157,6 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2].partition(".")[0]
 
 
-def current(turns: list[Turn]) -> list[Turn]:
-    """The turns of the last subject."""
-    return turns[max((index for index, turn in enumerate(turns) if turn.opens), default=0) :]
+def opening(turns: list[Turn]) -> int:
+    """The turn at which the last subject began."""
+    return max((index for index, turn in enumerate(turns) if turn.opens), default=0)

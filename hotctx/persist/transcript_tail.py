@@ -84,6 +84,10 @@ def _unhooked(transcript: Transcript, journal: Sequence[Event], settings: config
         kind = raw["kind"]
         if kind == "usage":
             yield {**raw, "at": journal[-1]["at"]}
+        if kind == "title" and raw["source"] != "pull request":  # A hook tells of those.
+            title: Event = {"kind": kind, "text": capture.line(raw["text"]), "source": raw["source"]}
+            if recorded and not any(each["kind"] == kind and each["text"] == title["text"] for each in journal):
+                yield {**title, "at": min(max(raw.get("at", began), began), journal[-1]["at"])}
         if kind not in ("prompt", "remark", "reply", "feedback", "summary", "plan") or "at" not in raw:
             continue
         event, *markers = capture.prepare([raw], os.sep, os.sep)

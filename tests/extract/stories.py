@@ -2,6 +2,7 @@
 
 from hotctx import extract
 from hotctx.core import capture
+from hotctx.core.snapshot import render
 
 
 def user(text, **fields):
@@ -56,6 +57,15 @@ def journal(*events):
 
 def work(*events, forgotten=()):
     return extract.Replay(journal(*events)).work(lambda text: any(each in text for each in forgotten))
+
+
+def stated(work):
+    """Without the quotations, and what goes with them."""
+    return {key: work[key] for key in state("")}
+
+
+def note(*events):
+    return render.body(work(*events), None)
 
 
 def task(*events, **options):

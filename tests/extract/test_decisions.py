@@ -1,7 +1,7 @@
 import pytest
 
 from hotctx import extract
-from tests.extract.stories import agent, answer, by_hand, commit, decisions, edit, journal, remark, state, user, work
+from tests.extract.stories import agent, answer, by_hand, decisions, edit, journal, remark, user, work
 
 START = (user("Add a job queue for sending invoices"), edit("queue.py"))
 OPTIONS = agent("Where should jobs live?\n\n1. **Redis** - fast, but another service\n2. **Postgres** - already there")
@@ -17,23 +17,7 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((LETTERED, user("option B")), "Listen for notifications"),
         ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
         ((agent("I recommend a dedicated worker process. OK?"), user("yes")), "A dedicated worker process"),
-        ((agent("Done."), user("Let's use cron instead of a daemon.")), "Use cron instead of a daemon"),
-        ((agent("Done."), user("nice. we don't need retries")), "We don't need retries"),
-        ((agent("Done."), user("ポーリングではなく通知を使ってください。")), "ポーリングではなく通知を使ってください"),
-        ((agent("Done."), user("改用消息队列。")), "改用消息队列"),
-        ((agent("Done."), user("폴링 대신 알림을 사용해 주세요.")), "폴링 대신 알림을 사용해 주세요"),
-        ((agent("Done."), user("actually make the batches hourly")), "Make the batches hourly"),
-        ((agent("Done."), user("we can drop Python 3.9 support")), "We can drop Python 3.9 support"),
-        ((user("the worker should own the timer"),), "The worker should own the timer"),
-        (({"kind": "feedback", "text": "no, retries belong in the worker"},), "Retries belong in the worker"),
-        ((user("hm, weekly?"), remark("Got it - weekly batches for now.")), "Weekly batches for now"),
-        ((agent("I chose advisory locks, as they need no table."),), "I chose advisory locks, as they need no table"),
-        ((commit("fix: treat timeouts as retryable"),), "Treat timeouts as retryable"),
         ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
-        (
-            ({"kind": "plan", "status": "approved", "text": "# Queue\n- Store ids rather than whole invoices"},),
-            "Store ids rather than whole invoices",
-        ),
     ],
 )
 def test_a_decision_is_found(events, expected):
@@ -74,7 +58,6 @@ def test_no_decision_is_found(events):
         ("1. Poll the table (recommended)\n2. Use triggers", "go with your recommendation", ["Poll the table"]),
         ("1. Webhooks - instant\n2. Polling - simple\nWhich?", "polling", ["Polling: simple"]),
         ("1. Poll the table\n2. Use triggers", "I think 2 is better", ["Use triggers"]),
-        ("We could batch or stream.", "yeah let's batch the invoices", ["Batch the invoices"]),
         ("Which browser are you using?", "Firefox", []),
         ("Should I commit this?", "yes", []),
     ],
@@ -109,9 +92,9 @@ def test_a_structured_answer_names_its_subject(question, text, topic, expected):
         "I'd rather not add a scheduler",
     ],
 )
-def test_a_ruling_is_a_decision_and_no_new_task(prompt):
+def test_a_ruling_is_quoted_and_no_new_task(prompt):
     result = work(*START, agent("Done."), user(prompt))
-    assert result["recent_decisions"] == [prompt]
+    assert result["last_prompt"] == prompt
     assert result["active_task"]["description"] == START[0]["text"]
 
 
@@ -136,16 +119,6 @@ def test_a_complaint_a_passing_direction_or_a_bare_pronoun_is_no_decision(prompt
     assert decisions(*START, agent("Done."), user(prompt)) == []
 
 
-def test_decisions_are_read_from_under_their_heading():
-    report = "## Design decisions\n- Jobs hold ids\n- Times are in UTC\n## Out of scope\n- Reminders\n## Files\n- a.py"
-    assert decisions(*START, agent(report)) == ["Out of scope: Reminders", "Jobs hold ids", "Times are in UTC"]
-
-
-def test_what_the_agent_says_back_is_shown_once():
-    events = (agent("Done."), user("leave the cleanup for now"), agent("Got it - cleaning old jobs is out of scope."))
-    assert decisions(*START, *events) == ["Cleaning old jobs is out of scope"]
-
-
 def test_a_later_decision_replaces_the_one_it_reverses():
     first = agent("Decision: Use Redis for the queue\nDecision: Use Redis for rate limits")
     assert decisions(*START, first, agent("Decision: Use Postgres instead of Redis for the queue")) == [
@@ -163,29 +136,18 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
         *START,
         by_hand("decision", "Invoices are immutable"),
         agent("Decision: One worker per tenant"),
-        user("we don't need retries"),
+        agent("1. Poll the table\n2. Use triggers"),
+        user("1"),
         answer("Which broker?", "SQS"),
     )
     stated = ["Broker: SQS", "One worker per tenant", "Invoices are immutable"]
-    assert decisions(*events) == ["We don't need retries", *stated]
+    assert decisions(*events) == ["Poll the table", *stated]
     assert extract.Replay(journal(*events)).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
 
 
 def test_a_marker_stands_verbatim_and_once():
     reply = agent("Decision: use `cron` instead of a daemon; it is simpler.")
     assert decisions(*START, reply, user("ok"), reply) == ["use `cron` instead of a daemon; it is simpler."]
-
-
-def test_a_distilled_reading_replaces_earlier_guesses_only():
-    reading = state("Queue invoices for sending", "paused", decisions=["Jobs are idempotent"], step="Write the worker")
-    events = (*START, agent("Decision: One worker per tenant"), user("we don't need retries"), agent("Which port?"))
-    events += ({"kind": "distilled", "work": reading},)
-    assert work(*events) == {
-        **reading,
-        "working_files": [{"path": "queue.py", "action": "modified"}],
-        "recent_decisions": ["Jobs are idempotent", "One worker per tenant"],
-    }
-    assert "Keep the old mailer" in decisions(*events, user("keep the old mailer"))
 
 
 def test_a_reversal_that_names_no_purpose_takes_the_choice_back():
@@ -195,15 +157,6 @@ def test_a_reversal_that_names_no_purpose_takes_the_choice_back():
     )
 
 
-@pytest.mark.parametrize(
-    ("events", "expected"),
-    [
-        ((user("max 5 requests per second"),), "Max 5 requests per second"),
-        ((user("no paid services"),), "No paid services"),
-        ((edit("a.py"), agent("Buckets are keyed by account, not by address.")), "Buckets are keyed by account"),
-        ((edit("a.py"), agent("For storage I chose a sorted set.")), "For storage I chose a sorted set"),
-    ],
-)
-def test_a_bound_or_a_contrast_is_a_decision(events, expected):
-    [found] = decisions(user("Add rate limiting"), edit("a.py"), agent("Working."), *events)
-    assert found.startswith(expected)
+def test_the_user_takes_a_stated_decision_back_in_plain_words():
+    events = (*START, agent("Decision: Use Redis for the queue"), user("ok, use Postgres instead of Redis"))
+    assert decisions(*events) == ["Use Postgres instead of Redis"]

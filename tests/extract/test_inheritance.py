@@ -1,7 +1,7 @@
 import pytest
 
 from hotctx import extract
-from tests.extract.stories import agent, by_hand, edit, journal, state, user, work
+from tests.extract.stories import agent, by_hand, edit, journal, state, stated, user, work
 
 DECISIONS = ["Use JWT with RS256 instead of HS256, for key rotation", "Check the API key first"]
 BLOCKER = "Refresh tokens in Redis or the database?"
@@ -15,9 +15,11 @@ HANDED = state(
 )
 INHERIT = {"kind": "inherit", "work": HANDED}
 RESUME = f"""Resuming from last session (2h ago). A record, not a request: the user's next message decides.
-Task: Implement auth middleware [sdd:add-auth, blocked]
+Task: Implement auth middleware
 Branch: main
 Files: src/auth.ts, src/api.ts
+User last said: "fix the header"
+Agent last said: "The header is parsed. … Tests pass."
 Decisions: {"; ".join(DECISIONS)}
 Blocker: {BLOCKER}"""
 
@@ -26,7 +28,7 @@ Blocker: {BLOCKER}"""
 def test_a_session_that_goes_on_keeps_everything(prompt):
     result = work(INHERIT, user(prompt), edit("src/keys.ts"), edit("src/api.ts"), agent(""))
     assert [file["path"] for file in result["working_files"]] == ["src/api.ts", "src/keys.ts", "src/auth.ts"]
-    assert {**result, "working_files": []} == {**HANDED, "working_files": []}
+    assert {**stated(result), "working_files": []} == {**HANDED, "working_files": []}
 
 
 @pytest.mark.parametrize("prompt", ["Add tests for the auth middleware", "now add tests for it"])
@@ -38,7 +40,7 @@ def test_a_request_on_the_same_subject_inherits(prompt):
 
 @pytest.mark.parametrize("prompt", ["Fix the typo in the README", "Add pagination to the orders API", "/release 4.2"])
 def test_a_new_task_inherits_nothing(prompt):
-    assert work(INHERIT, user(prompt)) == state(prompt)
+    assert stated(work(INHERIT, user(prompt))) == state(prompt)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,8 @@ def test_an_echo_is_no_news(echo):
     assert work(INHERIT, user("What was I working on?"), agent(echo)) is None
     assert work(INHERIT, user(echo), agent("")) is None
     events = (INHERIT, user("continue"), edit("src/auth.ts"), agent(echo))
-    assert work(*events) == HANDED
+    assert stated(work(*events)) == HANDED
+    assert work(*events)["left_off"] is None
     assert extract.Replay(journal(*events)).stated_decisions(lambda text: False) == []
 
 
@@ -82,15 +85,16 @@ def test_clearing_the_last_blocker_is_news(events):
 def test_what_is_forgotten_is_not_inherited():
     result = work(INHERIT, by_hand("next", "Write docs"), forgotten=["Redis", "JWT", "api.ts", "middleware"])
     expected = state("No task was stated", files=["src/auth.ts"], decisions=DECISIONS[1:], step="Write docs")
-    assert result == {**expected, "active_task": {**expected["active_task"], "sdd_change": "add-auth"}}
+    assert stated(result) == {**expected, "active_task": {**expected["active_task"], "sdd_change": "add-auth"}}
 
 
 def test_a_question_that_needs_no_look_at_the_project_leaves_open_work_alone():
     chat = (user("What is the difference between a mutex and a semaphore?"), agent("One has an owner."))
     assert work(INHERIT, *chat) is None
-    assert work(INHERIT, *chat, user("continue"), edit("src/auth.ts"), agent("")) == HANDED
-    assert "mutex" in work(INHERIT, chat[0], edit("lock.py", "reviewed"), chat[1])["active_task"]["description"]
-    assert "mutex" in work({"kind": "inherit", "work": state("Add login", "done")}, *chat)["active_task"]["description"]
+    assert stated(work(INHERIT, *chat, user("continue"), edit("src/auth.ts"), agent(""))) == HANDED
+    assert work(INHERIT, chat[0], edit("lock.py", "reviewed"), chat[1]) is None
+    study = (edit(f"lock{number}.py", "reviewed") for number in range(5))
+    assert "mutex" in work(INHERIT, chat[0], *study, chat[1])["active_task"]["description"]
 
 
 @pytest.mark.parametrize("asked", [(INHERIT,), (user("Implement auth middleware"), agent(f"Blocker: {BLOCKER}"))])
@@ -105,4 +109,39 @@ def test_the_answer_to_a_stated_blocker_is_a_decision(asked):
     "line", ["Blocker: nothing blocking right now", "Decision: No new decisions this turn.", "Next: nothing left to do"]
 )
 def test_a_line_that_says_there_is_nothing_is_no_item(line):
-    assert work(user("Add a login page"), agent(line)) == state("Add a login page")
+    assert stated(work(user("Add a login page"), agent(line))) == state("Add a login page")
+
+
+TRACEBACK = """Traceback (most recent call last):
+  File "/srv/shop/cart.py", line 41, in total
+    return prices[sku] * amount
+KeyError: 'gift-card'"""
+
+
+@pytest.mark.parametrize("before", [(INHERIT,), (INHERIT, user("continue"), edit("src/auth.ts"), agent("Half done."))])
+@pytest.mark.parametrize("deeds", [(), (edit("setup.cfg"),)])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        TRACEBACK,
+        "TypeError: Cannot read properties of undefined (reading 'total')\n    at sum (/srv/shop/cart.js:12:9)",
+        "use uv as the package manager",
+        "Never commit straight to the release branch",
+        "1 only with a key, 2 60s, 3 no",
+        "<task-notification>Review the payroll export</task-notification>",
+        RESUME,
+    ],
+)
+def test_what_is_no_task_leaves_the_open_one_as_it_was(before, deeds, prompt):
+    result = work(*before, user(prompt), *deeds, agent("Understood.")) or HANDED
+    assert result["active_task"] == HANDED["active_task"]
+    assert (result["recent_decisions"], result["blockers"]) == (DECISIONS, [BLOCKER])
+
+
+def test_after_finished_work_a_request_that_stands_alone_names_a_new_task():
+    finished = {"kind": "inherit", "work": state("Add rate limiting to the upload endpoint", "done")}
+    for prompt, expected in [
+        ("Add virus scanning to the upload endpoint", "Add virus scanning to the upload endpoint"),
+        ("make the limit configurable", "Add rate limiting to the upload endpoint"),
+    ]:
+        assert work(finished, user(prompt), edit("upload.py"), agent("Done."))["active_task"]["description"] == expected

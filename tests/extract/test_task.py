@@ -30,7 +30,7 @@ def test_a_standing_rule_is_no_task(rule):
 
 @pytest.mark.parametrize("report", ["Always crashes on saving a draft", "Whenever I save a draft the editor crashes"])
 def test_a_report_of_what_always_happens_is_no_rule(report):
-    assert report in task(*BUILT, user(f"{report}. Can you find the cause?"))
+    assert report in task(user(f"{report}. Can you find the cause?"))
 
 
 def test_a_rule_that_led_to_an_edit_is_one():
@@ -42,17 +42,17 @@ def test_a_new_request_takes_over():
     assert task(*BUILT, user("Fix the typo in the welcome email")) == "Fix the typo in the welcome email"
 
 
-def test_a_follow_up_says_what_it_belongs_to():
-    assert task(*BUILT, user("make it configurable")) == f"make it configurable (part of: {REQUEST})"
+def test_a_small_follow_up_leaves_the_task():
+    assert task(*BUILT, user("make it configurable")) == REQUEST
 
 
 def test_a_vague_request_is_explained_by_its_commit():
     events = (user("look at issue 12"), edit("cart.py"), commit("fix: round totals to whole cents"), agent("Done."))
-    assert task(*events) == "look at issue 12 (committed: round totals to whole cents)"
+    assert task(*events) == "Round totals to whole cents"
 
 
-def test_a_bare_command_follows_what_it_was_run_on():
-    assert task(*BUILT, user("/tidy")) == f"{REQUEST} (last ran /tidy)"
+def test_a_bare_command_leaves_the_task_that_it_was_run_on():
+    assert task(*BUILT, user("/tidy")) == REQUEST
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_commit_that_repeats_the_request_adds_nothing():
 
 def test_a_forgotten_task_gives_way():
     events = (*BUILT, user("Rotate the payroll database password"))
-    assert task(*events, forgotten=["payroll"]) == REQUEST
+    assert "orders API" in task(*events, forgotten=["payroll"])
     assert task(*events, forgotten=["payroll", "orders"]) == "No task was stated"
 
 
@@ -126,11 +126,43 @@ def test_status(events, expected):
 def test_a_remark_that_leads_back_into_the_same_files_is_part_of_the_task():
     begun = (user("Add an export to the reports page"), edit("report.py"), agent("Done."))
     remarked = user("large totals wrap onto another line")
-    assert "part of: Add an export" in task(*begun, remarked, edit("report.py"), agent("Fixed."))
-    assert "part of" not in task(*begun, remarked, edit("invoice.css"), agent("Fixed."))
+    assert task(*begun, remarked, edit("report.py"), agent("Fixed.")) == begun[0]["text"]
 
 
 @pytest.mark.parametrize(("reply", "expected"), [("It takes a date range.", "done"), ("Half done.", "in-progress")])
 def test_thanks_for_a_result_close_the_task(reply, expected):
     begun = (user("Add an export to the reports page"), edit("report.py"), agent(reply))
     assert status(*begun, user("perfect, thank you"), agent("You're welcome.")) == expected
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply", "thanks"),
+    [
+        (
+            "Füge dem Upload-Endpunkt eine Ratenbegrenzung hinzu",
+            "Die Begrenzung ist eingebaut.",
+            "danke, sieht gut aus",
+        ),
+        ("Добавь ограничение частоты запросов к загрузке файлов", "Ограничение добавлено.", "спасибо, отлично вышло"),
+        ("Añade un límite de peticiones a la subida de archivos", "El límite ya está activo.", "vale, muchas gracias"),
+    ],
+)
+def test_a_language_that_the_picker_has_not_seen(request_, reply, thanks):
+    events = (user(request_), edit("limiter.py"), agent(reply))
+    result = work(*events)
+    assert (result["active_task"]["description"], result["left_off"]) == (request_, reply)
+    assert not result["status_is_sure"]
+    assert task(*events, user(thanks), agent("👍")) == request_
+
+
+def test_a_title_of_the_client_or_of_a_plan_names_work_that_no_prompt_does():
+    title = {"kind": "title", "source": "client", "text": "Stop the double charge at checkout"}
+    assert task(user("fix it"), title, edit("checkout.py"), agent("Done.")) == title["text"]
+    plan = {"kind": "plan", "status": "approved", "text": "# Plan: Move sessions into Redis\n\n1. Add a client"}
+    assert task(user("look into the notes"), plan, edit("session.py"), agent("Done.")) == "Move sessions into Redis"
+
+
+def test_a_pasted_error_is_named_by_its_mending():
+    pasted = user('Traceback (most recent call last):\n  File "cart.py", line 4, in total\nKeyError: sku')
+    mended = "Fixed the cart total for items without a price"
+    assert task(pasted, edit("cart.py"), agent(f"{mended}.")) == mended

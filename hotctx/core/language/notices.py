@@ -25,12 +25,14 @@ _OWN_OPENINGS = (
     *("Stored facts that may bear on this prompt:", "The user's instructions and facts for this project"),
     *("The user's standing instructions and facts", "Standing instructions and facts:", "Remembered as "),
     *("Already remembered as ", "hotctx: nothing to resume", "When there is one, write a line that starts"),
+    *("Resuming after compaction (", "Resuming after compaction in ", "To brief the next session, hotctx asks"),
 )
 _OWN_LINES = (
     *("Task: ", "Branch: ", "Files: ", "Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
     *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
     *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
 )
+_AFTER_TASK = ("Branch: ", "Left off: ", "User last said: ", "Agent last said: ")
 _STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")
 
 
@@ -52,7 +54,8 @@ def without_own_text(prompt: str) -> str:
     """What the user wrote before or after a note, a list of facts or a receipt that they pasted."""
     kept = []
     is_ours = False
-    for line in prompt.split("\n"):
+    lines = prompt.split("\n")
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
         bare = line.lstrip(" \t>│⎿").rstrip()
         start = min((line.find(opening) for opening in _OWN_OPENINGS if opening in line), default=-1)
         lead = line[: max(start, 0)].strip(' \t>│⎿"')
@@ -60,7 +63,7 @@ def without_own_text(prompt: str) -> str:
             is_ours = True
             # The client shows a hook's message after the hook's name.
             kept += [lead] if lead and not lead.endswith(("says:", "hotctx:")) else []
-        elif bare.startswith("Task: ") and bare.endswith(_STATUS_TAGS):
+        elif bare.startswith("Task: ") and (bare.endswith(_STATUS_TAGS) or following.lstrip().startswith(_AFTER_TASK)):
             is_ours = True
         elif not (is_ours and (bare.startswith(_OWN_LINES) or (bare and line[0].isspace()))):
             is_ours = False

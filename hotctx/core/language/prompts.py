@@ -15,6 +15,8 @@ _MACHINE_OPENINGS = (
 _MACHINE_TAGS = ("notification", "message", "stdout", "stderr", "caveat")
 # Any of hotctx's own texts holds one of these. The many prompts with none are spared loading `notices`.
 _OWN_CUES = (
+    "Resuming after compaction",
+    "hotctx asks",
     "Resuming from",
     "facts",
     "emembered as",

@@ -24,7 +24,6 @@ INVITATION = (
     "To brief the next session, hotctx asks you to write a line starting Decision:, Blocker: or Next: "
     "when you make a choice, get stuck or leave work."
 )
-GAP = " … "
 OTHER_BRANCH = "now on another branch"
 RENAMED_BRANCH = "the branch was renamed"
 NEW_COMMITS = "new commits since"

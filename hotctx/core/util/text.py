@@ -1,5 +1,6 @@
 """Small operations on text, without `re`."""
 
+QUOTE_GAP = " … "  # Between sentences that are quoted together.
 DAY = 24 * 3600
 
 

@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 # The keys of events and snapshots that hold what somebody said. An id may look random, and must stay as it is.
-_SAID = ("text", "question", "topic", "description", "recent_decisions", "blockers", "next", "body", "task", "cuts")
+_SAID = (
+    *("text", "question", "topic", "description", "last_prompt", "left_off", "recent_decisions", "blockers", "next"),
+    *("body", "short_body", "task", "cuts"),
+)
 
 
 def mask_again(stored: Any, *, is_said: bool = False) -> Any:

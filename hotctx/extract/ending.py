@@ -1,0 +1,149 @@
+"""How the work was left: its status, and the last words of the user and of the agent or a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from hotctx.core.language.prompts import kind_of
+from hotctx.core.model import Status, Work
+from hotctx.core.util.text import QUOTE_GAP, one_line
+from hotctx.extract import prompts
+from hotctx.extract.picker import MAX_QUOTES, Picker
+from hotctx.extract.sentences import beginning, is_question, pattern, sentences, size
+from hotctx.extract.turns import Turn, is_edit
+
+PROMPT_WORDS = 24
+_UNFINISHED = pattern(
+    r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
+    r"|let me (?!know)|you(?:'ll| will) need|fails)\b"
+)
+_OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
+
+
+@dataclass
+class Ending:
+    status: Status = "in-progress"
+    is_sure: bool = False
+    last_prompt: str | None = None
+    left_off: str | None = None
+    is_quote: bool = False
+    ranks: list[int] = field(default_factory=list)
+
+
+def of(turns: list[Turn], carried: Work | None, picker: Picker, is_forgotten: Callable[[str], bool]) -> Ending:
+    """`carried` is the work that the session carries on. Its ending stands until the session has one of its own."""
+    index = telling_turn(turns)
+    if note := _note_since(turns, index or 0):
+        ending = replace(_as_left(note), is_sure=True)
+    elif index is None:
+        ending = _as_left(carried) if carried else Ending()
+    else:
+        ending = _quoted(turns, index, picker)
+    heard = [turn for turn in turns[index or 0 :] if turn.prompt and not _is_about_hotctx(turn)]
+    if heard and not note:
+        ending.last_prompt = _as_said(heard[-1].prompt) or None
+        if any(map(_puts_off, heard)) and ending.status != "done":
+            ending.status, ending.is_sure = "paused", True
+    last = next(
+        (e for e in reversed(turns[-1].events) if e["kind"] in ("reply", "distilled") or e.get("field") == "task"), None
+    )
+    if last and last["kind"] == "set":
+        ending.status, ending.is_sure = "in-progress", False
+    if is_forgotten(ending.last_prompt or ""):
+        ending.last_prompt = None
+    return replace(ending, left_off=None, ranks=[]) if is_forgotten(ending.left_off or "") else ending
+
+
+def telling_turn(turns: list[Turn]) -> int | None:
+    """The last one that tells how things stand, which thanks, a standing rule or a look at the note don't."""
+    for index in reversed(range(len(turns))):
+        turn = turns[index]
+        is_courtesy = prompts.approves(turn.prompt) or _puts_off(turn)
+        has_moved = turn.is_request or turn.reply or turn.texts("remark") or prompts.continues(turn.prompt)
+        if turn.acts or (has_moved and not (is_courtesy or _is_about_hotctx(turn))):
+            return index
+    return None
+
+
+def _puts_off(turn: Turn) -> bool:
+    return prompts.puts_off(turn.prompt) and not turn.is_request
+
+
+def _is_about_hotctx(turn: Turn) -> bool:
+    """Or else not the user's own: a machine's text, or a note that was pasted back."""
+    if not turn.prompt or turn.acts:
+        return False
+    return kind_of(turn.prompt) != "request" or prompts.is_housekeeping(turn.prompt) or not _as_said(turn.prompt)
+
+
+def _note_since(turns: list[Turn], index: int) -> Work | None:
+    """A model's note, unless the work has moved since."""
+    for place in reversed(range(index, len(turns))):
+        for event in reversed(turns[place].events):
+            if event["kind"] == "distilled":
+                return event["work"]
+            if place == index and (event["kind"] in ("reply", "commit") or is_edit(event)):
+                return None
+    return None
+
+
+def _as_left(work: Work) -> Ending:
+    return Ending(
+        work["active_task"]["status"],
+        work.get("status_is_sure", False),
+        work.get("last_prompt"),
+        work.get("left_off"),
+        work.get("left_off_is_quote", False),
+        work.get("quote_ranks", []),
+    )
+
+
+def _quoted(turns: list[Turn], index: int, picker: Picker) -> Ending:
+    quotes = picker.quotes(index)
+    if len(quotes) < MAX_QUOTES and (account := _account_before(turns, index, picker)):
+        quotes.insert(0, (len(quotes), account))
+    is_done, is_sure = picker.is_done(index)
+    if is_done and _is_unfinished(turns, index):
+        is_done, is_sure = False, False
+    texts = [text.removesuffix("…") for _, text in quotes[:-1]] + [text for _, text in quotes[-1:]]
+    ranks = [rank for rank, _ in quotes]
+    return Ending(
+        "done" if is_done else "in-progress", is_sure, None, QUOTE_GAP.join(texts) or None, bool(quotes), ranks
+    )
+
+
+def _is_unfinished(turns: list[Turn], index: int) -> bool:
+    """Finished work is the picker's usual guess, and the worst to get wrong, so any plain sign overrules it."""
+    turn = turns[index]
+    if turn.reply is None or _UNFINISHED.search(turn.reply[-300:]):
+        return True
+    todos = {e.get("id") or e["text"]: e.get("status") for t in turns for e in t.events if e["kind"] == "todo"}
+    return not turn.texts("commit") and (not sentences(turn.reply) or "in_progress" in todos.values())
+
+
+def _account_before(turns: list[Turn], index: int, picker: Picker) -> str:
+    """What the agent said of its work still holds after "commit it", unless it was about committing."""
+    turn, before = turns[index], turns[index - 1]
+    if (
+        not index
+        or turn.is_request
+        or turn.edits
+        or not before.edits
+        or not before.reply
+        or prompts.continues(turn.prompt)
+    ):
+        return ""
+    best = min(picker.quotes(index - 1), default=(0, ""))[1]
+    return "" if is_question(best) or _OF_HANDING_OVER.search(best) else best
+
+
+def _as_said(prompt: str) -> str:
+    """Word for word if it is short, and otherwise from the sentence that asks."""
+    if kind_of(prompt) == "machine":
+        return ""
+    said = sentences(prompt) or ((one_line(prompt),) if len(prompt) < 20 and not any(map(str.isalpha, prompt)) else ())
+    if prompts.hands_over_plan(prompt):
+        said = said[:2]
+    if size(whole := " ".join(said)) <= PROMPT_WORDS:
+        return whole
+    start = next((place for place, each in enumerate(said) if prompts.is_ask(each)), 0)
+    return ("…" if start else "") + beginning(" ".join(said[start:]), PROMPT_WORDS)

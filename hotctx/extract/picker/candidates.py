@@ -1,0 +1,136 @@
+"""The sentences that could be a line of the note, each worded as it would be shown. Their number is bounded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hotctx.core.events import Event
+from hotctx.core.util.text import QUOTE_GAP
+from hotctx.extract import prompts
+from hotctx.extract.sentences import beginning, capitalised, clip, is_question, pattern, sentences, size
+from hotctx.extract.turns import Turn, is_edit
+from hotctx.extract.vocabulary import terms
+
+TASK_WORDS = 24
+QUOTE_WORDS = 26
+DECISION_WORDS = 24
+_MOST = 60  # For each line of the note.
+_RECENT_TURNS = 6
+# How many of a message's first sentences may name the task.
+_NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
+_LEAD = pattern(
+    r"^(?:(?:the |your )?goal(?::| (?:was|is)(?: to)?)|you asked me to|(?:we|you)(?:'re| are| were)"
+    r"|(?:implementation )?(?:plan|summary|description|done)(?: ?:| [-–—])"
+    r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) "
+)
+_NARRATING = pattern(r"(?:now,? )?(?:let me|let's|I'll|I will|I need)\b|.{0,200}\?$")
+_ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
+
+# A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
+CHOICE_CUES = {
+    "contrast": pattern(r"\b(?:instead|rather than|in favou?r of|replac\w{1,3})\b|, not |\(not "),
+    "intent": pattern(r"\b(?:deliberate|intentional|on purpose|by design|choo?se|decid|opted|went with)"),
+    "restraint": pattern(
+        r"\b(?:kept|keeps?|left|leave|skip\w{0,4}|defer\w{0,4}|stays?|unchanged|as-is|out of scope)\b"
+    ),
+    "denial": pattern(r"\b(?:do not|don't|never|no longer|only|without)\b"),
+    "reason": pattern(r"\b(?:since|so that|to avoid)\b|, so "),
+    "default": pattern(r"\b(?:defaults?|falls? back|fallback)\b"),
+}
+
+
+class Candidate(NamedTuple):
+    text: str
+    source: str  # The kind of message.
+    turn: int
+    said: tuple[str, ...]  # The sentences of its message.
+    place: int  # Among those.
+    message: str
+
+
+def for_task(turns: list[Turn]) -> list[Candidate]:
+    named: list[Candidate] = []
+    spoken: list[Candidate] = []
+    for index, turn in enumerate(turns):
+        if turn.names_work:
+            named += _requests(turn, index)
+        for event in turn.events:
+            most = _NAMING.get(event["kind"], 0)
+            if event["kind"] not in ("reply", "remark"):
+                named += _of(event, index)[:most] if most else ()
+            elif turn.is_request or turn.edits:
+                is_recent = index >= len(turns) - _RECENT_TURNS
+                if is_recent or event["kind"] == "reply":
+                    said = _of(event, index)[: most if is_recent else 2]
+                    spoken += (each for each in said if _is_whole(each) and not _NARRATING.match(each.text))
+    tidied = (each._replace(text=_as_task(each)) for each in (*named[:4], *named[4:][-_MOST:], *spoken[-_MOST // 2 :]))
+    return [each for each in tidied if size(each.text) >= 2 and terms(each.text)]
+
+
+def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
+    """What the agent said in one turn, since it last changed anything."""
+    found: list[Candidate] = []
+    has_reply = False
+    for event in reversed(turns[index].events):
+        if len(found) >= _MOST or (found and (is_edit(event) or event["kind"] == "commit")):
+            break
+        if event["kind"] in ("reply", "summary") or (event["kind"] == "remark" and not has_reply):
+            said = list(filter(_is_whole, _of(event, index)))
+            found[:0] = [each._replace(text=_as_quote(each.text)) for each in said]
+            has_reply = has_reply or (event["kind"] == "reply" and bool(said))
+    return found[-_MOST:]
+
+
+def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
+    """From the user's words and the agent's accounts of work. Advice is no decision."""
+    found: list[Candidate] = []
+    for index in range(max(start, len(turns) - 2 * _RECENT_TURNS), len(turns)):
+        turn = turns[index]
+        found += _of({"kind": "prompt", "text": turn.prompt}, index)[:6] if not turn.is_pasted else ()
+        for event in turn.events:
+            if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.acts):
+                found += _of(event, index)
+    statements = (each for each in found if not is_question(each.text) and _is_whole(each) and _has_cue(each.text))
+    tidied = (each._replace(text=clip(prompts.direct(each.text), DECISION_WORDS)) for each in statements)
+    return [each for each in tidied if _has_cue(each.text) and len(terms(each.text)) > 1 and each.text[-1] != "…"][
+        -_MOST:
+    ]
+
+
+def _has_cue(text: str) -> bool:
+    return any(cue.search(text) for cue in CHOICE_CUES.values())
+
+
+def _of(event: Event, turn: int) -> list[Candidate]:
+    kind, text = event["kind"], event.get("text", "")
+    said = (text,) if kind in ("commit", "title") else sentences(text)
+    source = f"{event['source']} {kind}" if kind in ("title", "summary") and "source" in event else kind
+    return [Candidate(each, source, turn, said, place, text) for place, each in enumerate(said)]
+
+
+def _requests(turn: Turn, index: int) -> Iterator[Candidate]:
+    said = prompts.substance(turn.prompt)
+    yield Candidate(prompts.gist(turn.prompt, TASK_WORDS), "gist", index, said, 0, turn.prompt)
+    for place, each in enumerate(said[:12] if len(said) > 1 else ()):
+        if (place < 3 or prompts.is_ask(each)) and prompts.can_name_work(each):
+            yield Candidate(prompts.direct(each), "prompt", index, said, place, turn.prompt)
+
+
+def _as_task(candidate: Candidate) -> str:
+    text = candidate.text
+    if candidate.source == "gist":
+        return text
+    if candidate.source == "user title" and " " not in text:
+        text = text.replace("-", " ")
+    text = clip(prompts.without_label(_LEAD.sub("", text)), TASK_WORDS)
+    return text if text.partition(" ")[0].endswith(":") else capitalised(text)
+
+
+def _is_whole(candidate: Candidate) -> bool:
+    """A line that only announces a list says nothing without it."""
+    text = candidate.text
+    return not text.endswith((":", "：")) or (size(text) >= 5 and not _ANNOUNCING.search(text))
+
+
+def _as_quote(sentence: str) -> str:
+    text = beginning(sentence.replace(QUOTE_GAP, QUOTE_GAP.lstrip()), QUOTE_WORDS)
+    return f"{text[:-1]}." if text.endswith((":", "：")) else text

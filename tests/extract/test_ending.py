@@ -1,0 +1,104 @@
+import pytest
+
+from tests.extract.stories import agent, by_hand, commit, edit, note, remark, state, user, work
+
+REQUEST = "Add rate limiting to the upload endpoint"
+ACCOUNT = "The limiter is in place, and all 14 tests pass."
+BUILT = (user(REQUEST), edit("limiter.py", "created"), agent(ACCOUNT))
+READING = {
+    **state("Limit uploads per key", "blocked", decisions=["One bucket per key"], blockers=["Redis or memory?"]),
+    "left_off": "The limiter works; the burst test fails on CI only",
+    "next": "Cover bursts with a test",
+}
+NOTED = (*BUILT, {"kind": "distilled", "work": READING})
+
+
+def said(*events, **options):
+    result = work(*events, **options)
+    return result["last_prompt"], result["left_off"]
+
+
+def test_without_a_model_the_note_quotes():
+    reply = "The commit hook fails on the burst test.\n\nHere is its output:\n\nShould I skip it with --no-verify?"
+    lines = note(user(REQUEST), edit("limiter.py", "created"), agent(""), user("commit it"), agent(reply)).splitlines()
+    assert lines[0] in (f"Task: {REQUEST}", f"Task: {REQUEST} [in-progress]")
+    assert lines[1:] == [
+        "Files: limiter.py (new)",
+        'User last said: "commit it"',
+        'Agent last said: "The commit hook fails on the burst test. … Should I skip it with --no-verify?"',
+    ]
+
+
+def test_a_models_note_takes_the_place_of_the_quotations():
+    assert note(*NOTED).splitlines() == [
+        "Task: Limit uploads per key [blocked]",
+        "Files: limiter.py (new)",
+        "Left off: The limiter works; the burst test fails on CI only",
+        "Decisions: One bucket per key",
+        "Blocker: Redis or memory?",
+        "Next: Cover bursts with a test",
+    ]
+
+
+def test_turns_since_a_models_note_are_quoted_under_its_task():
+    lines = note(*NOTED, user("go on"), edit("limiter.py"), agent("Bursts are covered now.")).splitlines()
+    assert lines[0].startswith("Task: Limit uploads per key")
+    assert lines[2:] == [
+        'User last said: "go on"',
+        'Agent last said: "Bursts are covered now."',
+        "Decisions: One bucket per key",
+    ]
+    assert "Limit uploads" not in note(*NOTED, user("Translate the welcome email"))
+
+
+def test_what_was_stated_outranks_a_models_note():
+    result = work(*BUILT, by_hand("task", "Throttle uploads"), agent("Decision: Limits are per hour"), NOTED[-1])
+    assert result["active_task"]["description"] == "Throttle uploads"
+    assert result["recent_decisions"] == ["One bucket per key", "Limits are per hour"]
+
+
+def test_a_model_may_call_work_done_that_has_an_open_question():
+    reading = {**READING, "active_task": {**READING["active_task"], "status": "done"}}
+    assert "[done]" in note(*BUILT, {"kind": "distilled", "work": reading})
+
+
+@pytest.mark.parametrize("prompt", ["What was I working on?", "/hot", "From now on, keep answers short."])
+@pytest.mark.parametrize("before", [BUILT, NOTED])
+def test_a_look_at_the_note_or_a_standing_rule_changes_nothing(before, prompt):
+    assert work(*before, user(prompt), agent(f"You were at this:\n{note(*before)}")) == work(*before)
+
+
+def test_an_account_outlasts_thanks_and_a_commit_but_no_further_request():
+    assert said(*BUILT, user("thanks"), agent("Any time!")) == ("thanks", ACCOUNT)
+    committed = (user("commit it"), commit("Limit uploads"), agent("Committed as 4f2a9c1."))
+    assert said(*BUILT, *committed) == ("commit it", f"{ACCOUNT} … Committed as 4f2a9c1.")
+    assert said(*BUILT, user("the burst test fails now, fix it")) == ("the burst test fails now, fix it", None)
+
+
+def test_a_turn_that_was_cut_off_is_quoted_by_its_last_remark():
+    events = (user(REQUEST), remark("Reading the router."), edit("a.py"), remark("Now wiring the limiter in."))
+    assert said(*events) == (REQUEST, "Now wiring the limiter in.")
+
+
+def test_machine_text_and_forgotten_text_are_not_quoted():
+    assert said(*BUILT, user("<task-notification>Job 7 ended</task-notification>"))[0] == REQUEST
+    reply = "The staging password was rotated. The limiter is deployed."
+    events = (*BUILT, user("rotate the staging password"), edit("deploy.sh"), agent(reply))
+    assert said(*events, forgotten=["password"]) == (None, "The limiter is deployed.")
+
+
+def test_a_long_prompt_is_quoted_from_its_request():
+    prompt = (
+        "The logs of last night show many slow uploads from a single key in the morning. " * 2 + "Please throttle it."
+    )
+    assert said(*BUILT, user(prompt))[0] == "…Please throttle it."
+
+
+def test_an_inherited_ending_stands_until_the_session_has_its_own():
+    handed = {"kind": "inherit", "work": work(*BUILT)}
+    assert said(handed, by_hand("decision", "Limits are per hour")) == (REQUEST, ACCOUNT)
+    assert said(handed, user("continue"), edit("limiter.py")) == ("continue", None)
+
+
+def test_a_status_that_the_first_release_guessed_is_not_shown():
+    assert "[" not in note({"kind": "inherit", "work": state(REQUEST, "done")}, by_hand("decision", "Keep v1"))

@@ -1,0 +1,41 @@
+"""What each of the picker's models learns from a session: its candidates' features, and how good each one is."""
+
+from hotctx.extract import ending, turns
+from hotctx.extract.picker import candidates, features
+from hotctx.extract.picker.features import Features
+from training.sessions import Labelled, conveys, is_one_of
+
+Examples = list[tuple[Features, float]]
+
+_RIGHT_SUBJECT = 0.3  # For a task that doesn't read well alone.
+_LESSER_STATE = 0.6
+
+
+def of(labelled: Labelled) -> dict[str, Examples]:
+    history, labels = turns.split(labelled.events, None), labelled.labels
+    session, last = features.Session(history), ending.telling_turn(history) or 0
+    task, state = labels["task"], labels["state"]
+    pending = [*labels["blockers"], *filter(None, [labels["next"]])]
+    quotes = [(features.of_quote(each, session), each.text) for each in candidates.for_quote(history, last)]
+
+    def is_decision(text: str) -> bool:
+        return any(conveys(text, label) for label in labels["decisions"]) or is_one_of(text, labels["minor"])
+
+    return {
+        "task": [
+            (
+                features.of_task(each, session),
+                is_one_of(each.text, task["lines"]) or _RIGHT_SUBJECT * conveys(each.text, task),
+            )
+            for each in candidates.for_task(history)
+        ],
+        "state": [
+            (each, is_one_of(text, state[:1]) or _LESSER_STATE * is_one_of(text, state)) for each, text in quotes
+        ],
+        "open": [(each, any(conveys(text, label) for label in pending)) for each, text in quotes],
+        "decision": [
+            (features.of_decision(each, session), is_decision(each.text))
+            for each in candidates.for_decision(history, 0)
+        ],
+        "done": [(features.of_status(session, last), labels["status"] == "done")],
+    }
