@@ -87,4 +87,4 @@ def _read(path: Path) -> str:
         raise HotctxError(f"{path} is over {MAX_FILE_MB} MB: split it")
     if "\0" in text:
         raise HotctxError(f"{path} is a binary file, or text that is not UTF-8: save it as UTF-8")
-    return without_colours(text)
+    return without_colours(text).replace("\xa0", " ")  # After a dash, a no-break space would make no bullet.

@@ -65,7 +65,7 @@ def context(limit: int | None, namespace: str, explain: bool) -> None:
     blend = facts.context(project, check_namespace(namespace), limit, rebuild=not explain)
     click.echo(render.title(blend.facts, namespace))
     if blend.facts:
-        click.echo("\n" + (_rows(blend.facts) if explain else render.bullets(blend.facts)), nl=False)
+        click.echo("\n" + (_rows(blend.facts) if explain else render.bullets(blend.shown())), nl=False)
     if blend.directives_left_out:
         click.echo(render.left_out(blend.directives_left_out), err=True)
 

@@ -120,7 +120,7 @@ def prime(project: Project) -> str:
             with Store() as store:
                 shown = in_context.keys_in(resume.snapshot)
                 chosen = blend.choose(store, project.id, *store.view(), shown, project.superproject_ids())
-            parts.append(render.for_model(chosen.facts))
+            parts.append(render.for_model(chosen.shown()))
     except HotctxError as error:
         parts.append(f"No facts: {error}")
     return "\n\n".join(filter(None, parts))

@@ -35,13 +35,13 @@ def test_statements_that_differ_in_a_sign_are_all_kept(user):
 
 
 def test_json_is_read_in_any_layout_or_refused_whole(user):
-    ingest(user, "a.txt", '[{"text": "Orders are paged"}, "Carts are cached"]')
+    ingest(user, "a.txt", '[{"text": "Orders are paged"}, "\\u001b[32mCarts are cached\\u001b[0m"]')
     ingest(user, "b.json", '{\n  "text": "Prices are in cents"\n}\n')
-    ingest(user, "c.md", "[The wiki](https://example.com) lists the hosts\n")
+    ingest(user, "c.md", "[The wiki](https://example.com) has:\n\n-\xa0The hosts\n-\xa0The ports\n")
     refusal = ingest(user, "d.json", '[{"text": "Stock is counted nightly"}, {"txt": "x"}]', status=1)
     assert "d.json, item 2" in refusal.stderr
     assert texts(user)[:3] == ["Orders are paged", "Carts are cached", "Prices are in cents"]
-    assert len(texts(user)) == 4
+    assert len(texts(user)) == 6
 
 
 def test_a_new_value_supersedes_the_old_unless_one_file_gives_both(user):
