@@ -3,6 +3,7 @@
 Run: python -m benchmarks.masking
 """
 
+import time
 import timeit
 
 from hotctx.core.util import redact
@@ -10,6 +11,7 @@ from hotctx.core.util.redact.commands import FLAGS
 from hotctx.core.util.redact.tokens import VENDORS
 from tests.support.secret_forms import PROSE, SYNTAX
 
+SCREENING = 1500, 6000
 SMALL, LARGE = 8000, 64_000
 MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 8.
 ENDINGS = ("", " ", "=", '="', ": ", ":\n ", ": |\n ", "a:", "a:b@", "aB3", "\n", "\\", " -p", ",", "*")
@@ -21,7 +23,7 @@ OTHERS = (
 
 def per_character(unit, size, repeat=3):
     text = (unit * (size // len(unit) + 1))[:size]
-    return min(timeit.repeat(lambda: redact.mask(text), number=1, repeat=repeat)) / size
+    return min(timeit.repeat(lambda: redact.mask(text), timer=time.process_time, number=1, repeat=repeat)) / size
 
 
 def units():
@@ -36,13 +38,15 @@ def units():
 
 
 def main():
-    rows = [(per_character(unit, LARGE, 1), per_character(unit, SMALL, 1), unit) for unit in units()]
-    # Measured again, since among so many the worst is mostly noise.
-    suspects = sorted(rows, key=lambda row: row[0] / row[1])[-20:]
-    ratio, unit = max((per_character(unit, LARGE) / per_character(unit, SMALL), unit) for *_, unit in suspects)
+    rows = [(*(per_character(unit, size, 1) for size in SCREENING), unit) for unit in units()]
+    # Only those that grow most or cost most are measured at length, which keeps a run to minutes.
+    suspects = sorted(rows, key=lambda row: row[1] / row[0])[-20:] + sorted(rows, key=lambda row: row[1] - row[0])[-5:]
+    measured = [(per_character(unit, LARGE, 1), per_character(unit, SMALL), unit) for *_, unit in suspects]
+    ratio, unit = max((large / small, unit) for large, small, unit in measured)
+    cost, slowest = max((row[1], row[2]) for row in rows)
     print(f"{len(rows)} texts. Time per character at {LARGE:,} characters against {SMALL:,}:")
     print(f"at worst {ratio:.2f} (at most {MAX_RATIO}), for {unit!r} repeated")
-    print(f"Slowest: {max(rows)[0] * 1e6:.1f} µs a character, for {max(rows)[2]!r} repeated")
+    print(f"Slowest: {cost * 1e6:.1f} µs a character, for {slowest!r} repeated")
     raise SystemExit(ratio > MAX_RATIO)
 
 
