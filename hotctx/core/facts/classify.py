@@ -20,7 +20,9 @@ _RULE_OPENINGS = (
 )
 _CONDITIONS = ("when", "whenever", "before", "after", "if", "in", "for", "on", "while", "unless")
 # No statement begins with these, as "Store credit expires" and "Test data lives" do with theirs.
-_ONLY_VERBS = listed("always, ask, avoid, be, do, ensure, explain, follow, keep, make, prefer, tell, treat, try")
+_ONLY_VERBS = listed(
+    "add, always, ask, avoid, be, do, ensure, explain, follow, give, indent, keep, make, prefer, put, tell, treat, try"
+)
 _PROJECT_NOUNS = listed("repo, repository, project, codebase, code base, monorepo, workspace")
 _PARTS = listed("app, application, service, package, library, crate, module, folder, directory, site, api, team, fork")
 _THIS_PROJECT = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hotctx.core.language import terms
+from hotctx.core.language.phrases import listed
 
 _AUXILIARIES = frozenset(
     """is are was were has have had can can't cannot will won't isn't aren't wasn't doesn't does must should may
@@ -19,7 +20,15 @@ _STATIVE = frozenset(
 _ALSO_PLURALS = frozenset("breaks costs counts defaults loads looks restarts triggers writes".split())  # noqa: SIM905
 _VERB_ENDINGS = ("izes", "ises", "ifies")
 _SUBJECTS = frozenset({"i", "we", "you", "they"})
-_ARTICLES = frozenset({"a", "an", "the"})
+_OBJECT_STARTS = frozenset({"a", "an", "the", "two", "three", "four", "five", "ten"})
+_WITH_PREPOSITION = listed("defaults to, counts as, dropped to, moved to, changed to, rose to, fell to, went to")
+_DESCRIBING = frozenset(
+    listed(
+        """first, early, often, next, right, near, inside, outside, alongside, across, around, like, one, line, step,
+        side, small, short, simple, clear, brief, explicit, atomic, private, consistent, separate, together, inline,
+        everywhere, straight, directly, aloud, away, back, top, plain, lower, upper, newest, oldest, people"""
+    )
+)
 _ADVERBS = frozenset({"always", "never", "only", "also", "now", "still", "usually", "just", "not", "don't", "all"})
 _SUBORDINATING = frozenset(
     """that if when whenever whether what which who where how sure unless because since so until while after before
@@ -42,17 +51,23 @@ def verb_at(words: list[str]) -> int | None:
 
 
 def _agrees(subject: str, word: str, following: list[str]) -> bool:
-    if word in terms.FUNCTION_WORDS or word in _ADVERBS or not word.isalpha():
+    if word in terms.FUNCTION_WORDS or word in _ADVERBS or not word.replace("-", "").isalpha():
         return False
     if subject in _SUBJECTS:
         return True
     if subject in terms.FUNCTION_WORDS and subject != "it":
         return False
-    has_object = any(each in _ARTICLES or each[0].isdecimal() for each in following)
+    if f"{word} {''.join(following)}" in _WITH_PREPOSITION:
+        return True
+    has_object = any(each in _OBJECT_STARTS or each[0].isdecimal() for each in following)
     if _ends_in_s(word):
         is_known = not _STATIVE.isdisjoint((word[:-1], word[:-2], word[:-3] + "y")) and word not in _ALSO_PLURALS
         return has_object or (bool(following) and word.endswith(_VERB_ENDINGS)) or is_known
-    return _ends_in_s(subject) and (word in _STATIVE or (has_object and not word.endswith(("ing", "ly"))))
+    if not _ends_in_s(subject) or word.endswith(("ing", "ly")):
+        return False
+    # Little but a verb can follow a plural and have more behind it.
+    is_open = bool(following) and word not in _DESCRIBING and (has_object or not word.endswith("ed"))
+    return is_open or (word in _STATIVE and word != "last")
 
 
 def _ends_in_s(word: str) -> bool:

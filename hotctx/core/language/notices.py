@@ -6,9 +6,14 @@ from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed, without_l
 _MAX_LABEL = 200
 _ATTACHMENTS = ("image", "pasted", "attachment", "file", "screenshot")
 _OF_A_MACHINE = listed(
-    """system, notification, notice, reminder, automated, automatic, auto, auto-generated, scheduled, scheduler, cron,
-    background, heartbeat, watchdog, monitor, wakeup, wake-up, hook, bot, subagent, sub-agent, teammate, message from,
-    not user input, not from the user, agent message, status update, task update, completed, finished"""
+    """system, notice, automated, auto-generated, scheduled, cron job, background task, background command, heartbeat,
+    wakeup, wake-up, subagent, sub-agent, teammate, message from, not user input, not from the user, agent message,
+    task notification, task-notification, status update, task update, completed, finished"""
+)
+# People label a request with these too, for the part of the product that it is about.
+_OF_A_MACHINE_OR_PART = listed(
+    """notification, reminder, automatic, auto, auto-reply, scheduler, cron, background, watchdog, monitor, hook, bot,
+    event"""
 )
 _OUTCOMES = listed(
     """completed, complete, finished, succeeded, passed, exited, ended, stopped, started, done, idle, cancelled,
@@ -43,9 +48,8 @@ def is_labelled(text: str) -> bool:
     if not closed or not named or named[0] in _ATTACHMENTS or rest.startswith("(") or label[0] in '{["':
         return False
     asks = "?" in rest or not _REQUESTING.isdisjoint(without_lead_in(said)[:1]) or has_any(said, _PERSONAL)
-    if has_any(named, _OF_A_MACHINE):
-        names_a_component = label.islower() and len(named) == 1 and named != ["system"]
-        return not (asks and names_a_component)
+    if has_any(named, _OF_A_MACHINE) or (has_any(named, _OF_A_MACHINE_OR_PART) and (label.isupper() or not asks)):
+        return True
     first_line, _, more = rest.strip().partition("\n")
     return not asks and "\n" not in more and has_any(terms.words(first_line), _OUTCOMES)
 

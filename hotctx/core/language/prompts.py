@@ -36,12 +36,13 @@ _ASKING = (
     ),
     *(f"where did {who} {stop}" for who in ("i", "we") for stop in ("leave off", "leave things", "stop", "get to")),
     *(f"what did {who} {do}" for who in ("i", "we") for do in ("work on", "do last", "do yesterday")),
+    *("what am i working on", "what are we working on", "last thing we did", "last thing i did"),
     *("where we left off", "where i left off", "where were we", "where was i", "where we were", "catch me up"),
     *("hot context", "hot cache", "session cache"),
 )
 _AROUND_ASKING = frozenset(
     "again before can could do earlier get give good hello here hey hi in is just last load me morning my now ok "  # noqa: SIM905
-    "okay on our please previous print remember remind s session show so sorry tell the time wait what yesterday "
+    "okay on our please previous print remember remind s session show so sorry tell the time wait was what yesterday "
     "you".split()
 )
 _CJK_ASKING = (

@@ -27,9 +27,9 @@ _MEASURES = frozenset(
     listed("port, version, level, size, limit, timeout, length, width, status, code, http, max, maximum, minimum")
 )
 _CONDITIONS = frozenset(listed("for, when, if, unless, except, while, during"))
-# With these a second value adds to the first.
+# After these verbs a second value adds to the first.
 _ADDING = frozenset(
-    map(terms.stem, listed("also, too, support, accept, allow, include, add, fix, close, ship, test, expose, see"))
+    map(terms.stem, listed("support, accept, allow, include, add, fix, close, ship, test, expose, see"))
 )
 _CJK_OF_VALUES = "是为為はが은는"
 
@@ -52,13 +52,15 @@ def _words(text: str) -> list[str]:
 
 
 def _turns(ours: list[str], theirs: list[str]) -> bool:
-    """Of statements. A ban and an order are for `reversal` to compare, since an order may be the ban's exception."""
+    """Most orders are left to `reversal`, since one may be the exception to a ban."""
     denial, claim = (theirs, ours) if _NEGATING.isdisjoint(ours) else (ours, theirs)
     denied, claimed = (
         [_stem(word) for word in words if word not in _FILLER and word not in _NEGATING] for words in (denial, claim)
     )
-    if len(denied) < 2 or claimed[: len(denied)] != denied or grammar.verb_at(claim) is None:
+    if len(denied) < 2 or claimed[: len(denied)] != denied:
         return False
+    if grammar.verb_at(claim) is None:
+        return "only" in claim
     # "X is public on staging" may be an exception to an earlier "X is not public", but not to a "never".
     return denied == claimed or denial is ours or "never" in denial or "now" in claim
 
@@ -76,19 +78,26 @@ def _has_other_value(new: str, ours: list[str], theirs: list[str], old: str) -> 
     while len(ours) > start + 1 < len(theirs) and ours[-1] == theirs[-1]:
         ours, theirs = ours[:-1], theirs[:-1]
     value, former = ours[start:], theirs[start:]
-    if not before or max(len(value), len(former)) > 3 or not _ADDING.isdisjoint(map(terms.stem, _words(new))):
+    if not before or max(len(value), len(former)) > 3 or not {"also", "too"}.isdisjoint(_words(new)):
         return False
     if is_unspaced(before[-1][0]):
         return before[-1][-1] in _CJK_OF_VALUES and all(word[0].isdecimal() for word in (*value, *former))
     verb = 0 if before[0] in ORDER_VERBS and grammar.verb_at(ours) is None else grammar.verb_at(_words(new))
     if verb is None:
         # As in "Timeout: 30 s". Before any verb, a number tells what is spoken of: "Worker 2 sends mail".
-        is_setting = new.partition(":")[1] and _words(new.partition(":")[0]) == before
+        name, sign, _ = new.replace("=", ":").partition(":")
+        is_setting = sign and _words(name) == before
         return bool(is_setting or before[-1] in _MEASURES) and _are_values(value, former) and ours == _words(new)
     if verb >= start or _names_case(before[verb:]):
         return False
-    if before[0] == "the" and before[-1] in ("is", "are") and _ends_in_name(new, value) and _ends_in_name(old, former):
-        return True
+    is_quantity = verb == start - 1 and ours != _words(new)  # As in "allows 100 requests".
+    if not is_quantity and not _ADDING.isdisjoint(map(terms.stem, before[verb : verb + 2])):
+        return False
+    if before[0] == "the" and before[-1] == "is" and len(value) == len(former) == 1:
+        is_choice = before[1] in ("default", "current") and not any(word.endswith("ed") for word in (*value, *former))
+        if is_choice or (_ends_in_name(new, value) and _ends_in_name(old, former)):
+            return True
+    value, former = ([word for word in words if word not in _MEASURES] for words in (value, former))
     return _are_values(value, former) and (verb == start - 1 or not _is_label(new, before[-1], value))
 
 

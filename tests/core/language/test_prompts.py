@@ -32,6 +32,7 @@ KINDS = {
     "request": [
         "[BUG] The login form loses its state",
         "[PROJ-12] Add paging to the orders endpoint",
+        "[Background jobs] fix the retry logic",
         "[cron] fix the nightly backup",
         "[Image #1] the header is done wrong",
         "[the docs](https://example.com) describe a finished flow",

@@ -35,7 +35,7 @@ _CJK_FROM_NOW_ON = listed(
     지금부터"""
 )
 _CJK_LEAD_IN = "请請记記住得另外还有好的对了，,：: "
-_CJK_TO_THE_AGENT = listed("别, 记得, 你, 都用, ようにして, 해 줘, 하지 마, 지마, 항상")
+_CJK_TO_THE_AGENT = listed("别, 记得, 你, 都用, 开始用, 起用, ようにして, 해 줘, 하지 마, 지마, 항상")
 _CJK_ASKING = ("吗", "嗎", "呢", "怎么", "是否", "要不要", "可能")
 # What people add to an order to say that it is how things are done, or that they have had to give it before.
 _CUSTOM = listed(
@@ -88,7 +88,8 @@ def rule(sentence: str, before: str, following: str) -> str | None:
     if sentence.endswith(("?", "？")) and not has_any(words, ("can you", "could you")):
         return None
     if sentence.lstrip(_CJK_LEAD_IN).startswith(_CJK_FROM_NOW_ON):
-        orders = is_cjk_order(sentence) or any(cue in sentence for cue in _CJK_TO_THE_AGENT)
+        orders = is_cjk_order(sentence) or sentence.rstrip(".! ").endswith(("작성해", "사용해", "써"))
+        orders = orders or any(cue in sentence for cue in _CJK_TO_THE_AGENT)
         return sentence if orders and not any(cue in sentence for cue in _CJK_ASKING) else None
     parts = clauses(sentence)
     said = [words_of(part) for part in parts]
