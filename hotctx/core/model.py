@@ -41,6 +41,7 @@ class _Ending(TypedDict, total=False):
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
     status_is_sure: bool  # Only then does the text show the status.
+    unstated: list[int]  # Checksums of the items that nobody stated, which a later model's note replaces.
 
 
 class Work(_Ending):

@@ -48,6 +48,7 @@ class Replay:
             left.status == "done" and step and step.rank > Rank.INHERITED
         ):
             left.status, left.is_sure = "in-progress", False
+        decisions = self._with_picked(decisions, picker, [description, left.left_off or ""])
         return {
             "active_task": {
                 "description": description,
@@ -62,9 +63,10 @@ class Replay:
             "left_off_is_quote": left.is_quote,
             "quote_ranks": left.ranks,
             "status_is_sure": left.is_sure,
-            "recent_decisions": self._with_picked(decisions, picker, [description, left.left_off or ""]),
+            "recent_decisions": decisions,
             "blockers": blockers,
             "next": step.text if step else None,
+            "unstated": ledger.unstated([*decisions, *blockers, *([step.text] if step else [])]),
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
 

@@ -1,5 +1,6 @@
 """The decisions, blockers and next step that still stand, from replaying a session's turns in order."""
 
+import zlib
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -64,9 +65,9 @@ class Ledger:
         self.taken_back: list[str] = []
         self._handed: list[str] = []
         self._unblocked: list[str] = []
+        self._handed_unstated = inherited.get("unstated", []) if inherited else []
         if inherited:
             self._take(inherited, Rank.INHERITED)
-            self._handed = [item.text for item in (*self.decisions, *self.blockers, self.next) if item]
         for index, turn in enumerate(turns):
             self._replay(turn, is_recent=index >= len(turns) - ANSWER_TURNS)
 
@@ -77,6 +78,16 @@ class Ledger:
     def standing_blockers(self) -> list[Item]:
         return sorted(self.blockers, key=lambda item: item.rank)[-MAX_ITEMS:]
 
+    def unstated(self, texts: list[str]) -> list[int]:
+        """For the session that inherits these. Checksums, since a second copy of a text would have to be forgotten."""
+        stated = {item.text for item in (*self.decisions, *self.blockers, self.next) if item and self._is_stated(item)}
+        return [_checksum(text) for text in texts if text not in stated]
+
+    def _is_stated(self, item: Item) -> bool:
+        if item.rank == Rank.INHERITED:
+            return _checksum(item.text) not in self._handed_unstated
+        return item.rank > Rank.INHERITED
+
     def _take(self, work: Work, rank: Rank) -> None:
         for text in work["recent_decisions"]:
             if rank == Rank.INHERITED or all(likeness(text, item.text) < 0.7 for item in self.decisions):
@@ -85,6 +96,8 @@ class Ledger:
             self._block(Item(text, rank))
         if work["next"] and not self.next:
             self.next = Item(work["next"], rank)
+        # An agent that reads these lines out states nothing.
+        self._handed += [*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])]
 
     def _replay(self, turn: Turn, *, is_recent: bool) -> None:
         if turn.opens:
@@ -155,9 +168,9 @@ class Ledger:
                 ):
                     self.next = Item(clip(plain(step[1]), answers.MAX_WORDS), Rank.INFERRED)
             case "distilled":
-                self.decisions = [item for item in self.decisions if item.rank > Rank.WRITTEN]
-                self.blockers = [item for item in self.blockers if item.rank > Rank.WRITTEN]
-                self.next = self.next if self.next and self.next.rank > Rank.WRITTEN else None
+                self.decisions = list(filter(self._is_stated, self.decisions))
+                self.blockers = list(filter(self._is_stated, self.blockers))
+                self.next = self.next if self.next and self._is_stated(self.next) else None
                 self._take(event["work"], Rank.WRITTEN)
 
     def _state(self, field: str, item: Item) -> None:
@@ -245,3 +258,7 @@ def _replaces(new: Item, old: Item, occasion: str) -> bool:
     if old.rank == Rank.BY_HAND and new.rank < Rank.BY_HAND:
         return False
     return bool(new.question and new.question == old.question) or reverses_in_task(new.text, old.text, occasion)
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

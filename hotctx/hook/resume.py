@@ -34,8 +34,9 @@ def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, i
     """The texts for the model and for the user: the snapshot, and after a blank line, the blend."""
     snapshot, context, notice = _last_work(journal, settings, agent, source)
     blend, warning = facts.at_start(journal, settings, agent, source, snapshot)
-    context, aside = _joined(context, blend), ""
-    if snapshot and source != "compact":  # After a compaction the agent may work on without any prompt.
+    context, aside, question = _joined(context, blend), "", ""
+    if snapshot and source != "compact":  # A compaction interrupts nobody, and the agent may work on with no prompt.
+        question = render.QUESTION
         try:
             if settings["distill"] and _defer_to_note(journal, snapshot, settings, source):
                 # A conversation that goes on gets each fact once, and these count as given.
@@ -44,7 +45,7 @@ def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, i
                 aside = _OFFER
         except OSError as error:
             log.error("resume", error)
-    return context, "\n".join(filter(None, (warning, aside, notice)))
+    return context, "\n".join(filter(None, (warning, notice, aside, question)))
 
 
 def deferred(journal: Journal, settings: Settings, agent: str) -> str:

@@ -72,10 +72,11 @@ def waiting(user):
 
 def test_the_answer_becomes_the_note(user, model):
     user.session().turn(TASK, "codes.py").end()
-    assert user.resume().context.splitlines()[1:7] == [
+    assert user.resume().context.splitlines()[1:8] == [
         "Task: Let shoppers redeem discount codes [blocked]",
         "Branch: main",
         "Files: codes.py (new)",
+        "Left off: The field works; the expiry test fails",
         "Decisions: Codes never stack",
         "Blocker: Should codes expire at midnight UTC?",
         "Next: Cover expiry with a test",
@@ -83,6 +84,8 @@ def test_the_answer_becomes_the_note(user, model):
     (call,) = model.calls
     assert call.startswith("You write the note")
     assert call.endswith(user.run("show", "--digest").stdout)
+    user.run("forget", NOTE["left_off"])
+    assert b"expiry test fails" not in user.stored()
     assert user.errors() == ""
 
 
@@ -96,6 +99,18 @@ def test_a_later_call_has_the_last_note_and_only_what_is_new(user, model):
     assert "Codes never stack" in model.calls[1]
     assert "case-insensitive" in model.calls[1]
     assert TASK not in model.calls[1]
+
+
+def test_the_next_sessions_note_replaces_what_a_model_wrote_but_not_what_was_stated(user, model):
+    user.session().turn(TASK, reply="Decision: Round amounts half up").end()
+    model.answer({"task": NOTE["task"], "status": "done", "decisions": ["A cart takes two vouchers"]})
+    session = user.session()
+    session.start()
+    session.turn("go on", "codes.py").end()
+    assert NOTE["blockers"][0] in model.calls[1]
+    note = user.json("show")["hot_cache"]
+    assert note["recent_decisions"] == ["A cart takes two vouchers", "Round amounts half up"]
+    assert (note["active_task"]["status"], note["blockers"], note["next"]) == ("done", [], None)
 
 
 def test_an_idle_session_gets_its_note_without_an_end(user, model):

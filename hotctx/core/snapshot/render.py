@@ -98,7 +98,6 @@ def for_user(
         _warning(seconds, changes),
         snapshot["body"],
         f"Another session here {_summary(other, now)}" if other else "",
-        "" if compacted else QUESTION,  # A compaction interrupts nobody.
     )
 
 

@@ -70,7 +70,7 @@ def work_in(answer: str, clean: Callable[[str], str]) -> Work:
         distinct = dict.fromkeys(line(text, words) for text in texts[:50])
         return [text for text in distinct if text][:most][::-1]  # A cut drops from the front.
 
-    return {  # type: ignore[typeddict-unknown-key, unused-ignore]
+    return {
         "active_task": {
             "description": line(task, TASK_WORDS),
             "sdd_change": None,
