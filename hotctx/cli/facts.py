@@ -9,7 +9,7 @@ import click
 from hotctx import service
 from hotctx.catalog import records
 from hotctx.core.errors import HotctxError
-from hotctx.core.facts import render
+from hotctx.core.facts import dating, render
 from hotctx.core.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
 from hotctx.core.model import Fact
 from hotctx.core.util import fsutil
@@ -44,7 +44,7 @@ def recall(query: tuple[str, ...], limit: int, namespace: str, as_json: bool) ->
     result = facts.recall(service.here(), " ".join(query), limit, namespace)
     if result.notice:
         click.echo(result.notice, err=True)
-    _print(result.facts, as_json, "No fact matches.")
+    _print(result.facts if as_json else dating.dated(result.facts), as_json, "No fact matches.")
 
 
 @click.command()
@@ -65,7 +65,7 @@ def context(limit: int | None, namespace: str, explain: bool) -> None:
     blend = facts.context(project, check_namespace(namespace), limit, rebuild=not explain)
     click.echo(render.title(blend.facts, namespace))
     if blend.facts:
-        click.echo("\n" + (_rows(blend.facts) if explain else render.bullets(blend.shown())), nl=False)
+        click.echo("\n" + (render.rows(blend.facts) if explain else render.bullets(blend.shown())), nl=False)
     if blend.directives_left_out:
         click.echo(render.left_out(blend.directives_left_out), err=True)
 
@@ -104,8 +104,4 @@ def _print(found: Sequence[Fact], as_json: bool, when_none: str) -> None:
     if as_json:
         click.echo(json.dumps([records.of(fact) for fact in found], ensure_ascii=False, indent=2))
     else:
-        click.echo(_rows(found) or when_none + "\n", nl=False)
-
-
-def _rows(found: Sequence[Fact]) -> str:
-    return "".join(map(render.row, found))
+        click.echo(render.rows(found) or when_none + "\n", nl=False)

@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 
 from hotctx import __version__, service
 from hotctx.core.errors import HotctxError
-from hotctx.core.facts import render
+from hotctx.core.facts import dating, render
 from hotctx.core.facts.remembering import Choices
 from hotctx.core.state.project import Project
 from hotctx.core.util.redact import mask
@@ -71,7 +71,7 @@ def recall(query: str, limit: int = 5) -> str:
     """Search the stored facts of this project and the global ones. Each line has a fact's id; the best comes first."""
     with _project() as project:
         result = facts.recall(project, query, limit)
-    return ("".join(map(render.row, result.facts)) or "No fact matches.\n") + result.notice
+    return (render.rows(dating.dated(result.facts)) or "No fact matches.\n") + result.notice
 
 
 @_tool(destructive_hint=False)

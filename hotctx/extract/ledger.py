@@ -19,15 +19,17 @@ _CURT_WORDS = 3
 _OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
 _NOTHING = pattern(
-    r"\W{0,3}(?:(?:none|nothing|n/?a|no(?: (?:\w{1,12} )?(?:blockers?|decisions?|steps?))?|resolved|cleared|unblocked"
-    r"|なし|无|없음)"
+    r"\W{0,3}(?:(?:none|nothing|n/?a|no (?:\w{1,12} )?(?:blockers?|decisions?|steps?)|なし|无|없음)"
     r"(?: (?:yet|now|so far|for now|left|remaining|any ?more|currently|at (?:the moment|this time|present)|needed))?"
-    r"(?:\W{0,3}$|[.,;] | ?[-–—(] )|$)",
-    r"none \(",
+    r"(?:\W{0,3}$|[.,;] | ?[-–—] | ?\([^()]*\)(?:\W{0,3}$|[.,;] ))|(?:resolved|cleared|unblocked|no)?\W{0,3}$)",
     r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|no)(?: (?:new|further|other|open|known|major|else|is|are|was|were"
     r"|blockers?|blocking|decisions?|next|steps?|actions?|made|taken|needed|required|identified|found|left|pending|to"
     r"|report|record|note|do|decide|for|in|at|on|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage"
     r"|time|moment|side|end|currently|today|me|us|progress)){1,8}\W{0,3}$",
+)
+# These end a blocker. A decision or a step may begin with them: "No, keep the v1 API".
+_NO_BLOCKER = pattern(
+    r"\W{0,3}(?:no|none|resolved|cleared|unblocked)(?: now| for now)?(?:\W{0,3}$|[.,;] | ?[-–—] | \()"
 )
 _RESOLVING = pattern(
     r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?"
@@ -174,7 +176,8 @@ class Ledger:
                 self._take(event["work"], Rank.WRITTEN)
 
     def _state(self, field: str, item: Item) -> None:
-        if item.rank == Rank.MARKED and _NOTHING.match(item.text):
+        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
+        if item.rank == Rank.MARKED and says_nothing:
             before = (self.blockers, self.next)
             if field == "blocker":
                 self.blockers = [each for each in self.blockers if each.rank == Rank.BY_HAND]

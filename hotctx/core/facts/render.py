@@ -8,6 +8,8 @@ from hotctx.core.facts.fact import DEFAULT_NAMESPACE, line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from hotctx.core.facts.intake import Outcome
     from hotctx.core.model import Fact
 
@@ -45,6 +47,10 @@ def recalled(facts: list[Fact]) -> str:
 
 def bullets(facts: list[Fact]) -> str:
     return "".join(map(line, facts))
+
+
+def rows(facts: Iterable[Fact]) -> str:
+    return "".join(map(row, facts))
 
 
 def row(fact: Fact) -> str:

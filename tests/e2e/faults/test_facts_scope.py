@@ -72,6 +72,7 @@ def test_facts_that_may_disagree_show_their_dates(user):
     expected = [f"- Alice owns the billing service ({day})", f"- Bob owns the billing service ({day}, the latest)"]
     assert {*expected, "- Orders are paged by cursor"} <= set(user.resume().context.splitlines())
     assert set(expected) <= set(user.session().prompt("Who owns the billing service?").context.splitlines())
+    assert f"service ({day}, the latest)" in user.run("recall", "billing").stdout
 
 
 def test_a_date_takes_no_more_tokens_than_are_set_aside():
