@@ -7,7 +7,6 @@ from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Action, Origin, Snapshot, Status, Work
 from hotctx.core.snapshot import store
-from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
@@ -73,7 +72,7 @@ def is_news(project: Project, work: Work, at: float) -> bool:
 def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> Snapshot | None:
     """Make it this branch's snapshot, unless the one here is as new. The caller holds persist's lock."""
     branch, _ = project.checkout.position()
-    work = forgotten.scrub_work(work, Forgotten(project).covers)
+    work = Forgotten(project).scrub_work(work)
     if not is_news(project, work, at):
         return None
     origin: Origin = {

@@ -1,5 +1,6 @@
 """Taking what was forgotten out of all that is stored. Each kind of thing that a project stores has a step in STEPS."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from hotctx.catalog import removal
 from hotctx.compose import build, locks, save
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
+from hotctx.core.events import Event
 from hotctx.core.model import Fact, Snapshot, Work
 from hotctx.core.snapshot import store
 from hotctx.core.state import erasures, marks, unindexed
@@ -30,7 +32,7 @@ from hotctx.persist.checkpoint import Checkpoint
 
 Track = Callable[[Sequence[Project]], Iterable[Project]]
 _SIEVE_WORDS = 4
-_SOURCE_SHARE = 0.7  # An item with so many of its words in a sentence was taken from it.
+_SOURCE_SHARE = 0.7  # An item with so many of its other words in a sentence was taken from it.
 
 
 class Sieve:
@@ -69,12 +71,16 @@ class Scrub(Forgotten):
         self.failures: list[str] = []
         self.spared: list[str] = []  # Items that stay, and with them the sentences that they were taken from.
         self.is_home = project.id == erasure.home
+        self._until = erasure.at if sieve.is_blind else math.inf  # What was said after a kill is no part of it.
         in_force = self.marks.all if self.marks and self.is_home else set()
         self._items = marks.Marks(in_force.intersection(erasure.marks))
         self._phrase = marks.Marks(erasure.phrase if self.is_home else ())
 
     def __bool__(self) -> bool:
         return True
+
+    def scrub(self, event: Event) -> Event | None:
+        return super().scrub(event) if event["at"] <= self._until else event
 
     def is_forgotten(self, text: str) -> bool:
         return bool(text) and (super().covers(text) or bool(self._phrase.on_item(text)))
@@ -103,7 +109,8 @@ class Scrub(Forgotten):
 
     def _is_spared(self, text: str, start: int, end: int) -> bool:
         sentence = _words(text[slice(*marks.sentence_around(text, start, end))])
-        is_source = any(len(words & sentence) > _SOURCE_SHARE * len(words) for words in map(_words, self.spared))
+        others = (_words(item) - _words(text[start:end]) for item in self.spared)
+        is_source = any(len(words & sentence) > _SOURCE_SHARE * len(words) for words in others)
         return is_source and not marks.stands_alone(text, start, end)
 
 

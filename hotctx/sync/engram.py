@@ -16,7 +16,6 @@ from hotctx.core import capture
 from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.model import Snapshot, Work
 from hotctx.core.snapshot import choose
-from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
@@ -115,7 +114,7 @@ def _exchange(project: Project, repository: Repository, url: str, name: str, *, 
     if not is_of_here:
         return "Engram: holds newer work of another repository with this name."
     stored_work = foreign.work_of(theirs.hot_cache)
-    work = forgotten.scrub_work(stored_work, Forgotten(project).covers)
+    work = Forgotten(project).scrub_work(stored_work)
     if work != stored_work:
         engram.save(topic, theirs.content(work))
     if theirs.branch != fsutil.digest(project.checkout.position()[0] or ""):

@@ -9,7 +9,6 @@ from hotctx.compose import foreign
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import store
-from hotctx.core.state import forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
@@ -46,7 +45,7 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: Repos
     if not repository.current:
         return "Snapshots: not exchanged, since this project has no git remote to be known by."
     owner, handover = _owner(project, settings), Handover(project, team.key, postgres.clock)
-    here, is_gone = fsutil.digest(project.checkout.position()[0] or ""), Forgotten(project).covers
+    here, forgotten = fsutil.digest(project.checkout.position()[0] or ""), Forgotten(project)
     sent, is_loaded = set(), False
     for name in repository.names:
         mine = [team.org, team.agent, owner, name]
@@ -67,7 +66,7 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: Repos
                     postgres.query(_SAVE, [*mine, branch, *values, before])
                 sent.add(branch)
             elif theirs:
-                work = forgotten.scrub_work(whole := foreign.work_of(theirs.work), is_gone)
+                work = forgotten.scrub_work(whole := foreign.work_of(theirs.work))
                 if work != whole:
                     with postgres.transaction(owner):
                         postgres.query(_SCRUB, [json.dumps(work), *mine, branch, json.dumps(theirs.work)])

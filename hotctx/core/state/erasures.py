@@ -6,6 +6,7 @@ Its file has one line of JSON, and then the id of each project that is done.
 from __future__ import annotations
 
 import os
+import time
 
 from hotctx.core import layout
 from hotctx.core.errors import NewerFormatError
@@ -27,6 +28,7 @@ class Erasure:
     def __init__(self, path: str, stored: dict[str, Any], done: list[str]) -> None:
         self._path = path
         self._done = done
+        self.at: float = stored["at"]
         self.home: str = stored["home"]  # The project in which it was asked for.
         self.marks: list[str] = stored["marks"]  # Of its items.
         self.phrase: list[str] = stored["phrase"]  # Of the words that were given. They hold at home, and for now.
@@ -68,6 +70,7 @@ def begin(
     Forgotten(project).add(own_marks)
     stored = {
         "version": VERSION,
+        "at": time.time(),
         "home": project.id,
         "marks": sorted(global_marks | own_marks),
         "phrase": sorted(marks.of_phrase(phrase)) if phrase else [],

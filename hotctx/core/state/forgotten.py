@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 VERSION = 1
-QUOTATIONS = ("last_prompt", "left_off")
+_QUOTATIONS = ("last_prompt", "left_off")
 _TEXT_FIELDS = ("text", "question", "topic", "path", "name")
 _PROSE = ("prompt", "reply", "remark", "plan", "summary", "feedback")
 _ITEMS = ("marker", "set", "answer", "file")
@@ -60,7 +60,7 @@ class Forgotten:
         return None if any(map(is_gone, texts_of(event))) else event
 
     def scrub_work(self, work: Any) -> Any:
-        return scrub_work(work, self.covers, self._is_said_in)
+        return _without_items(work, self.covers, self._is_said_in)
 
     def add(self, marks: set[str]) -> None:
         def change(stored: Stored) -> None:
@@ -117,13 +117,13 @@ def texts_of(event: Event) -> list[str]:
     return [*texts, f"{event['topic']}: {event['text']}"] if event["kind"] == "answer" else texts
 
 
-def scrub_work(work: Any, is_gone: Callable[[str], bool], is_quoted: Callable[[str], bool] | None = None) -> Any:
+def _without_items(work: Any, is_gone: Callable[[str], bool], is_quoted: Callable[[str], bool]) -> Any:
     task = work["active_task"]
     blockers = [text for text in work["blockers"] if not is_gone(text)]
     was_unblocked = task["status"] == "blocked" and bool(work["blockers"]) and not blockers
     return {
         **work,
-        **{key: None for key in QUOTATIONS if work.get(key) and (is_quoted or is_gone)(work[key])},
+        **{key: None for key in _QUOTATIONS if work.get(key) and is_quoted(work[key])},
         **({"status_is_sure": False} if was_unblocked else {}),
         "active_task": {
             **task,
