@@ -20,7 +20,7 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_old_state_is_handed_over_and_recording_resumes(tmp_path, fault):
     require(subprocess.run(f"{NAMESPACE} true", shell=True, capture_output=True).returncode == 0, "mount namespaces")
-    command = [*NAMESPACE.split(), sys.executable, "-m", "tests.campaign.test_disks", tmp_path, fault]
+    command = [*NAMESPACE.split(), sys.executable, "-m", "tests.e2e.campaign.test_disks", tmp_path, fault]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
