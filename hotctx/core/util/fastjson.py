@@ -40,7 +40,7 @@ def dumps(value: object) -> str:
         return encode_basestring_ascii(value)
     if isinstance(value, dict):
         return "{" + ",".join([f"{encode_basestring_ascii(key)}:{dumps(item)}" for key, item in value.items()]) + "}"
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return "[" + ",".join(map(dumps, value)) + "]"
     if value is None:
         return "null"
