@@ -14,7 +14,7 @@ from training.examples import Examples
 MIN_OWNERS = 4  # A feature that fewer use gets no weight, so that the file holds nobody's own words.
 SEED = 0
 # The strength of each model's L2 penalty.
-_RANKING = {"task": 3.0, "state": 10.0}
+_RANKING = {"task": 1.5, "state": 10.0}
 _JUDGING = {"open": 2.0, "decision": 5.0, "done": 1.0}
 _DIGITS = 3
 

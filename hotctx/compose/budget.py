@@ -10,7 +10,7 @@ from hotctx import tokens
 from hotctx.core.language.statements import repeats
 from hotctx.core.model import Work, WorkingFile
 from hotctx.core.snapshot import render
-from hotctx.core.util.text import QUOTE_GAP
+from hotctx.core.util.text import QUOTE_GAP, shorten, well_formed
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS
 SHORT_BODY_TOKENS = BODY_TOKENS - render.WARNING_TOKENS
@@ -19,11 +19,11 @@ MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "b
 _LONG_FOLDER = 12  # Characters. Folding a shorter one saves a token or two.
 _NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
 
-# While there are quotations, in order: what is cut, and to how many items, or for the prompt, tokens.
+# While there are quotations, in order: what is cut, and to how many items, or for the prompt, characters.
 _CUTS_WITH_QUOTES: tuple[tuple[ListName | Literal["prompt", "quotes"], int], ...] = (
     ("working_files", 5),
     ("engram_refs", 1),
-    ("prompt", 18),
+    ("prompt", 90),
     ("quotes", 2),
     ("working_files", 4),
     ("quotes", 1),
@@ -94,6 +94,8 @@ def describe_cuts(whole: Work, cut: Work) -> list[str]:
 def _ever_shorter(work: Work, branch: str | None) -> Iterator[Fitted]:
     """What was stated outranks a quotation, so if none fits beside it, the cutting begins again without any."""
     if _has_quotes(work):
+        # The tokenizer is built anew for each word that it hasn't seen, so it is shown every wording at once.
+        tokens.count_each([well_formed(each.body) + "\n" for each in _cut_quotations(_capped(work, branch))])
         yield from _cut_quotations(_capped(work, branch))
         work = {
             **work,
@@ -122,7 +124,7 @@ def _cut_quotations(fitted: Fitted) -> Iterator[Fitted]:
         elif name == "prompt":
             prompt = work.get("last_prompt")
             is_news = prompt and most and not repeats(work["active_task"]["description"], prompt)
-            work["last_prompt"] = tokens.clip(prompt, most) if prompt and is_news else None
+            work["last_prompt"] = shorten(prompt, most) if prompt and is_news else None
         else:
             yield from _shorten_list(fitted, name, most)
         yield fitted

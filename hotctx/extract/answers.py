@@ -13,6 +13,13 @@ _NO_CHOICE = pattern(
     r"|other\W{0,2}$|I don'?t know)"
 )
 _OFFER = pattern(r"\b(?:would you like|want) me to\b")
+# Leave for one step is used up once the step is taken. A refusal still holds.
+_PERMITTING = pattern(
+    r"^(?:can|may) I\b|\b(?:would you like|want) me to\b.{0,300}\? (?:yes|sure|ok)\b",
+    r"\b(?:proceed|push|commit|rebase|looks good|approved|wait for|in (?:the )?background)\b|\b(?:it|start) now\b",
+)
+_REFUSING = pattern(r"\b(?:no|not|never|instead|only)\b|n't\b")
+_HESITANT = pattern(r"\b(?:leaning|guessing|wondering|trying to|need (?:some )?more)\b")
 _YES_OR_NO = pattern(r"(?:yes|yeah|yep|sure|no|nope|nah)(?: please| thanks)?\W{0,2}$")
 _WANT = r"(?:(?:should|shall|do|would) (?:we|I|you)(?: (?:like|want|prefer)(?: me)?(?: to)?)?) "
 # Each finds the words that say what a question is about.
@@ -28,6 +35,7 @@ _PROPOSAL = pattern(rf"^(?:{_WANT})?(?:be )?")
 _REMARKING = pattern(r"\b(?:I|it|is|are|was|were|not)\b|n't\b")
 _SEEKING_A_RULING = pattern(r"\b(?:should|shall|prefer|want|like|which (?:one|option|approach))\b")
 _CLOSED_QUESTION = pattern(r"\bor\b|^(?:should|do|is|are|can)\b")
+_NUMBER = pattern(r"(?:^|[,;.] |\n)\(?(\d)[.):]? ")
 _ALTERNATIVE = pattern(r",? or ")
 
 
@@ -51,7 +59,7 @@ def in_turn(turn: Turn) -> list[str]:
 def in_prose(prompt: str, reply: str) -> list[str]:
     """A few words in answer to the question that a reply ends on, or numbered answers to its numbered questions."""
     asked = options.offered(reply)
-    if numbered := options.offered(prompt):
+    if numbered := options.offered(prompt) or _by_number(prompt):
         pairs = [(next(filter(is_question, sentences(asked.get(key, ""))), ""), text) for key, text in numbered.items()]
         return [_joined(question, answer) for question, answer in pairs if question]
     question = next(filter(is_question, reversed(sentences(reply)[-3:])), "")
@@ -71,10 +79,16 @@ def in_prose(prompt: str, reply: str) -> list[str]:
     return [_joined(question, answer)] if is_a_name and _subject(question) else []
 
 
+def _by_number(prompt: str) -> dict[str, str]:
+    """The answers of "1 only with a key, 2 60s, 3 no"."""
+    parts = _NUMBER.split(prompt)[1:] if prompts.answers_by_number(prompt) else []
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
 def _joined(question: str, answer: str, topic: str = "") -> str:
     if not answer or is_question(answer) or _NO_CHOICE.match(answer) or options.is_process(f"{topic} {question}"):
         return ""
-    if prompts.agrees(answer) and _OFFER.search(question):
+    if _HESITANT.search(answer) or (_PERMITTING.search(f"{question} {answer}") and not _REFUSING.search(answer)):
         return ""
     if size(answer) > MAX_WORDS:  # Someone who thinks aloud comes to the point after "but", if at all.
         points = (*answer.split(", but ")[1:], *filter(prompts.is_ruling, sentences(answer)))

@@ -14,7 +14,7 @@ from hotctx.extract.turns import Turn, is_edit
 PROMPT_WORDS = 24
 _UNFINISHED = pattern(
     r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
-    r"|let me (?!know)|you(?:'ll| will) need|fails)\b"
+    r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b"
 )
 _OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
 

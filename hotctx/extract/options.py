@@ -35,7 +35,7 @@ _PROCESS = pattern(
     r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
     r"|to discuss)\b",
     r"\b(?:more questions|move on|look (?:right|good|correct)|proceed\?|continue\?)",
-    r"\b(?:(?:should|shall) (?:I|we) (?:commit|push|proceed)|would you like to (?:do with|finish|proceed))\b",
+    r"\bwould you like to (?:do with|finish)\b",
 )
 
 

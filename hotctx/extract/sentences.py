@@ -18,7 +18,7 @@ _NUMBERED_URL = re.compile(r"https?://[^\s]{1,200}?/(pull|issues|merge_requests)
 _URL = re.compile(r"https?://(?:www\.)?([^\s/]{1,100})[!-(*-~]{0,500}(?<![.,;:?!])")
 _EMPHASIS = re.compile(r"(?<![A-Za-z0-9*/])(\*{1,2})(?![\s/.*])([^*\n]{1,300})(?<![\s/])\1(?![A-Za-z0-9])")
 _DECORATION = re.compile(
-    r"`|\[Image #?\d{1,3}\]|(?<!\S)@(?=[\w.-]{1,99}[./])|[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|\\$"
+    r"`|\[Image #?\d{1,3}\]|(?<!\S)@(?=[\w.-]{1,99}[./])|[\u2500-\u257f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|\\$"
 )
 _BULLET = re.compile(r"(?:#{1,6}|[-*•+]|\d{1,2}[.)]|[A-Ha-h]\)) (?:\[[ x]\] )?")
 # Tables, quotations, and the lines that hotctx reads as markers or wrote itself.

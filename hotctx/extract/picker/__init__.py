@@ -18,16 +18,16 @@ Weights = dict[str, Features]  # For each model: task, state, open, decision and
 
 WEIGHTS_FILE = "weights.json"
 MAX_QUOTES = 3
-_AGREEMENT = 0.7  # What it counts that other likely names of the task use the same words.
-_SURE_OF_TASK = 0.22  # As a probability.
+_AGREEMENT = 2.5  # What it counts that other likely names of the task use the same words.
+_SURE_OF_TASK = 0.3  # As a probability.
 _SECOND_NAME_WORDS = 14
 _FEWEST_WORDS = 3
 # The rest are log odds.
 _WORTH_SAYING = -2.5
 _MOST_BEHIND = 2.5
-_SURE_OF_DECISION = 0.4
-_SURE_OF_STATUS = 1.4
-_KNOWN_WORDS = 0.4  # With a smaller share, a reply is in a language that the model hasn't seen.
+_SURE_OF_DECISION = 0.8
+_SURE_OF_STATUS = 1.55
+_KNOWN_WORDS = 0.25  # With a smaller share, a reply is in a language that the model hasn't seen.
 
 
 @cache
@@ -70,7 +70,8 @@ class Picker:
         # "Done." may well be the best that was said, but adds nothing to another sentence.
         whole = [index for index in order if size(found[index].text) >= _FEWEST_WORDS]
         telling = [index for index in whole if state[index] > max(state) - _MOST_BEHIND] or order[:1]
-        pending = [index for index in _best_first(openness) if openness[index] > _WORTH_SAYING and index != telling[0]]
+        likely = (index for index in _best_first(openness) if openness[index] > _WORTH_SAYING)
+        pending = [index for index in likely if index in whole and index != telling[0]]
         closing = [len(found) - 1] if is_question(found[-1].text) and len(found) - 1 in whole else []
         chosen: list[int] = []
         for index in (telling[0], *(pending[:1] or closing), *closing, *telling):
@@ -79,8 +80,8 @@ class Picker:
         return [(chosen.index(index), found[index].text) for index in sorted(chosen[:MAX_QUOTES])]
 
     def decisions(self, start: int) -> list[Candidate]:
-        """Those that are very sure, the surest first."""
-        found = self._allowed(candidates.for_decision(self._turns, start))
+        """Those of the last subject that are very sure, the surest first."""
+        found = self._allowed(candidates.for_decision(self._turns, max(start, self._session.opening)))
         scores = self._scores("decision", [features.of_decision(each, self._session) for each in found])
         return [found[index] for index in _best_first(scores) if scores[index] > _SURE_OF_DECISION]
 

@@ -28,14 +28,16 @@ _ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary
 # A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
 CHOICE_CUES = {
     "contrast": pattern(r"\b(?:instead|rather than|in favou?r of|replac\w{1,3})\b|, not |\(not "),
-    "intent": pattern(r"\b(?:deliberate|intentional|on purpose|by design|choo?se|decid|opted|went with)"),
-    "restraint": pattern(
-        r"\b(?:kept|keeps?|left|leave|skip\w{0,4}|defer\w{0,4}|stays?|unchanged|as-is|out of scope)\b"
-    ),
-    "denial": pattern(r"\b(?:do not|don't|never|no longer|only|without)\b"),
-    "reason": pattern(r"\b(?:since|so that|to avoid)\b|, so "),
-    "default": pattern(r"\b(?:defaults?|falls? back|fallback)\b"),
+    "denial": pattern(r"\b(?:do not|don't|never|no longer|no need|not needed)\b"),
+    "default": pattern(r"\b(?:defaults? to|by default|falls? back)\b"),
+    "intent": pattern(r"\b(?:deliberate|intentional|on purpose|by design|chose|decided|opted|went with)"),
+    "restraint": pattern(r"\b(?:kept|keeps?|left|leave|skipped|defer\w{0,4}|stays?|unchanged|as-is|out of scope)\b"),
 }
+
+# It leans on what came before, tells of the past or a fault, is only an offer, or has lost its end.
+_NO_CHOICE = pattern(
+    r"^(?:it|this|that|these|they|before|keep in mind)\b|\b(?:was|were|bug|problem|fails|would|could|might|if you)\b|…$"
+)
 
 
 class Candidate(NamedTuple):
@@ -89,15 +91,13 @@ def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
         for event in turn.events:
             if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.acts):
                 found += _of(event, index)
-    statements = (each for each in found if not is_question(each.text) and _is_whole(each) and _has_cue(each.text))
+    statements = (each for each in found if _is_choice(each.text) and not each.text.endswith((":", "?")))
     tidied = (each._replace(text=clip(prompts.direct(each.text), DECISION_WORDS)) for each in statements)
-    return [each for each in tidied if _has_cue(each.text) and len(terms(each.text)) > 1 and each.text[-1] != "…"][
-        -_MOST:
-    ]
+    return [each for each in tidied if _is_choice(each.text) and len(terms(each.text)) > 1][-_MOST:]
 
 
-def _has_cue(text: str) -> bool:
-    return any(cue.search(text) for cue in CHOICE_CUES.values())
+def _is_choice(text: str) -> bool:
+    return any(cue.search(text) for cue in CHOICE_CUES.values()) and not _NO_CHOICE.search(text)
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:
