@@ -1,4 +1,6 @@
+import json
 import re
+import shlex
 
 import pytest
 
@@ -35,6 +37,19 @@ def test_the_readme_opens_with_real_output(user):
     session.prompt("Add rate limiting to the upload endpoint")
     for name in ("README.md", "src/limiter.py"):
         session.write(name)
-    session.stop("Decision: Use a token bucket per API key\nBlocker: Should the limits live in Redis or in memory?")
-    shown = PAGES[0].read_text().split("```")[1].removeprefix("text\n").strip()
-    assert user.resume().notice == shown
+    session.stop("Decision: Use a token bucket per API key")
+    session.prompt("commit it")
+    session.stop("The commit hook fails on the burst test.\n\nHere is why:\n\nShould I skip it with --no-verify?")
+    written, quoted = (block.removeprefix("text\n").strip() for block in PAGES[0].read_text().split("```")[1:4:2])
+    assert user.resume().notice.splitlines()[1:-1] == quoted.splitlines()
+    answer = {
+        "task": "Add rate limiting to the upload endpoint",
+        "status": "blocked",
+        "left_off": "The limiter works; the burst test fails on CI only",
+        "blockers": ["Should the limits live in Redis or in memory?"],
+        "next": "Cover bursts with a test",
+    }
+    user.run("config", "distill_command", shlex.join(["echo", json.dumps(answer)]))
+    user.run("config", "distill", "on")
+    session.end()
+    assert user.run("show").stdout.splitlines()[1:] == written.splitlines()

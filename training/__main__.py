@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from hotctx.compose import build
+from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import render
 from hotctx.extract import Replay, picker
 from hotctx.persist.session import snapshot_of
@@ -41,7 +42,10 @@ def main(folder: Path, output: Path, notes: Path | None) -> None:
 def _fit(learnt: list[tuple[str, dict[str, examples.Examples]]]) -> picker.Weights:
     if len({owner for owner, _ in learnt}) < fitting.MIN_OWNERS:
         raise click.ClickException(f"training takes the sessions of at least {fitting.MIN_OWNERS} owners")
-    return fitting.fit(learnt)
+    try:
+        return fitting.fit(learnt)
+    except HotctxError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def folds(labelled: list[Labelled]) -> list[set[str]]:

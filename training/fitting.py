@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from hotctx.core.errors import HotctxError
 from hotctx.extract.picker import Weights
 from training.examples import Examples
 
@@ -33,6 +34,8 @@ def _fit(model: str, sessions: list[tuple[str, Examples]]) -> dict[str, float]:
     )
     rows = vectorizer.transform([features for _, examples in sessions for features, _ in examples])
     merits = np.array([merit for _, examples in sessions for _, merit in examples], dtype=float)
+    if (merits > 0).all() or not merits.any():
+        raise HotctxError(f"the {model} model needs both right and wrong examples: label more sessions")
     if model in _RANKING:
         groups = np.repeat(np.arange(len(sessions)), [len(examples) for _, examples in sessions])
         weights = _ranking(rows, merits, groups, _RANKING[model])

@@ -55,6 +55,8 @@ def _add_ending(work: Work, data: Any) -> None:
     for flag in ("left_off_is_quote", "status_is_sure"):
         if flag in data:
             work[flag] = data[flag] is True
+    if "unstated" in data:
+        work["unstated"] = [checksum for checksum in _items(data, "unstated") if isinstance(checksum, int)]
     if "quote_ranks" in data and sorted(_items(data, "quote_ranks")) == list(range(len(quotes))):
         work["quote_ranks"] = _items(data, "quote_ranks")
 

@@ -104,6 +104,7 @@ def _quoted(turns: list[Turn], index: int, picker: Picker) -> Ending:
     is_done, is_sure = picker.is_done(index)
     if is_done and _is_unfinished(turns, index):
         is_done, is_sure = False, False
+    is_sure = is_sure or (turns[index].reply is None and turns[index].edits and not turns[index].texts("commit"))
     texts = [text.removesuffix("…") for _, text in quotes[:-1]] + [text for _, text in quotes[-1:]]
     ranks = [rank for rank, _ in quotes]
     return Ending(

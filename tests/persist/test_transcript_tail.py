@@ -27,7 +27,9 @@ def test_what_hooks_miss_is_journalled_once(user, live):
     transcript.agent("Decision: Validate codes on the server").write("a.py")
     transcript.queue("enqueue", "Keep the old form too").queue("remove").reject("Bash", {}, "Never touch the schema")
     transcript.agent("Next: Add the tests")
+    transcript.add("ai-title", aiTitle="Discount codes")
     session.stop("Next: Add the tests")
+    transcript.add("ai-title", aiTitle="Discount codes")
     transcript.add("system", subtype="away_summary", content="Adding codes. (disable recaps in /config)")
     transcript.add("cost-state", totalCostUSD=0.5)
     session.end()
@@ -35,6 +37,7 @@ def test_what_hooks_miss_is_journalled_once(user, live):
     session.end()
     assert texts(user, "prompt") == [TASK, "Keep the old form too"]
     assert texts(user, "marker") == ["Validate codes on the server"]
+    assert texts(user, "title") == ["Discount codes"]
     assert (texts(user, "feedback"), texts(user, "summary")) == (["Never touch the schema"], ["Adding codes."])
     cost = user.json("show")["hot_cache"]["session_cost"]
     assert cost == {"total_usd": 0.5, "tokens_used": 4 * 420, "cache_hit_ratio": 0.75}

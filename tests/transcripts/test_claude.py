@@ -107,3 +107,17 @@ def test_usage_counts_each_message_once_however_the_reading_is_split(past):
     past.add("cost-state", totalCostUSD=0.25)
     for last in (events(past)[-1], events(past, cursor)[-1]):
         assert (last["tokens"], last["input"], last["cached"], last["usd"]) == (206, 200, 140, 0.25)
+
+
+def test_what_the_clients_own_model_wrote_is_read(past):
+    summary = "7. Pending Tasks:\n   None\n\n8. Current Work:\n   The cart adds up.\n\n9. Next Step:\n   Tax"
+    past.user("Add a cart").add("ai-title", aiTitle="Shopping cart").add("ai-title", aiTitle="Shopping cart")
+    past.user(summary, isCompactSummary=True)
+    past.add("system", subtype="away_summary", content="Adding a cart. (turn off recaps in /config)")
+    for name in ("recap", "cost"):
+        past.add("system", subtype="local_command", content=f"<command-name>/{name}</command-name>")
+        past.add("system", subtype="local_command", content=f"<local-command-stdout>A {name}.</local-command-stdout>")
+    assert [(kind, text.strip()) for kind, text in told(past)[1:]] == [
+        ("title", "Shopping cart"),
+        *(("summary", text) for text in ("The cart adds up.", "Adding a cart.", "A recap.")),
+    ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hotctx.core.events import Event
 from hotctx.core.util.text import QUOTE_GAP
 from hotctx.extract import prompts
-from hotctx.extract.sentences import beginning, capitalised, clip, is_question, pattern, sentences, size
+from hotctx.extract.sentences import beginning, capitalised, clip, pattern, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import terms
 

@@ -49,3 +49,16 @@ def test_files_removed_or_moved(command, files):
 )
 def test_the_command_itself_is_never_kept(command, moves):
     assert found(command) == [{"kind": "shell", "moves_tree": True} if moves else {"kind": "shell"}]
+
+
+@pytest.mark.parametrize(
+    ("options", "titles"),
+    [
+        ('--title "A cart" --body x', ["A cart"]),
+        ("--title=Cart", ["Cart"]),
+        ('-t "$TITLE"', []),
+        ("--fill", []),
+    ],
+)
+def test_a_pull_requests_title_is_kept(options, titles):
+    assert [event["text"] for event in found(f"gh pr create {options}") if event["kind"] == "title"] == titles
