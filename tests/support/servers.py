@@ -119,7 +119,8 @@ class Postgres(_Server):
         subprocess.run(command, cwd=self.folder, env={}, check=True, stdout=subprocess.DEVNULL, **self.identity)
 
     def spawn(self, **options):
-        settings = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "200"]
+        # -F: or after a kill it syncs every file of every test's database, which can take over a minute.
+        settings = ["-F", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "200"]
         return subprocess.Popen([self.programs / "postgres", *settings], **options, **self.identity)
 
     def url(self, database, role=None):
