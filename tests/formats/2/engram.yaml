@@ -1,6 +1,6 @@
 hot_cache:
   version: 1
-  timestamp: '2026-12-26T11:45:53Z'
+  timestamp: '2026-12-26T12:01:38Z'
   session_id: saved
   project: api
   active_task:
@@ -12,7 +12,7 @@ hot_cache:
   working_files:
   - path: sender.py
     action: created
-  last_prompt: null
+  last_prompt: Add retries to the webhook sender
   left_off: null
   left_off_is_quote: false
   status_is_sure: true
@@ -27,6 +27,8 @@ hot_cache:
 hotctx:
   version: 1
   repository: c0833dcde9699890
+  remote: c0833dcde9699890
   branch: 026e63cb9e60d1ef
   agent: claude
-  fraction: 0.815
+  lead: 0.0
+  fraction: 0.071
