@@ -1,6 +1,7 @@
 import json
 import sys
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO
@@ -9,31 +10,48 @@ import click
 
 from hotctx import service
 from hotctx.core.errors import HotctxError
+from hotctx.core.facts.render import counted
 from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import render, store
 from hotctx.core.state import config
 from hotctx.core.util.redact import mask
+from hotctx.transcripts import READERS
 
 _LONG_FILE = 20 * 1024 * 1024
 
 
 @click.command("import")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--all", "every", is_flag=True, help="Take in every transcript on this machine, each into its project.")
+@click.option("--agent", type=click.Choice(list(READERS)), help="With --all: only this agent's.")
 @click.option("--dry-run", is_flag=True, help="Show the snapshot, and write nothing.")
 @click.option("--json", "as_json", is_flag=True, help='{"hot_cache": {...} or null, "context": "..."}')
 @click.option("--distill", is_flag=True, help="Also have a small model read the session's digest.")
-def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> None:
+def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as_json: bool, distill: bool) -> None:
     """Build the snapshot from a transcript, by default this project's latest.
 
     It becomes the current snapshot here, whatever its age. What you set by hand or had forgotten still holds.
+
+    With --all, past sessions become history for `search` and `log`. That displaces no newer work, and skips what it
+    has, so you can stop it and run it again.
     """
+    if every and (file or as_json or distill):
+        raise click.UsageError("--all takes no FILE, no --json and no --distill")
+    if agent and not every:
+        raise click.UsageError("--agent goes with --all: a FILE's format is told from its content")
+    if every:
+        import_every(transcripts(agent), dry_run=dry_run)
+        return
     from hotctx.service import importing
 
     project = None if dry_run and file else service.here()
     settings = config.load(project) if project else config.load_by_id("")
     if project and not dry_run:
         service.require_on(project)
-    past = importing.read(file, _open, settings) if file else importing.latest(service.here(), _open, settings)
+    if file:
+        past = importing.read(file, _open, settings, keep_all=not dry_run)
+    else:
+        past = importing.latest(service.here(), _open, settings, keep_all=not dry_run)
     if past.skipped:
         _warn(f"{past.skipped} {'line was' if past.skipped == 1 else 'lines were'} damaged or too long, and skipped.")
     snapshot: Snapshot | None = None
@@ -58,6 +76,35 @@ def import_(file: Path | None, dry_run: bool, as_json: bool, distill: bool) -> N
         click.echo(json.dumps(result, ensure_ascii=False, indent=2))
     else:
         click.echo(context or "That session has no request and no edit, so there is nothing to resume.")
+
+
+def transcripts(agent: str | None = None) -> list[Path]:
+    return [path for name, reader in READERS.items() if agent in (None, name) for path in reader.files("")]
+
+
+def import_every(paths: Sequence[Path], *, dry_run: bool = False) -> None:
+    from hotctx.service import import_all
+
+    def track(paths: Sequence[Path]) -> Iterator[Path]:
+        label = f"Reading {counted(len(paths), 'transcript')}"
+        with click.progressbar(paths, label=label, show_pos=True, file=sys.stderr) as bar:
+            yield from bar
+
+    report = import_all.run(paths, track, dry_run=dry_run)
+    for failure in report.failures:
+        _warn(failure)
+    sessions, projects = counted(report.outcomes["imported"], "session"), counted(len(report.projects), "project")
+    click.echo(f"{'Would import' if dry_run else 'Imported'} {sessions} into {projects}.")
+    skipped = {
+        "already here": report.outcomes["had"],
+        "without a request or an edit": report.outcomes["empty"],
+        "where hotctx is off": report.outcomes["off"],
+        "unreadable": len(report.failures),
+    }
+    if listed := ", ".join(f"{number} {reason}" for reason, number in skipped.items() if number):
+        click.echo(f"Passed over: {listed}.")
+    if report.projects and not dry_run:
+        click.echo("Try `hotctx log --all-projects`, or `hotctx search --all-projects WORDS`.")
 
 
 def _open(path: Path) -> AbstractContextManager[BinaryIO]:

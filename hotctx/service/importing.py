@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +26,8 @@ from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.persist import distill, session, transcript_tail, undone
-from hotctx.transcripts import READERS
+from hotctx.service.spool import Spool
+from hotctx.transcripts import READERS, agent_of
 from hotctx.transcripts.base import cursor_at
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
@@ -45,22 +47,27 @@ class PastSession:
     events: list[Event]  # Masked and condensed, the header first.
     root: str  # The worktree that it was in, perhaps on another machine.
     skipped: int  # Lines that couldn't be read.
+    launch: str
+    every_event: Callable[[], Iterator[Event]]  # For its journal: not condensed, and without the header.
 
     @property
     def project(self) -> Project | None:
         return Project(self.root) if os.path.isdir(self.root) else None
 
 
-def read(path: Path, opener: Opener, settings: config.Settings) -> PastSession:
+def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: bool = False) -> PastSession:
+    """Only with `keep_all` can the session be stored afterwards."""
     if not path.is_file():
         raise HotctxError(f"{path} is not a file")
     events: list[Event] = []
+    spool, began, latest = Spool(), 0.0, 0.0
     root, cwd, is_excluded = "", "", False
     visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
-    with path.open("rb") as file:
-        unkept = [each for each in READERS[hosts.DEFAULT].sent(file, 0, 0) if each.fate != "kept"]
+    with path.open("rb") as plain:
+        agent = agent_of(plain)
+        unkept = [each for each in READERS[agent].sent(plain, 0, 0) if each.fate != "kept"]
     with opener(path) as file:
-        transcript = READERS[hosts.DEFAULT](file, cursor_at(0))
+        transcript = READERS[agent](file, cursor_at(0))
         limit = _BATCH
         for raw in transcript:
             if transcript.cwd != cwd:
@@ -69,39 +76,55 @@ def read(path: Path, opener: Opener, settings: config.Settings) -> PastSession:
                 if _is_aside(cwd, root) and cwd not in visited:
                     visited.append(cwd)
             if not is_excluded and not undone.is_undone(raw, unkept, cwd):
+                if "at" in raw:  # A journal is read in the order of time, and the transcript's order is the surer.
+                    began, latest = began or raw["at"], max(latest, raw["at"])
+                    raw["at"] = latest
                 # Only the end tells where the root is, so paths stay whole until then.
-                events += capture.prepare([raw], os.sep, cwd or os.sep)
+                prepared = capture.prepare([raw], os.sep, cwd or os.sep)
+                events += prepared
+                if keep_all:
+                    spool.extend(prepared)
             if len(events) > limit:
                 events = extract.condense(events)
                 limit = len(events) + _BATCH
     if not transcript.has_messages:
-        title = hosts.TITLES[hosts.DEFAULT]
+        title = hosts.TITLES[agent]
         raise HotctxError(f"{path} is not a {title} transcript: none of its lines is a message in JSON")
     if os.path.isdir(root):
         root = Checkout.containing(os.path.realpath(root)).root
         visited.clear()  # The repository's bounds are known, so as in a live session, the rest is another project's.
-    events = _dated(list(_within(extract.condense(events), root, visited, settings)), path.stat().st_mtime)
+    start = began or path.stat().st_mtime
+
+    def placed(events: Iterable[Event]) -> Iterator[Event]:
+        return _dated(_within(events, root, visited, settings), start)
+
     header: Event = {
         "kind": "session",
-        "at": events[0]["at"] if events else path.stat().st_mtime,
+        "at": start,
         "session_id": capture.line(transcript.session_id or path.stem),
-        "agent": hosts.DEFAULT,
+        "agent": agent,
         "attended": transcript.attended,
         "transcript": mask(str(path.resolve())),
         "offset": 0,
     }
-    return PastSession([header, *events], root, transcript.records.skipped)
+    condensed = [header, *placed(extract.condense(events))]
+    return PastSession(condensed, root, transcript.records.skipped, transcript.launch, lambda: placed(spool))
 
 
-def latest(project: Project, opener: Opener, settings: config.Settings) -> PastSession:
+def latest(project: Project, opener: Opener, settings: config.Settings, *, keep_all: bool) -> PastSession:
     """This worktree's last session of substance."""
     root = project.checkout.root
     paths = sorted(READERS[hosts.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
     for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
-        past = read(path, opener, settings)
-        if extract.Replay(past.events).work(Forgotten(project).covers):
+        past = read(path, opener, settings, keep_all=keep_all)
+        if has_work(past, project):
             return past
     raise HotctxError(f"found no transcript of work in {root}: name one, as `hotctx import FILE`")
+
+
+def has_work(past: PastSession, project: Project) -> bool:
+    forgotten = Forgotten(project)
+    return extract.Replay(_remembered(past.events, forgotten)).work(forgotten.covers) is not None
 
 
 def preview(past: PastSession) -> Snapshot | None:
@@ -122,37 +145,46 @@ def distilled(past: PastSession, settings: config.Settings) -> PastSession:
 
 def store(past: PastSession, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
-    header, *events = past.events
-    journal = Journal.of_session(project, header["session_id"])
+    journal = Journal.of_session(project, past.events[0]["session_id"])
     with locked(project):
         persist.save_pending(project)
-        forgotten = Forgotten(project)
-        events = _remembered(events, forgotten)
-        if not os.path.exists(journal.path):
-            if not extract.Replay(events).work(forgotten.covers):
-                return None
-            journal.append([], lambda: header)
-        journal.rewrite(lambda before: _merged(before, header, events, project.subfolder))
+        if not os.path.exists(journal.path) and not has_work(past, project):
+            return None
+        write_journal(past, journal, project.checkout.key)
         return journal if session.persist(journal, as_current=True) else None
 
 
-def _merged(before: list[Event], header: Event, events: list[Event], launch: str) -> list[Event]:
-    """The transcript replaces what the journal had of the conversation, as far as it reaches."""
-    own, *rest = before or [header]
-    if own.get("transcript") != header["transcript"] and any(event["kind"] == "usage" for event in rest):
-        # A copy was imported: the place that has been read up to is one in the original.
-        events = [event for event in events if event["kind"] != "usage"] + [e for e in rest if e["kind"] == "usage"]
-    reach = max((event["at"] for event in events if event["kind"] != "usage"), default=0)
-    new, said = set(map(_key, events)), {(event["kind"], event.get("text")) for event in events}
+def write_journal(past: PastSession, journal: Journal, worktree: str) -> None:
+    """The caller holds persist's lock."""
+    forgotten = Forgotten(journal.project)
+    journal.append([], lambda: {**past.events[0], "worktree": worktree})
+    journal.replace(lambda before: filter(None, map(forgotten.scrub, _merged(before, past, journal.project.subfolder))))
 
-    def is_later(event: Event) -> bool:
+
+def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator[Event]:
+    """The transcript replaces what the journal had of the conversation, as far as it reaches."""
+    header, *events = past.events
+    own = next(before, header)
+    reach = max((event["at"] for event in events if event["kind"] != "usage"), default=0)
+    said = {(event["kind"], event.get("text")) for event in events}
+    # If a copy was imported, the place that has been read up to is one in the original.
+    is_copy = own.get("transcript") != header["transcript"]
+
+    def is_kept(event: Event) -> bool:
+        if event["kind"] == "usage":
+            return is_copy
         # A hook runs a moment after the client has written the same thing.
         slack = transcript_tail.LAG_SECONDS if (event["kind"], event.get("text")) in said else 0
-        return event["kind"] != "usage" and event["at"] > reach + slack
+        return event["kind"] in _JOURNAL_ONLY or event["at"] > reach + slack
 
-    kept = [event for event in rest if _key(event) in new or event["kind"] in _JOURNAL_ONLY or is_later(event)]
-    old = set(map(_key, kept))
-    return [{**own, "launch": launch}, *kept, *(event for event in events if _key(event) not in old)]
+    kept = list(filter(is_kept, before))
+    if doubles := {_key(event) for event in kept if event["kind"] == "file"}:  # From an earlier import.
+        doubles.intersection_update(_key(event) for event in past.every_event() if event["kind"] == "file")
+        kept = [event for event in kept if _key(event) not in doubles]
+    has_usage = any(event["kind"] == "usage" for event in kept)
+    told = (event for event in past.every_event() if event["kind"] != "usage" or not has_usage)
+    yield {**own, "launch": launch}
+    yield from heapq.merge(kept, told, key=lambda event: event["at"])
 
 
 def _key(event: Event) -> str:
@@ -184,7 +216,7 @@ def _is_aside(cwd: str, root: str) -> bool:
     return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and "/." not in cwd
 
 
-def _within(events: list[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
+def _within(events: Iterable[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
     """Paths become relative to `root`. An edit in a folder that the agent moved to keeps its whole path."""
     folders = [folder.removeprefix(_MACOS_ALIAS) for folder in visited]
     for event in events:
@@ -199,11 +231,8 @@ def _within(events: list[Event], root: str, visited: Iterable[str], settings: co
                 yield {**event, "path": path}
 
 
-def _dated(events: list[Event], modified: float) -> list[Event]:
-    """A journal is read in the order of time, and a transcript's own order is the surer of the two."""
-    at = next((event["at"] for event in events if "at" in event), modified)
-    dated: list[Event] = []
+def _dated(events: Iterable[Event], at: float) -> Iterator[Event]:
+    """An event without a time has that of the one before."""
     for event in events:
-        at = max(at, event.get("at", at))
-        dated.append({**event, "at": at})
-    return dated
+        at = event.get("at", at)
+        yield {**event, "at": at}

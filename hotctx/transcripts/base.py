@@ -1,16 +1,31 @@
 """What hotctx needs of an agent's transcript."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 
 from hotctx.core.events import Cursor, Event
+from hotctx.core.hosts.base import string
 from hotctx.transcripts.jsonlines import Records
 
 
 def cursor_at(offset: int) -> Cursor:
     return {"offset": offset, "counted": offset, "usage": [0, 0, 0], "messages": {}, "usd": None}
+
+
+def time_of(record: dict[str, Any]) -> float | None:
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00")).timestamp()
+    return None
+
+
+def posix(path: str) -> str:
+    """A Windows path, read elsewhere, as one that this system can take apart."""
+    return "/" + path.replace("\\", "/") if os.sep == "/" and path[1:3] in (":\\", ":/") else path
 
 
 @dataclass(eq=False)
@@ -38,8 +53,13 @@ class Transcript:
 
     @staticmethod
     def files(folder: str) -> list[Path]:
-        """The transcripts that may be of sessions in or below `folder`."""
+        """The transcripts that may be of sessions in or below `folder`. With an empty one, all of them."""
         raise NotImplementedError
+
+    @staticmethod
+    def wrote(record: dict[str, Any]) -> bool:
+        """Whether only this agent writes such a record. The default agent has all that no other claims."""
+        return False
 
     @staticmethod
     def sent(file: BinaryIO, offset: int, reach: int) -> list[Sent]:

@@ -16,7 +16,7 @@ from hotctx.core.hosts.base import mapping, mappings, pathname, string
 from hotctx.core.hosts.claude_tools import text_of, tool_events
 from hotctx.core.language.prompts import is_machine_text
 from hotctx.transcripts import claude_fates
-from hotctx.transcripts.base import Transcript
+from hotctx.transcripts.base import Transcript, posix, time_of
 
 Json = dict[str, Any]
 
@@ -90,13 +90,13 @@ class ClaudeTranscript(Transcript):
 
     def _note_place(self, record: Json) -> None:
         if record.get("type") in ("user", "assistant", "system", "queue-operation"):
-            at = claude_fates.time_of(record)
+            at = time_of(record)
             self._stamp.update({} if at is None else {"at": at})  # Else the time of the record before stands.
         if record.get("type") not in ("user", "assistant") or record.get("isSidechain"):
             return
         # A resumed session's file can begin with the records of the one before, so the last id stands.
         self.session_id = string(record, "sessionId") or self.session_id
-        self.cwd = _posix(pathname(record, "cwd")) or self.cwd
+        self.cwd = posix(pathname(record, "cwd")) or self.cwd
         self.launch = self.launch or self.cwd
         self.has_messages = self.has_messages or "content" in mapping(record, "message")
         self.attended = not string(record, "entrypoint").startswith("sdk-")
@@ -147,7 +147,7 @@ class ClaudeTranscript(Transcript):
             elif tool == "Write" and not response and text.startswith("File created"):
                 response = {"type": "create"}
             for event in tool_events(tool, arguments, response or text):
-                yield {**event, "path": _posix(event["path"])} if "path" in event else event
+                yield {**event, "path": posix(event["path"])} if "path" in event else event
         elif text.startswith(_REJECTED):
             if tool == "ExitPlanMode":
                 yield {"kind": "plan", "text": string(arguments, "plan"), "status": "rejected"}
@@ -271,8 +271,3 @@ def _tagged(text: str, tag: str) -> str:
 def _needed(arguments: Json) -> Json:
     """Without file contents, which would pile up while calls wait for their results."""
     return {key: arguments[key] for key in ("file_path", "notebook_path") if key in arguments} or arguments
-
-
-def _posix(path: str) -> str:
-    """A Windows path, read elsewhere, as one that this system can take apart."""
-    return "/" + path.replace("\\", "/") if os.sep == "/" and path[1:3] in (":\\", ":/") else path

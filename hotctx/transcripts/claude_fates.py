@@ -5,13 +5,11 @@ that, or the client's notice of a block, counts as proof. A prompt that is merel
 """
 
 import re
-from contextlib import suppress
-from datetime import datetime
 from typing import Any, BinaryIO
 
 from hotctx.core.hosts.base import mapping, mappings, string
 from hotctx.core.hosts.claude_tools import text_of
-from hotctx.transcripts.base import Sent
+from hotctx.transcripts.base import Sent, time_of
 from hotctx.transcripts.jsonlines import Records
 
 _MARGIN = 32_768
@@ -113,9 +111,3 @@ def _text(record: dict[str, Any]) -> str:
 
 def _as_typed(text: str) -> str:
     return " ".join(_COMMAND.findall(text)).strip() if text.startswith("<command-") else text
-
-
-def time_of(record: dict[str, Any]) -> float | None:
-    with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00")).timestamp()
-    return None

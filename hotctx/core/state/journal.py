@@ -100,6 +100,13 @@ class Journal:
             os.utime(self.path, (status.st_atime, status.st_mtime))  # Retention counts from the last event.
         return True
 
+    def replace(self, change: Callable[[Iterator[Event]], Iterable[Event]]) -> None:
+        """Like `rewrite`, but one event at a time, and retention counts from now."""
+        with self._locked():
+            fsutil.remove(self.checkpoint_path)
+            after = change(event for event, _ in self.read())
+            fsutil.write_pieces(self.path, (_encode([event]) for event in after))
+
     def _locked(self) -> FileIO:
         while True:
             file = open(self.path, "a+b", buffering=0, opener=fsutil.open_private)  # noqa: SIM115

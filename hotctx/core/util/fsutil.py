@@ -12,7 +12,7 @@ from hotctx.core.util import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
     from typing import Any
 
 MAX_JSON_MB = 16
@@ -120,18 +120,21 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True) -> None:
 
     A hook has no time to wait for the disk, and passes `durable=False` for what may be lost in a power cut.
     """
+    if read_bytes(path) != data:
+        write_pieces(path, [data], durable=durable)
+
+
+def write_pieces(path: str, pieces: Iterable[bytes], *, durable: bool = True) -> None:
+    """Like `write_atomic`, for content that may be too large to hold or to compare."""
     path = os.path.realpath(path)
-    before = read_bytes(path)
-    if before == data:
-        return
     draft = f"{path}.{os.urandom(4).hex()}{layout.DRAFT}"
     try:
         with open(draft, "wb", opener=open_private) as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        if before is not None:
+        if os.path.exists(path):
             os.chmod(draft, os.stat(path).st_mode & 0o7777)
         os.replace(draft, path)
     finally:

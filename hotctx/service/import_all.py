@@ -1,0 +1,168 @@
+"""Taking in every transcript on this machine, each into its own project."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from hotctx.compose import build, save
+from hotctx.compose.locks import locked
+from hotctx.core import layout
+from hotctx.core.errors import HotctxError
+from hotctx.core.snapshot import store
+from hotctx.core.state import config, unindexed
+from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil, log
+from hotctx.extract import Replay
+from hotctx.history import indexing
+from hotctx.persist import session
+from hotctx.persist.checkpoint import Checkpoint
+from hotctx.service import importing
+from hotctx.service.importing import PastSession
+
+Outcome = Literal["imported", "had", "empty", "off"]
+
+_INDEX_EVERY = 100
+_CLIENTS_WORKTREES = "/.claude/worktrees/"  # Removed when their sessions end, and nothing else then tells whose.
+
+
+@dataclass
+class Report:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    projects: set[str] = field(default_factory=set)  # The ids of those that gained a session.
+    failures: list[str] = field(default_factory=list)
+
+
+def run(paths: Sequence[Path], track: Callable[[Sequence[Path]], Iterable[Path]], *, dry_run: bool) -> Report:
+    """Each session is stored whole before the next is read, so the run can be stopped at any point."""
+    report, importer = Report(), _Importer(dry_run)
+    for path in track(sorted(paths, key=_last_written)):
+        try:
+            outcome, project_id = importer.take(path)
+        except _BadFileError as error:
+            report.failures.append(str(error))
+            continue
+        report.outcomes[outcome] += 1
+        if outcome == "imported":
+            report.projects.add(project_id)
+            if report.outcomes[outcome] % _INDEX_EVERY == 0 and not dry_run:
+                indexing.update()
+    if not dry_run:
+        indexing.update()
+    return report
+
+
+class _BadFileError(Exception):
+    """Unlike a full disk, this is no reason to stop."""
+
+
+class _Importer:
+    def __init__(self, dry_run: bool) -> None:
+        self._dry_run = dry_run
+        self._settings = config.load_by_id("")
+        self._registered = cache(lambda: {each.id: each for each in Project.all()})
+        # Each line has a hash of a file's name and size and, if it made a session, its project's id and its key.
+        lines = (fsutil.read_bytes(layout.state(layout.IMPORTED)) or b"").decode(errors="replace").splitlines()
+        self._done = {name: rest for name, *rest in filter(None, map(str.split, lines))}
+
+    def take(self, path: Path) -> tuple[Outcome, str]:
+        name = fsutil.digest(f"{path}\0{_size(path)}")
+        if (known := self._done.get(name)) == [] or (known and _is_stored(known[0], known[-1])):
+            return "had" if known else "empty", ""
+        past = self._read(path, self._settings)
+        if not past.root:
+            raise _BadFileError(f"{path} doesn't tell which folder its session ran in")
+        project, worktree = self._place(past)
+        settings = config.load(project)
+        if config.why_off(project, settings):
+            return "off", ""
+        if settings["exclude"] != self._settings["exclude"]:
+            past = self._read(path, settings)
+        journal = Journal.of_session(project, past.events[0]["session_id"])
+        try:
+            outcome = self._store(past, journal, worktree)
+        except OSError:
+            raise
+        except Exception as error:
+            raise self._unexpected(path, error) from error
+        # Nothing may be left of a session only for as long as its folders are excluded.
+        if not self._dry_run and (outcome != "empty" or not settings["exclude"]):
+            with open(layout.state(layout.IMPORTED), "a", opener=fsutil.open_private) as file:
+                file.write(f"{name}\n" if outcome == "empty" else f"{name} {project.id} {journal.key}\n")
+        return outcome, project.id
+
+    def _read(self, path: Path, settings: config.Settings) -> PastSession:
+        try:
+            return importing.read(path, lambda path: path.open("rb"), settings, keep_all=not self._dry_run)
+        except HotctxError as error:
+            raise _BadFileError(str(error)) from error
+        except OSError as error:
+            raise _BadFileError(f"{path} can't be read: {error.strerror}") from error
+        except Exception as error:
+            raise self._unexpected(path, error) from error
+
+    def _unexpected(self, path: Path, error: Exception) -> _BadFileError:
+        if not self._dry_run:
+            log.error("import", error)
+        cause = error if isinstance(error, HotctxError) else f"hotctx failed on it ({type(error).__name__})"
+        return _BadFileError(f"{path} was not taken in: {cause}")
+
+    def _place(self, past: PastSession) -> tuple[Project, str]:
+        """Its project and its worktree's key. A folder that is gone is the same project when it comes back."""
+        if os.path.isdir(past.root):
+            is_inside = os.path.isdir(past.launch) and fsutil.is_within(os.path.realpath(past.launch), past.root)
+            project = Project(past.launch if is_inside else past.root)
+            return project, project.checkout.key
+        repository, was_worktree, _ = past.root.partition(_CLIENTS_WORKTREES)
+        project = Project(repository)
+        if not os.path.isdir(project.root):  # Keep the marks by which it is known if it turns up elsewhere.
+            project = self._registered().get(project.id, project)
+        return project, fsutil.digest(past.root) if was_worktree else project.checkout.key
+
+    def _store(self, past: PastSession, journal: Journal, worktree: str) -> Outcome:
+        project = journal.project
+        if _has(journal, past):
+            return "had"
+        if not importing.has_work(past, project):
+            return "empty"
+        if self._dry_run:
+            return "imported"
+        with locked(project):
+            importing.write_journal(past, journal, worktree)
+            # Not a whole run of persist: an old decision must not become a fact that supersedes a newer one.
+            if snapshot := session.rebuild(journal, Replay(Checkpoint.load(journal).events), worktree):
+                save.save(project, snapshot)
+            unindexed.mark(project.id, journal.key)
+        return "imported"
+
+
+def _has(journal: Journal, past: PastSession) -> bool:
+    """A session that hooks recorded stays as it is: what its journal lacks was said while hotctx was off."""
+    if any("delivery" in event for event, _ in journal.read()):
+        return True
+    note = store.note(journal.project, journal.key)
+    slack = 0 if os.path.exists(journal.path) else store.CLOCK_SLACK  # Hooks have their own times.
+    return bool(note and note["origin"]["at"] + slack >= build.origin_of(past.events, journal.key, "")["at"])
+
+
+def _is_stored(project_id: str, key: str) -> bool:
+    """Not after `clear`."""
+    files = (layout.JOURNALS, key + layout.JOURNAL), (layout.NOTES, key + layout.OWN_SNAPSHOT)
+    return any(os.path.exists(layout.state(layout.PROJECTS, project_id, *file)) for file in files)
+
+
+def _last_written(path: Path) -> tuple[float, Path]:
+    with suppress(OSError):
+        return path.stat().st_mtime, path
+    return 0, path
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if os.path.isfile(path) else 0

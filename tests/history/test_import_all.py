@@ -1,0 +1,78 @@
+"""`import --all`."""
+
+import os
+import time
+
+from hotctx.core.util.text import DAY
+from tests.support.transcripts import Transcript
+
+
+def past(user, name, cwd, days=200, **options):
+    path = user.home / ".claude" / "projects" / "any" / f"{name}.jsonl"
+    return Transcript(path, cwd, at=time.time() - days * DAY, session_id=name, **options)
+
+
+def logged(user, *arguments, **options):
+    return [session["session_id"] for session in user.json("log", *arguments, **options)]
+
+
+def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
+    live = user.session().turn("Add rate limiting to the upload endpoint", "limiter.py")
+    past(user, live.id, user.repo, days=0).turn("Rename the walrus module while hotctx is off")
+    user.session().turn("Translate the okapi guide", "guide.md")
+    user.run("forget", "okapi", "--all")
+    user.session().turn("Cover bursts with a test", "test_limiter.py")
+    secret, off, gone = user.make_repo("work/secret"), user.make_repo("work/off"), user.folder / "work" / "shop"
+    user.run("config", "exclude", secret)
+    user.run("off", cwd=off)
+    old = past(user, "old", user.repo).turn("Store the prices in cents", "prices.py", reply="Floats lose a penny.")
+    old.turn("Translate the okapi guide")
+    for number in range(1100):  # More than the working set keeps, and than one batch holds.
+        old.turn(f"Check item {number}", reply=f"Checked {'the narwhal' if number == 500 else number}.")
+    past(user, "gone", gone).turn("Draw the basket icon", "icon.svg")
+    past(user, "worktree", gone / ".claude/worktrees/x", days=199, branch="x").turn("Shade the basket icon", "i.svg")
+    past(user, "secret", secret).turn("Rename the walrus module")
+    past(user, "off", off).turn("Rename the walrus module")
+    past(user, "empty", user.repo).user("<local-command-stdout></local-command-stdout>")
+    bad = old.path.with_name("bad.jsonl")
+    bad.write_bytes(b"\0\1\2\n")
+
+    before = user.stored()
+    assert "Would import 3 sessions into 2 projects" in user.run("import", "--all", "--dry-run").stdout
+    assert user.stored() == before
+    done = user.run("import", "--all", cwd=user.home)
+    assert done.stdout.splitlines()[:2] == [
+        "Imported 3 sessions into 2 projects.",
+        "Passed over: 1 already here, 1 without a request or an edit, 2 where hotctx is off, 1 unreadable.",
+    ]
+    assert str(bad) in done.stderr
+    assert "Cover bursts" in user.run("show").stdout
+    assert b"walrus" not in user.stored()
+    assert b"okapi" not in user.stored()
+    assert [hit["session_id"] for hit in user.json("search", "narwhal")] == ["old"]
+    user.make_repo("work/shop")
+    assert logged(user, cwd=gone) == ["worktree", "gone"]
+
+    old.turn("Round the totals once", reply="Only the pangolin total is rounded.")
+    assert "Imported 1 session " in user.run("import", "--all").stdout
+    assert len(user.json("search", "pangolin penny narwhal")) == 3
+    assert user.errors() == ""
+
+
+def test_retention_counts_from_the_import_and_what_it_took_stays_out(user):
+    old = past(user, "old", user.repo).turn("Store prices in cents", "prices.py", reply="Floats lose a penny.")
+    old.turn("Now format the prices", "prices.py")
+    user.run("import", "--all")
+    user.session().turn("Add rate limiting", "limiter.py")
+    assert user.json("search", "penny")
+    for path in user.state.glob("projects/*/journals/*"):
+        os.utime(path, (time.time() - 31 * DAY,) * 2)
+    user.session().turn("Cover bursts with a test", "test_limiter.py")
+    old.path.rename(old.path.with_name("moved.jsonl"))
+    assert "1 already here" in user.run("import", "--all").stdout
+    assert b"penny" not in user.stored()
+    assert logged(user)[-1] == "old"
+
+    user.run("clear", "--yes")
+    assert "Imported 0" in user.run("import", "--all", "--agent", "codex").stdout
+    assert "Imported 1" in user.run("import", "--all").stdout
