@@ -52,7 +52,7 @@ install_package() {
 }
 
 package_works() {
-    "$venv/bin/python" -I -c 'import filelock, git, hotctx.cli, mcp, rich, tiktoken, yaml'
+    "$venv/bin/python" -I -c 'import hotctx.cli, mcp, rich, tiktoken, yaml'
 }
 
 dry_run=

@@ -6,11 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-import filelock
-
 from hotctx import tokens
 from hotctx.core import layout
-from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.history.index import PLACE_BITS, Index
 from hotctx.core.language.terms import index_text
@@ -19,6 +16,7 @@ from hotctx.core.state import unindexed
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fastsqlite, fsutil, log
+from hotctx.core.util.lockfile import BusyError, LockFile
 from hotctx.core.util.redact import mask
 from hotctx.core.util.redact.stored import mask_again
 from hotctx.core.util.text import one_line
@@ -40,17 +38,16 @@ def update(here: Project | None = None, *, wait: bool = True, unless_lost: bool 
         return
     if not os.path.isdir(layout.state(layout.PROJECTS)) or (_exists() and not unindexed.names()):
         return
-    lock = filelock.FileLock(layout.state(layout.INDEXING_LOCK), mode=0o600)
     try:
-        with lock.acquire(timeout=WAIT_SECONDS if wait else 0):
+        with LockFile(layout.state(layout.INDEXING_LOCK), WAIT_SECONDS if wait else 0):
             try:
                 _catch_up(here)
             except fsutil.DamagedFileError:
                 unindexed.note(unindexed.DAMAGE)
                 _catch_up(here)
-    except filelock.Timeout:
+    except BusyError:
         if wait:
-            raise HotctxError(f"another hotctx process has held {lock.lock_file} for {WAIT_SECONDS} s") from None
+            raise
 
 
 def _exists() -> bool:

@@ -3,8 +3,6 @@
 import math
 import os
 
-import filelock
-
 from hotctx.compose import locks
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
@@ -24,9 +22,7 @@ def main(folder: str) -> None:
             return  # Cleared or purged since the hook ran.
         # One run works and one waits. Any further one would find nothing left to do.
         queue = locks.named(project, layout.PERSIST_QUEUE)
-        try:
-            queue.acquire(blocking=False)
-        except filelock.Timeout:
+        if not queue.acquire():
             return
         with locks.locked(project):
             queue.release()

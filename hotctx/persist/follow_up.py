@@ -2,14 +2,14 @@
 
 import os
 import time
-
-import filelock
+from contextlib import suppress
 
 from hotctx.compose import locks
 from hotctx.core import layout
 from hotctx.core.state import config
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
+from hotctx.core.util.lockfile import BusyError
 from hotctx.persist import session, transcript_tail
 from hotctx.persist.checkpoint import Checkpoint
 
@@ -44,16 +44,12 @@ def exchange(project: Project) -> None:
         return
     # One run talks and one waits, however long a server keeps silent.
     queue = locks.named(project, layout.SYNC_QUEUE)
-    try:
-        queue.acquire(blocking=False)
-        with locks.named(project, layout.SYNC_LOCK).acquire(timeout=locks.LOCK_SECONDS):
-            queue.release()
-            if _is_connected(project):
-                from hotctx.sync import service
+    with suppress(BusyError), queue, locks.named(project, layout.SYNC_LOCK, locks.LOCK_SECONDS):
+        queue.release()
+        if _is_connected(project):
+            from hotctx.sync import service
 
-                service.sync(project, config.load(project))
-    except filelock.Timeout:
-        return
+            service.sync(project, config.load(project))
 
 
 def _is_connected(project: Project) -> bool:

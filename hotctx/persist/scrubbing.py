@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-import filelock
-
 from hotctx.catalog import removal
 from hotctx.compose import build, locks, save
 from hotctx.core import layout
@@ -24,6 +22,7 @@ from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fastjson, fsutil, log
+from hotctx.core.util.lockfile import BusyError
 from hotctx.core.util.text import is_unspaced
 from hotctx.extract import Replay
 from hotctx.history import indexing
@@ -164,7 +163,7 @@ def catch_up(project: Project) -> None:
 def finish_all() -> None:
     """All that a kill has left undone, unless another process is at it."""
     if erasures.unfinished():
-        with suppress(filelock.Timeout), locks.for_erasures().acquire(blocking=False):
+        with suppress(BusyError), locks.for_erasures():
             for erasure in erasures.unfinished():
                 finish(erasure, Sieve(), report := Report())
                 _log(report)

@@ -4,10 +4,7 @@ import re
 import shutil
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-
-import filelock
 
 from hotctx import service
 from hotctx.catalog import removal
@@ -86,8 +83,7 @@ def _erase(
     at_work = locks.for_erasures()
     try:
         with locks.locked(project):
-            with suppress(filelock.Timeout):
-                at_work.acquire(blocking=False)  # Only tells persist to leave it to us, who have the sieve.
+            at_work.acquire()  # Only tells persist to leave it to us, who have the sieve.
             erasure = erasures.begin(
                 project,
                 key,

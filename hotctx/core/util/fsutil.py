@@ -90,21 +90,27 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
-def lock(descriptor: int) -> None:
-    """Wait for sole use of an open file, until it is closed or the process dies."""
+def lock(descriptor: int, *, wait: bool = True) -> bool:
+    """Take sole use of an open file, until it is closed or the process dies. Without `wait`, False if it is in use."""
     if sys.platform == "win32":
         import msvcrt
 
         os.lseek(descriptor, 0, os.SEEK_SET)
-        msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
     else:
         import fcntl
 
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
         except OSError as error:
             cause = f"files in {layout.state()} can't be locked ({error.strerror})"
             raise HotctxError(f"{cause}: set HOTCTX_HOME to a folder on a local disk") from None
+    return True
 
 
 def read_bytes(path: str) -> bytes | None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-import filelock
-
 from hotctx.compose import build, locks
 from hotctx.core import capture, layout
 from hotctx.core.errors import HotctxError
@@ -15,6 +13,7 @@ from hotctx.core.state import config, unnoted
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import fsutil, log
+from hotctx.core.util.lockfile import LockFile
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.persist.distill import answer, digest, hosts, usage
@@ -79,7 +78,7 @@ def digest_of(journal: Journal) -> str | None:
 def _attempt(journal: Journal, closed: float | None) -> None:
     """One call at a time for a session, so that each starts from the note before. Nothing else takes this lock."""
     project = journal.project
-    with filelock.FileLock(project.session_path(journal.key, layout.LOCK), mode=0o600):
+    with LockFile(project.session_path(journal.key, layout.LOCK)):
         if not (os.path.exists(journal.path) and unnoted.is_wanted(project, config.load(project))):
             return
         unnoted.take(journal, at_any_rate=True)

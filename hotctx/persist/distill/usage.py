@@ -5,10 +5,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import filelock
-
 from hotctx.core import layout
 from hotctx.core.util import fsutil
+from hotctx.core.util.lockfile import LockFile
 
 VERSION = 1
 
@@ -37,8 +36,7 @@ def add_tokens(count: int) -> None:
 
 @contextmanager
 def _changing() -> Iterator[dict[str, int]]:
-    fsutil.make_folder(layout.state())
-    with filelock.FileLock(layout.state(layout.DISTILL_USAGE + layout.LOCK), mode=0o600):
+    with LockFile(layout.state(layout.DISTILL_USAGE + layout.LOCK)):
         used = today()
         yield used
         fsutil.write_json(layout.state(layout.DISTILL_USAGE), {"version": VERSION, "day": _day(), **used})
