@@ -16,6 +16,7 @@ TOLD = "told"  # An empty file for each trouble that the user has been told of.
 HISTORY, HISTORY_LOCK, INDEXING_LOCK = "history.db", "history.db.lock", "history.db.indexing.lock"
 UNINDEXED = "unindexed"  # A mark for each session that has changed since the history's index read it.
 IMPORTED = "imported-transcripts.log"  # Hashes of the transcripts that `import --all` has been through.
+PAGE = "view.html"  # What `hotctx view` writes, unless it is given another place.
 PROJECTS, ROOTS = "projects", "roots"
 # What a purge deletes, as patterns. Other programs have files called CONFIG and RENDERED_FACTS, so it checks those.
 _HASH = "[0-9a-f]" * 16
@@ -23,7 +24,7 @@ DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
     *(f"{ERASURES}/{_HASH}{ERASURE}*", ERASURES_LOCK, f"{RENDERED_FACTS}.*.tmp"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
-    *(f"{HISTORY}*", UNINDEXED, IMPORTED),
+    *(f"{HISTORY}*", UNINDEXED, IMPORTED, PAGE, f"{PAGE}.*.tmp"),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )
 

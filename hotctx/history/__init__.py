@@ -1,6 +1,6 @@
 """The history: past sessions with their notes, and what was said in them.
 
-`sessions` and `search` bring the index up to date first. Each takes the ids of some projects, or None for all.
+Each function brings the index up to date first. `projects` are the ids of some projects, or None for all.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from hotctx.core import hosts, layout
 from hotctx.core.history import excerpts, query
-from hotctx.core.history.index import Index
+from hotctx.core.history.index import PLACE_BITS, Index
 from hotctx.core.language import terms
 from hotctx.core.state import unindexed
 from hotctx.core.util import fsutil
@@ -87,6 +87,26 @@ def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
             if len(hits) == limit:
                 break
         return hits
+
+    return _read(find)
+
+
+def said(wanted: Sequence[Session], most_chars: int) -> list[list[tuple[str, str, str]]]:
+    """For the first sessions, as many as fit whole: each entry's kind, speaker and passages, one on a line."""
+    entries = f"""SELECT kind, speaker, text FROM entries
+        WHERE number >= ?1 << {PLACE_BITS} AND number < (?1 + 1) << {PLACE_BITS} AND kind != 'note' ORDER BY number"""
+
+    def find(index: Index) -> list[list[tuple[str, str, str]]]:
+        # The index may have been rebuilt since `wanted` was read, with other numbers.
+        rows = index.connection.execute("SELECT project, session_id, number FROM sessions")
+        numbers = {(project, session_id): number for project, session_id, number in rows}
+        found, room = [], most_chars
+        for session in wanted:
+            own = index.connection.execute(entries, [numbers.get((session.project_id, session.session_id))]).fetchall()
+            if (room := room - sum(len(text) for _, _, text in own)) < 0:
+                break
+            found.append(own)
+        return found
 
     return _read(find)
 

@@ -13,6 +13,7 @@ from hotctx.core.state import config, journal, unindexed
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
 from hotctx.core.util.text import DAY
+from hotctx.history import page_file
 from hotctx.persist import session
 
 _DRAFT_SECONDS = 3600
@@ -73,5 +74,7 @@ def _delete(project: Path, path: Path) -> None:
     for ending in (layout.OWN_SNAPSHOT, layout.CHECKPOINT):
         (project / layout.SESSIONS / (path.stem + ending)).unlink(missing_ok=True)
     unindexed.mark(project.name, path.stem)  # Before too, since after a kill nothing would tell that it has gone.
+    page_file.discard()
     path.unlink()
     unindexed.mark(project.name, path.stem)
+    page_file.discard()

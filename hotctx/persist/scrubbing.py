@@ -25,7 +25,7 @@ from hotctx.core.util import fastjson, fsutil, log
 from hotctx.core.util.lockfile import BusyError
 from hotctx.core.util.text import is_unspaced
 from hotctx.extract import Replay
-from hotctx.history import indexing
+from hotctx.history import indexing, page_file
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
 
@@ -148,6 +148,7 @@ def finish(erasure: Erasure, sieve: Sieve, report: Report, track: Track = iter) 
     if erasure.global_keys or erasure.own_keys:
         removal.wipe_traces()
     indexing.update(unless_lost=True)
+    page_file.discard()  # One may have been written meanwhile.
     erasure.end()
 
 
@@ -247,13 +248,17 @@ def _leftovers(scrub: Scrub) -> None:
 
 
 def _history(scrub: Scrub) -> None:
-    """The index follows the files, so this comes last. After a kill, what was found is no longer known."""
+    """The index follows the files, so this comes after them. After a kill, what was found is no longer known."""
     if scrub.found or scrub.sieve.is_blind:
         unindexed.mark(scrub.project.id)
         unindexed.note(unindexed.TRACES)
 
 
-STEPS = (_journals, _snapshots, _recent_tasks, _leftovers, _history)
+def _page(scrub: Scrub) -> None:
+    page_file.discard()
+
+
+STEPS = (_journals, _snapshots, _recent_tasks, _leftovers, _history, _page)
 
 
 def _log(report: Report) -> None:

@@ -18,7 +18,7 @@ from hotctx.core.state import erasures, marks, unindexed
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.text import one_line, shorten
-from hotctx.history import indexing
+from hotctx.history import indexing, page_file
 from hotctx.persist import scrubbing
 from hotctx.sync import service as team
 
@@ -73,7 +73,13 @@ def clear(project: Project) -> None:
                 fsutil.remove(project.path(name))
         unindexed.mark(project.id)
         removal.clear(project.id)
+        page_file.discard()
     indexing.update(project, unless_lost=True)
+
+
+def item_id(text: str) -> str:
+    """Of a snapshot's item."""
+    return fsutil.digest(text, 4)
 
 
 def _erase(
@@ -137,4 +143,4 @@ def _as_item(fact: Fact) -> Item:
 def _snapshot_items(project: Project) -> list[Item]:
     snapshots = filter(None, map(store.read, (*store.slot_paths(project), *store.own_paths(project))))
     items = {text: kind for snapshot in snapshots for kind, text in scrubbing.items_of(snapshot["work"])}
-    return [Item(fsutil.digest(text, 4), kind, text, project.id) for text, kind in items.items()]
+    return [Item(item_id(text), kind, text, project.id) for text, kind in items.items()]

@@ -1,0 +1,39 @@
+"""The file of `hotctx view`. At its default place it is a copy of the state, and goes whenever anything is removed."""
+
+import os
+from collections.abc import Callable
+
+from hotctx.core import layout
+from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil
+
+_ATTEMPTS = 3
+
+
+def write(output: str | None, make: Callable[[], bytes]) -> str:
+    """For the owner alone, whoever could read the file that it replaces. Returns its path."""
+    path = os.path.realpath(output) if output else layout.state(layout.PAGE)
+    if os.path.exists(output or path) and not os.path.isfile(output or path):
+        raise HotctxError(f"{output or path} is not a regular file")
+    if output and not os.path.isdir(os.path.dirname(path)):
+        raise HotctxError(f"there is no folder {os.path.dirname(path)}")
+    for _ in range(_ATTEMPTS):
+        draft = f"{path}.{os.urandom(4).hex()}{layout.DRAFT}"
+        try:
+            # The draft is there before anything is read, so `discard` takes a page that is still being made too.
+            with open(draft, "wb", opener=fsutil.open_private) as file:
+                file.write(make())
+            if os.path.exists(draft):
+                os.replace(draft, path)
+                return path
+        finally:
+            fsutil.remove(draft)
+    raise HotctxError("things were being removed while the page was made: try again")
+
+
+def discard() -> None:
+    """Drafts first, or one could become the page in between."""
+    for name in fsutil.list_folder(layout.state()):
+        if name.startswith(f"{layout.PAGE}.") and name.endswith(layout.DRAFT):
+            fsutil.remove(layout.state(name))
+    fsutil.remove(layout.state(layout.PAGE))
