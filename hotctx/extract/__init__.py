@@ -31,7 +31,8 @@ class Replay:
     def work(self, is_forgotten: Callable[[str], bool]) -> Work | None:
         """The uncut state of the session, or None when it holds nothing worth saving."""
         history, ledger = self._history, self._ledger
-        if not (ledger.has_news or any(turn.is_request or turn.edits for turn in history)):
+        has_work = any(turn.edits or turn.names_work or turn.is_pasted for turn in history)
+        if not (ledger.has_news or has_work or (self._inherited and any(turn.is_request for turn in history))):
             return None
         carried = None if any(turn.opens for turn in history) else self._inherited
         before = carried["active_task"] if carried else None

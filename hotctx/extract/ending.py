@@ -9,7 +9,7 @@ from hotctx.core.util.text import QUOTE_GAP, one_line
 from hotctx.extract import prompts
 from hotctx.extract.picker import MAX_QUOTES, Picker
 from hotctx.extract.sentences import beginning, is_question, pattern, sentences, size
-from hotctx.extract.turns import Turn, is_edit
+from hotctx.extract.turns import Turn, is_edit, todo_statuses
 
 PROMPT_WORDS = 24
 _UNFINISHED = pattern(
@@ -43,10 +43,7 @@ def of(turns: list[Turn], carried: Work | None, picker: Picker, is_forgotten: Ca
         ending.last_prompt = _as_said(heard[-1].prompt) or None
         if any(map(_puts_off, heard)) and ending.status != "done":
             ending.status, ending.is_sure = "paused", True
-    last = next(
-        (e for e in reversed(turns[-1].events) if e["kind"] in ("reply", "distilled") or e.get("field") == "task"), None
-    )
-    if last and last["kind"] == "set":
+    if _was_just_set(turns[-1]):
         ending.status, ending.is_sure = "in-progress", False
     if is_forgotten(ending.last_prompt or ""):
         ending.last_prompt = None
@@ -62,6 +59,12 @@ def telling_turn(turns: list[Turn]) -> int | None:
         if turn.acts or (has_moved and not (is_courtesy or _is_about_hotctx(turn))):
             return index
     return None
+
+
+def _was_just_set(turn: Turn) -> bool:
+    """Whether a task was set by hand, and nothing has been said of it yet."""
+    told = [event for event in turn.events if event["kind"] in ("reply", "distilled") or event.get("field") == "task"]
+    return bool(told) and told[-1]["kind"] == "set"
 
 
 def _puts_off(turn: Turn) -> bool:
@@ -107,9 +110,8 @@ def _quoted(turns: list[Turn], index: int, picker: Picker) -> Ending:
     is_sure = is_sure or (turns[index].reply is None and turns[index].edits and not turns[index].texts("commit"))
     texts = [text.removesuffix("…") for _, text in quotes[:-1]] + [text for _, text in quotes[-1:]]
     ranks = [rank for rank, _ in quotes]
-    return Ending(
-        "done" if is_done else "in-progress", is_sure, None, QUOTE_GAP.join(texts) or None, bool(quotes), ranks
-    )
+    status: Status = "done" if is_done else "in-progress"
+    return Ending(status, is_sure, None, QUOTE_GAP.join(texts) or None, bool(quotes), ranks)
 
 
 def _is_unfinished(turns: list[Turn], index: int) -> bool:
@@ -117,21 +119,14 @@ def _is_unfinished(turns: list[Turn], index: int) -> bool:
     turn = turns[index]
     if turn.reply is None or _UNFINISHED.search(turn.reply[-300:]):
         return True
-    todos = {e.get("id") or e["text"]: e.get("status") for t in turns for e in t.events if e["kind"] == "todo"}
-    return not turn.texts("commit") and (not sentences(turn.reply) or "in_progress" in todos.values())
+    return not turn.texts("commit") and (not sentences(turn.reply) or "in_progress" in todo_statuses(turns))
 
 
 def _account_before(turns: list[Turn], index: int, picker: Picker) -> str:
     """What the agent said of its work still holds after "commit it", unless it was about committing."""
     turn, before = turns[index], turns[index - 1]
-    if (
-        not index
-        or turn.is_request
-        or turn.edits
-        or not before.edits
-        or not before.reply
-        or prompts.continues(turn.prompt)
-    ):
+    is_errand = not (turn.is_request or turn.edits or prompts.continues(turn.prompt))
+    if not (index and is_errand and before.edits and before.reply):
         return ""
     best = min(picker.quotes(index - 1), default=(0, ""))[1]
     return "" if is_question(best) or _OF_HANDING_OVER.search(best) else best

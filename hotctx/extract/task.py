@@ -14,8 +14,12 @@ UNSTATED = "No task was stated"
 _NAMELESS = (UNSTATED, "(forgotten)")
 _FEW_REQUESTS = 3
 _FEW_FILES = 5
-# After real work, a request with one of these words mostly rounds that work off.
-_UPKEEP = pattern(r"\b(?:readme|docs|documentation|changelog|review|comments?|conflicts?|release|lint|PR|CI|tests?)\b")
+_FEW_TURNS = 8
+# After real work, such a request mostly rounds that work off.
+_UPKEEP = pattern(
+    r"\b(?:review|comments?|conflicts?|release|lint|PR|CI|issues)\b",
+    r"^(?!fix).{0,200}\b(?:readme|docs|documentation|changelog|tests?)\b",
+)
 
 
 def describe(turns: list[Turn], before: ActiveTask | None, picker: Picker, is_forgotten: Callable[[str], bool]) -> str:
@@ -42,26 +46,28 @@ def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iter
     was_named = any(e["kind"] == "distilled" or e.get("field") == "task" for turn in turns[:start] for e in turn.events)
     yield picker.task(start if was_named else 0)
     yield before["description"] if before else ""
-    yield from (
-        prompts.gist(turn.prompt, TASK_WORDS) for turn in turns if turn.is_request and turn.edits and not turn.is_pasted
-    )
+    # A ruling that led to edits is better than no name, if it says enough.
+    rulings = (turn.prompt for turn in turns if turn.is_request and turn.edits and prompts.is_ruling(turn.prompt))
+    yield from (prompts.gist(prompt, TASK_WORDS) for prompt in rulings if len(terms(prompt)) > 3)
 
 
 def _names_itself(turns: list[Turn], start: int) -> bool:
     """Whether the request that opened the subject is the best name for it. The picker learnt from longer sessions."""
     first, subject = turns[start], turns[start:]
-    if not (first.opens and _is_plain_request(first)):
+    paths, earlier = ({path for turn in part for path in turn.paths} for part in (subject, turns[:start]))
+    came_to_nothing = not first.edits and len(subject) > _FEW_REQUESTS
+    if not (first.opens and _is_plain_request(first)) or len(paths) > _FEW_FILES or came_to_nothing:
         return False
-    if len({path for turn in subject for path in turn.paths}) > _FEW_FILES or (
-        not first.edits and len(subject) > _FEW_REQUESTS
-    ):
+    gist, matter = prompts.gist(first.prompt, TASK_WORDS), len(terms(first.prompt))
+    if len(earlier) > 2 and _UPKEEP.search(prompts.direct(first.prompt)):
         return False
     is_committed = any(turn.texts("commit") for turn in subject)
-    if not prompts.IMPERATIVE.match(prompts.gist(first.prompt, TASK_WORDS)):
-        is_only = sum(turn.names_work and turn.edits for turn in turns) == first.edits
-        return is_only and len(terms(first.prompt)) > 2 and not (is_committed or is_question(first.prompt))
-    earlier = {path for turn in turns[:start] for path in turn.paths}
-    return len(terms(first.prompt)) > 1 + is_committed and (len(earlier) < 3 or not _UPKEEP.search(first.prompt))
+    if prompts.IMPERATIVE.match(gist):
+        return matter > 1 + is_committed
+    # A report of a fault, or a request in another language.
+    is_only = sum(turn.names_work and turn.edits for turn in subject) == first.edits
+    is_apart = not earlier or (first.edits and matter > 3 and len(turns) <= _FEW_TURNS and paths.isdisjoint(earlier))
+    return is_only and is_apart and matter > 2 and not (is_committed or is_question(first.prompt))
 
 
 def _is_plain_request(turn: Turn) -> bool:

@@ -160,3 +160,9 @@ def _name(path: str) -> str:
 def opening(turns: list[Turn]) -> int:
     """The turn at which the last subject began."""
     return max((index for index, turn in enumerate(turns) if turn.opens), default=0)
+
+
+def todo_statuses(turns: list[Turn]) -> set[str]:
+    """Those that the items of the agent's to-do list have now."""
+    todos = (event for turn in turns for event in turn.events if event["kind"] == "todo")
+    return set({event.get("id") or event["text"]: event.get("status", "") for event in todos}.values())

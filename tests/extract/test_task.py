@@ -166,3 +166,18 @@ def test_a_pasted_error_is_named_by_its_mending():
     pasted = user('Traceback (most recent call last):\n  File "cart.py", line 4, in total\nKeyError: sku')
     mended = "Fixed the cart total for items without a price"
     assert task(pasted, edit("cart.py"), agent(f"{mended}.")) == mended
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["Fix the typo in the README", "Fix the flaky login test", "The invoice PDF shows the wrong currency in Zurich"],
+)
+def test_other_work_takes_over_from_larger_work(prompt):
+    larger = (user(REQUEST), *map(edit, "abc"), commit("Limit orders per key"), agent("Added a limiter for orders."))
+    assert task(*larger, user(prompt), edit("other.py"), agent("Fixed.")) == prompt
+
+
+@pytest.mark.parametrize("prompt", ["use uv as the package manager", "1 only with a key, 2 60s, 3 no"])
+def test_a_ruling_or_a_numbered_answer_is_no_task_even_as_the_only_prompt(prompt):
+    assert work(user(prompt), agent("Understood, I will go by that for the cache.")) is None
+    assert task(user(prompt), edit("setup.cfg"), agent("Done.")) == "No task was stated"

@@ -11,7 +11,7 @@ from itertools import pairwise
 from hotctx.extract import prompts
 from hotctx.extract.picker.candidates import CHOICE_CUES, Candidate
 from hotctx.extract.sentences import is_question, sentences, size
-from hotctx.extract.turns import Turn, is_edit, opening
+from hotctx.extract.turns import Turn, is_edit, opening, todo_statuses
 from hotctx.extract.vocabulary import terms
 
 Features = dict[str, float]
@@ -159,7 +159,6 @@ def of_status(session: Session, index: int) -> Features:
     turn = session.turns[index]
     said = sentences(turn.reply or "")
     deeds = [event["kind"] for event in turn.events if event["kind"] == "commit" or is_edit(event)]
-    todos = {e.get("id") or e["text"]: e.get("status") for t in session.turns for e in t.events if e["kind"] == "todo"}
     marks = [
         "always",
         f"replied {turn.reply is not None}",
@@ -173,7 +172,7 @@ def of_status(session: Session, index: int) -> Features:
         f"questions {_bin(sum(map(is_question, said)))}",
         f"sentences {_bin(len(said))}",
         f"pull request {any(event.get('source') == 'pull request' for event in turn.events)}",
-        *(f"todo {status}" for status in todos.values()),
+        *(f"todo {status}" for status in sorted(todo_statuses(session.turns))),
     ]
     features = dict.fromkeys(marks, 1.0)
     parts = {"start:": said[:2], "end:": said[-2:], REPLY_WORD: said, "prompt:": (turn.prompt[:200],)}
