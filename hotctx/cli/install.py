@@ -63,14 +63,14 @@ def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
-    if agent == hosts.DEFAULT:  # Only its transcripts are imported.
-        click.echo("To start from your last session in a project, run `hotctx import` there.")
-    if distill is None and sys.stdin.isatty() and sys.stdout.isatty() and "distill" not in config.read():
+    can_ask = sys.stdin.isatty() and sys.stdout.isatty()
+    if distill is None and can_ask and "distill" not in config.read():
         distill = _offer_distillation(registration.entries.setup.print_mode)
     if distill is not None:
         config.store("distill", distill)
         state, other = ("on", "off") if distill else ("off", "on")
         click.echo(f"The model's note is {state}. `hotctx config distill {other}` changes that.")
+    _offer_import(can_ask and bool(plan.changes))
 
 
 @click.command()
@@ -112,6 +112,19 @@ def _render_facts() -> None:
         facts.render_file()
     except HotctxError as error:
         click.echo(mask(f"The facts were not rendered: {error}"), err=True)
+
+
+def _offer_import(ask: bool) -> None:
+    from hotctx.cli import import_
+    from hotctx.core.facts.render import counted
+
+    if not (paths := import_.transcripts()):
+        return
+    found = f"Found {counted(len(paths), 'transcript')} of past sessions."
+    if ask and click.confirm(f"{found} Import them, to make them searchable? No model is called.", default=True):
+        import_.import_every(paths)
+    else:
+        click.echo(f"{'' if ask else found + ' '}`hotctx import --all` makes them searchable.")
 
 
 def _offer_distillation(print_mode: str) -> bool:

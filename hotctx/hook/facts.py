@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hotctx.core.state.journal import Journal
 
 CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
+RECALL_TOKENS = 200
 _COMMAND = "/remember"
 
 
@@ -92,10 +93,25 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str) -> t
             from hotctx.hook import prompt_facts
 
             notice = prompt_facts.keep(journal, rules, told)
-        if prose and settings["recall"] and os.path.exists(layout.facts()):
-            from hotctx.hook import inject
-
-            context = inject.recall(journal, prose)
+        if prose and settings["recall"]:
+            context = _recall(journal, prose)
     except Exception as error:
         log.error("recall", error)
     return context, notice
+
+
+def _recall(journal: Journal, prose: str) -> str:
+    """Facts and, for a question about the past, excerpts, which get at least half of the budget."""
+    from hotctx.core.language import prompts
+
+    subject = prompts.asked_of_the_past(prose) if os.path.exists(layout.state(layout.HISTORY)) else []
+    facts, spent = "", 0
+    if os.path.exists(layout.facts()):
+        from hotctx.hook import inject
+
+        facts, spent = inject.recall(journal, prose, RECALL_TOKENS // 2 if subject else RECALL_TOKENS)
+    if not subject:
+        return facts
+    from hotctx.hook import past
+
+    return "\n\n".join(filter(None, (facts, past.recall(journal, subject, RECALL_TOKENS - spent))))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx.core.facts import blend, dating, in_context, render
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, STANDING, key
+from hotctx.core.facts.fact import DEFAULT_NAMESPACE, STANDING, cost, key
 from hotctx.core.facts.store import Store, visible
 from hotctx.core.util import log
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from hotctx.core.state.journal import Journal
 
 RECALL_SIZE = 5
-RECALL_TOKENS = 200
 _CANDIDATES = 25  # The best may all be known to the session, or too long.
 _WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in which it closes the file.
 
@@ -56,20 +55,21 @@ def _not_in_file(facts: list[Fact], chosen: blend.Blend, route: Route) -> list[F
     return facts
 
 
-def recall(journal: Journal, prompt: str) -> str:
+def recall(journal: Journal, prompt: str, tokens: int) -> tuple[str, int]:
+    """The text, and the tokens that it has at most."""
     from hotctx.core.facts import search
 
     with Store(wait=_WAIT_SECONDS) as store:
         where, parameters = visible(journal.project.id, DEFAULT_NAMESPACE, journal.project.superproject_ids())
         found = store.numbered(search.relevant(store.connection, prompt, where, parameters, _CANDIDATES))
     if not found:
-        return ""
+        return "", 0
     from hotctx.core.facts import recall_log
 
     known = in_context.read(journal)
     keys = {fact["id"]: key(fact["text"]) for fact in found}
     fresh = {keys[fact["id"]]: fact for fact in dating.dated(found) if keys[fact["id"]] not in known}
-    chosen = blend.fitting(fresh.values(), RECALL_SIZE, RECALL_TOKENS - render.RECALL_HEADING_TOKENS)
+    chosen = blend.fitting(fresh.values(), RECALL_SIZE, tokens - render.RECALL_HEADING_TOKENS)
     in_context.add(journal, {keys[fact["id"]] for fact in chosen})
     recall_log.note(chosen)
-    return render.recalled(chosen)
+    return render.recalled(chosen), render.RECALL_HEADING_TOKENS + sum(map(cost, chosen)) if chosen else 0

@@ -22,6 +22,7 @@ from hotctx.extract.vocabulary import terms
 
 _WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
 _LATEST_DECISIONS = 200
+_IMPORTED_SECONDS = 3600  # A decision that is saved so late keeps its own date.
 _CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
 _ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
 
@@ -36,9 +37,12 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
         maintenance.run_if_due(_WAIT_SECONDS)
         with Store(write=True, wait=_WAIT_SECONDS) as store:
             standing = before["work"]["recent_decisions"] if before else []
-            added = [
-                fact for text in stated if (fact := _decide(store, project.id, text, is_news=text not in standing))
-            ]
+            times = {event.get("text"): event["at"] for event in replay.events}
+            decided = (
+                _decide(store, project.id, text, times.get(text, replay.events[-1]["at"]), is_news=text not in standing)
+                for text in stated
+            )
+            added = list(filter(None, decided))
             if added and replay.events[0].get("attended", True):
                 _outdate(store, project.id, added)
             _retire(
@@ -50,9 +54,11 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
         log.error("facts", error)
 
 
-def _decide(store: Store, project: str, text: str, *, is_news: bool) -> Fact | None:
+def _decide(store: Store, project: str, text: str, at: float, *, is_news: bool) -> Fact | None:
     """Persist sees each decision again at every turn, so only news brings back one that was superseded."""
     fact = facts.new(text, "project", project, "decision")
+    if at < fact["created"] - _IMPORTED_SECONDS:
+        fact["created"] = fact["updated"] = at
     twin = store.twin(fact, project)
     if twin and not (is_news and twin["source"] == "decision"):
         return None

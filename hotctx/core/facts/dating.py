@@ -17,7 +17,7 @@ _ONE_FILE_SECONDS = 5
 
 
 def dated(facts: list[Fact]) -> list[Fact]:
-    """For showing, not for storing: a copy of each that has a rival among them, with the date after its text."""
+    """For showing, not for storing: each decision, and each that has a rival, with its date after its text."""
     said = [(fact, statements.normal(fact["text"]).split()) for fact in facts if fact["kind"] in _KINDS]
     times: dict[str, list[float]] = {}
     for index, (one, ours) in enumerate(said):
@@ -25,7 +25,11 @@ def dated(facts: list[Fact]) -> list[Fact]:
             if statements.are_variants(ours, theirs) and not _came_together(one, other):
                 times.setdefault(one["id"], []).append(other["updated"])
                 times.setdefault(other["id"], []).append(one["updated"])
-    return [_with_date(fact, max(times[fact["id"]])) if fact["id"] in times else fact for fact in facts]
+    wanted = {*times, *(fact["id"] for fact in facts if fact["source"] == "decision")}
+    return [
+        _with_date(fact, max(times.get(fact["id"], [fact["updated"]]))) if fact["id"] in wanted else fact
+        for fact in facts
+    ]
 
 
 def _came_together(one: Fact, other: Fact) -> bool:

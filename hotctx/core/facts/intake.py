@@ -6,6 +6,7 @@ from hotctx.core.facts import search
 from hotctx.core.facts.fact import CONFIDENCE, STANDING, key
 from hotctx.core.language import revision, terms
 from hotctx.core.language.reversal import opposes, reverses
+from hotctx.core.language.terms import MAX_QUERY_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ class Intake:
 
     def _rival_facts(self, new: Fact) -> list[Fact]:
         """What holds only for today takes nothing back for good, and a project's fact nothing that is global."""
-        words = revision.subject_words(new["text"])[: search.MAX_QUERY_WORDS]
+        words = revision.subject_words(new["text"])[:MAX_QUERY_WORDS]
         if not words or self._last_before == 0:
             return []
         where = "status = 'active' AND namespace = ? AND (project = ? OR project IS ?) AND kind != 'directive'"

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from sqlite3 import Connection
 
-MAX_QUERY_WORDS = 200
 _MAX_PROMPT_WORDS = 40
 _TOO_COMMON = 1000  # A word that this many facts hold points to none of them.
 _RARE = 5
@@ -41,16 +40,12 @@ def ranked(connection: Connection, query: str, where: str, parameters: Sequence[
     """BM25 over any of the query's words, for somebody who asked to search. A word counts once in a fact."""
     from math import log
 
-    words = list(dict.fromkeys(terms.words(query)))[:MAX_QUERY_WORDS]
-    parts = [part for word in words for part in "".join(c if c.isalnum() else " " for c in word).split()]
-    # Facts are statements, in which "what" and "did" are rare, and so would count for much.
-    telling = [word for word in dict.fromkeys(words + parts) if word not in terms.FUNCTION_WORDS and _is_term(word)]
     sizes = f"SELECT count(*), avg(length(text)) FROM facts WHERE {where}"
     total, usual = connection.execute(sizes, parameters).fetchone()
     holding = f"SELECT number, length(text) {_MATCHING} AND {where}"
     scores: dict[int, float] = {}
     # SQLite's own bm25() would judge a word's rarity by every project's facts.
-    for word in telling or words:
+    for word in terms.of_query(query):
         rows = connection.execute(holding, [terms.as_query(word), *parameters]).fetchall()
         rarity = log(1 + (total - len(rows) + 0.5) / (len(rows) + 0.5))
         for number, length in rows:
@@ -130,7 +125,3 @@ def _weight(word: str) -> float:
     ):
         return 0.3
     return 2 if "_" in word else 1
-
-
-def _is_term(word: str) -> bool:
-    return len(word) > 1 or not word.isascii() or word not in "dmst"  # What is left of I'd, I'm, it's and don't.

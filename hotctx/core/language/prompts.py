@@ -55,6 +55,21 @@ _CJK_ASKING = (
     "어디까지 했",
 )
 _MAX_CJK_QUESTION = 16
+# A question about the past holds one of these, or CJK. Other prompts are spared loading `past`.
+_PAST_CUES = (
+    "did",
+    "was the",
+    "was our",
+    "was it",
+    "were the",
+    "were our",
+    "have we",
+    "had we",
+    "remind me",
+    "recall",
+    "remember",
+)
+_MAX_PAST_QUESTION = 500
 
 
 def kind_of(prompt: str) -> Kind:
@@ -92,6 +107,17 @@ def own_words(prompt: str) -> str:
     if start.startswith("[") and notices.is_labelled(start):
         return ""
     return notices.without_own_text(prompt) if may_quote else prompt
+
+
+def asked_of_the_past(prompt: str) -> list[str]:
+    """If it plainly asks about earlier sessions, the words for what it asks about. Else none."""
+    lowered = prompt.lower() if len(prompt) <= _MAX_PAST_QUESTION else ""
+    may_ask = any(cue in lowered for cue in _PAST_CUES) or (lowered and max(lowered) >= "\u3040")
+    if not may_ask or asks_for_snapshot(prompt):
+        return []
+    from hotctx.core.language import past
+
+    return past.subject(prompt)
 
 
 def asks_for_snapshot(prompt: str) -> bool:

@@ -1,0 +1,56 @@
+"""How well the history answers on labelled sessions: `python -m benchmarks.history_quality FOLDER`.
+
+FOLDER has `data/NAME.jsonl`, transcripts of Claude Code, and `labels.jsonl`: for each a line with its `name` and its
+`decisions`, each with a `text`. Any transcripts of Codex in `codex/` are imported too.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from hotctx import history
+from hotctx.core.language import prompts
+from hotctx.core.state import config
+from hotctx.service import importing
+from tests.support.sandbox import HOTCTX, Sandbox
+
+TOP_THREE, ASKING = 0.9, 0.02
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--show", action="store_true", help="print each miss, and each prompt that asks")
+    options = parser.parse_args()
+    folder = options.folder.resolve()
+    with tempfile.TemporaryDirectory() as temporary:
+        user = Sandbox(temporary)
+        for link, target in ((".claude/projects/labelled", "data"), (".codex/sessions", "codex")):
+            (user.home / link).parent.mkdir(parents=True)
+            (user.home / link).symlink_to(folder / target)
+        subprocess.run([HOTCTX, "import", "--all"], env=user.env, cwd=user.home, check=True)
+        os.environ["HOTCTX_HOME"] = str(user.state)
+        ranks, typed = [], []
+        for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+            path = folder / "data" / f"{label['name']}.jsonl"
+            past = importing.read(path, lambda path: path.open("rb"), config.DEFAULTS, keep_all=True)
+            typed += [event["text"] for event in past.every_event() if event["kind"] == "prompt" and event["text"]]
+            for decision in label["decisions"]:
+                hits = history.search(None, decision["text"], 3)
+                ranks.append(past.events[0]["session_id"] in [hit.session.session_id for hit in hits])
+                if options.show and not ranks[-1]:
+                    print(f"missed: {decision['text']}\n    got: {hits[0].text[:150] if hits else ''}")
+    asking = [prompt for prompt in typed if prompts.asked_of_the_past(prompt)]
+    for prompt in asking if options.show else ():
+        print(f"asks: {prompt[:200]!r}")
+    found, share = sum(ranks) / len(ranks), len(asking) / len(typed)
+    print(f"The right session is in the first three results for {found:.1%} of {len(ranks)} decisions.")
+    print(f"{len(asking)} of {len(typed)} prompts ({share:.2%}) would look for excerpts.")
+    raise SystemExit(found < TOP_THREE or share > ASKING)
+
+
+if __name__ == "__main__":
+    main()
