@@ -3,6 +3,8 @@
 import os
 
 IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
+# Variables of a copy that runs as a plugin: its data folder (see state/libraries.py), and that it has to do without.
+PLUGIN_DATA, WITHOUT_LIBRARIES = "HOTCTX_PLUGIN", "HOTCTX_WITHOUT_LIBRARIES"
 
 # Under HOTCTX_HOME: see `state`.
 CONFIG, CONFIG_LOCK = "config.json", "config.lock"

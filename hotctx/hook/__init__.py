@@ -41,7 +41,8 @@ def main(arguments: list[str]) -> NoReturn:
         call = host.read(payload)
         if call and _is_wanted(call, agent or hosts.DEFAULT):
             where = call.hook
-            context, notice = _respond(call, agent or hosts.DEFAULT, fingerprint, registration)
+            respond = _respond_without_libraries if layout.WITHOUT_LIBRARIES in os.environ else _respond
+            context, notice = respond(call, agent or hosts.DEFAULT, fingerprint, registration)
             if context or notice:
                 sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()
@@ -59,8 +60,19 @@ def _is_wanted(call: Call, agent: str) -> bool:
     if fsutil.has_state():
         fsutil.stop_at_purge()
         return True
+    if layout.PLUGIN_DATA in os.environ:
+        from hotctx.hook import plugin
+
+        return plugin.may_begin(call)
     command = [sys.executable, "-I", "-c", _CHECK_SETTINGS, layout.IMPORT_ROOT, agent, call.launch]
     return os.spawnv(os.P_WAIT, sys.executable, command) == 0
+
+
+def _respond_without_libraries(call: Call, agent: str, fingerprint: str, registration: str) -> tuple[str, str]:
+    from hotctx.hook import plugin
+
+    context, notice = ("", "") if plugin.stands_back(call) else _respond(call, agent, fingerprint, registration)
+    return context, "\n".join(filter(None, (plugin.see_to_libraries(call), notice)))
 
 
 def _respond(call: Call, agent: str, fingerprint: str, registration: str) -> tuple[str, str]:

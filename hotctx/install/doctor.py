@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
+from hotctx.core.hosts import claude_plugin
 from hotctx.core.util import log
 from hotctx.core.util.text import age
 from hotctx.install import registrations, rehearsal, shell, state_checks
@@ -16,6 +17,7 @@ from hotctx.install.hook_entries import parse
 from hotctx.install.hosts import setup
 from hotctx.install.hosts.setup import Findings, Json, Note, Problem, Setup
 from hotctx.install.import_line import ImportLine
+from hotctx.install.plugin import checks as plugin_checks
 from hotctx.install.registrations import Registration
 from hotctx.transcripts import READERS
 
@@ -33,15 +35,20 @@ def examine(root: Path) -> Findings:
         except (HotctxError, OSError) as error:
             yield Problem(str(error), f"mend that file: {hosts.TITLES[candidate.agent]} runs no hook from it")
     installed = registrations.installed(root)
-    if not installed:
+    plugins = claude_plugin.enabled(str(root))
+    if not installed and not plugins:
         yield Problem("no hooks of hotctx are installed for this folder", "run `hotctx install`")
     for registration in installed:
         yield from _hooks(registration, may_rehearse=not isinstance(state[0], Problem))
-    for agent in dict.fromkeys(each.agent for each in installed):
+    for plugin in plugins:
+        yield from plugin_checks.examine(plugin, may_rehearse=not isinstance(state[0], Problem))
+    places = [(each.agent, each.scope, each.entries.path) for each in installed]
+    places += [(hosts.DEFAULT, "plugin", Path(path)) for path in plugins.values()]
+    for agent in dict.fromkeys(agent for agent, _, _ in places):
         host = setup.load(agent)
         yield from host.obstacles(root, partial(_readable_settings, host))
-        yield from _runs(agent, [each for each in installed if each.agent == agent])
-        if instructions := host.instructions():
+        yield from _runs(agent, root, {scope: path for owner, scope, path in places if owner == agent})
+        if any(each.agent == agent for each in installed) and (instructions := host.instructions()):
             yield from _import_line(ImportLine(instructions))
 
 
@@ -66,11 +73,11 @@ def _hooks(registration: Registration, *, may_rehearse: bool) -> Findings:
         yield f"{registration.title}: a trial session was recorded and resumed"
 
 
-def _runs(agent: str, installed: list[Registration]) -> Findings:
+def _runs(agent: str, root: Path, settings: dict[str, Path]) -> Findings:
     """A trial shows that the hooks can run. Only the agent's own sessions show that it runs them."""
-    title, root = hosts.TITLES[agent], installed[0].root
+    title = hosts.TITLES[agent]
     last_run = max(log.last_runs().get(agent, {}).values(), default=0)
-    expected_since = max(last_run + _SILENCE_SECONDS, min(each.entries.path.stat().st_mtime for each in installed))
+    expected_since = max(last_run + _SILENCE_SECONDS, min(path.stat().st_mtime for path in settings.values()))
     transcripts = READERS[agent].files(str(root)) if agent in READERS else []
     has_worked = any(path.stat().st_mtime > expected_since for path in transcripts)
     if has_worked and not last_run:
@@ -82,8 +89,8 @@ def _runs(agent: str, installed: list[Registration]) -> Findings:
         yield Note(f"{title} has worked here since a hook last ran, {age(time.time() - last_run)} ago: restart it")
     else:
         yield f"{title} last ran a hook {age(time.time() - last_run)} ago"
-    if setup.load(agent).ignores_project_in_subfolders and all(each.scope == "project" for each in installed):
-        cause = f"{title} reads {installed[0].entries.path} only when it is started in {root}, and not in a subfolder"
+    if setup.load(agent).ignores_project_in_subfolders and settings.keys() == {"project"}:
+        cause = f"{title} reads {settings['project']} only when it is started in {root}, and not in a subfolder"
         cure = "start it there, or run `hotctx install` for all your projects"
         yield Note(cause) if Path.cwd().resolve() == root else Problem(cause, cure)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
+from hotctx.core.hosts import claude_plugin
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.project import Project
 from hotctx.install import shell
@@ -89,4 +90,6 @@ def is_registered(agent: str, launch: str) -> bool:
 def find(project: Project) -> list[dict[str, str]]:
     """The hooks that apply to a project. A broken settings file holds none."""
     here = installed(Path(project.checkout.root))
-    return [{"agent": each.agent, "scope": each.scope, "path": str(each.entries.path)} for each in here]
+    places = [(each.agent, each.scope, str(each.entries.path)) for each in here]
+    places += [(hosts.DEFAULT, "plugin", path) for path in claude_plugin.enabled(project.checkout.root).values()]
+    return [{"agent": agent, "scope": scope, "path": path} for agent, scope, path in places]

@@ -15,7 +15,7 @@ from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.util import fsutil
 from hotctx.install import shell
-from hotctx.install.hosts.setup import Json, Scene
+from hotctx.install.hosts.setup import Json, Scene, Setup
 from hotctx.install.receipt import Receipt
 from hotctx.install.registrations import Registration
 
@@ -27,14 +27,16 @@ PATIENCE_SECONDS = 30
 
 def play(registration: Registration) -> str:
     """The resume text that the session after it got. Raises with the cause where a hook fails or the text is wrong."""
-    host = registration.entries.setup
-    commands = {found.event: found.command for found in registration.found()}
+    return play_commands(registration.entries.setup, {each.event: each.command for each in registration.found()}, {})
+
+
+def play_commands(host: Setup, commands: dict[str, str], variables: dict[str, str]) -> str:
     with tempfile.TemporaryDirectory(prefix="hotctx-") as scratch:
         folder, state = Path(scratch).resolve() / "demo", Path(scratch) / "state"
         scene = Scene(folder, PROMPT, folder / FILE, REPLY)
         # The user's settings stay out of it: they could turn hotctx off, or send this session elsewhere.
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HOTCTX_", "GIT_"))}
-        environment |= {**host.environment(scene), "HOTCTX_HOME": str(state)}
+        environment |= {**host.environment(scene), **variables, "HOTCTX_HOME": str(state)}
         _set_stage(scene, state, environment)
         with _awaiting_descendants() as exit_pipe:
             outputs = [

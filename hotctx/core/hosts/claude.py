@@ -62,7 +62,10 @@ class Claude(Host):
         return {"hookSpecificOutput": {"hookEventName": call.hook, "updatedInput": arguments}}
 
     def blend_route(self) -> Route:
-        """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off."""
+        """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off.
+
+        The plugin writes no such line.
+        """
         from hotctx.core.util import fences
 
         data = fsutil.read_bytes(os.path.join(user_folder(), "CLAUDE.md")) or b""
@@ -72,11 +75,25 @@ class Claude(Host):
                 target = os.path.join(user_folder(), os.path.expanduser(line[1:].replace("\\ ", " ")))
                 if os.path.realpath(target) == os.path.realpath(layout.rendered_facts()):
                     return "file"
-        return "off"
+        launch = os.environ.get("CLAUDE_PROJECT_DIR") or os.curdir
+        return "hook" if layout.PLUGIN_DATA in os.environ and not has_installed_hooks(launch) else "off"
 
 
 def user_folder() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def settings_files(launch: str) -> list[str]:
+    """Those of the three scopes. A later one outranks an earlier one."""
+    own = (os.path.join(launch, ".claude", name) for name in ("settings.json", "settings.local.json"))
+    return [os.path.join(user_folder(), "settings.json"), *own]
+
+
+def has_installed_hooks(launch: str) -> bool:
+    """Whether `hotctx install` was run on this machine, and a session in this folder has its hooks."""
+    if not os.path.exists(layout.state(layout.LAUNCHER)):
+        return False
+    return any(b"hotctx_hook." in (fsutil.read_bytes(path) or b"") for path in settings_files(launch))
 
 
 def _keeps_context(transcript: str) -> bool:

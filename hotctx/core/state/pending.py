@@ -72,8 +72,12 @@ def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bo
     return start_detached([sys.executable, "-I", "-c", pause + _BOOTSTRAP, layout.IMPORT_ROOT, project.launch])
 
 
-def start_detached(command: list[str]) -> Callable[[], bool]:
+def start_detached(command: list[str], *, needs_libraries: bool = True) -> Callable[[], bool]:
     """Start Python so that it outlives the agent. Returns a test of whether it has failed."""
+    if needs_libraries and layout.WITHOUT_LIBRARIES in os.environ:
+        return lambda: True  # The marks stay for a later run.
+    if sys.pycache_prefix:
+        command = [command[0], "-X", f"pycache_prefix={sys.pycache_prefix}", *command[1:]]
     if sys.platform == "win32":
         from subprocess import DETACHED_PROCESS, DEVNULL, Popen
 

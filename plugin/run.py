@@ -1,0 +1,29 @@
+"""`run.py hook|command ARGUMENTS`: the plugin's way in, which also works while its libraries are missing."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+from hotctx.core import layout
+from hotctx.core.state import libraries
+
+python = libraries.of_this_copy().adopt()
+if python is None:
+    os.environ[layout.WITHOUT_LIBRARIES] = "1"
+elif not os.path.samefile(os.path.dirname(python), os.path.dirname(sys.executable)):
+    os.execv(python, [python, *sys.orig_argv[1:]])
+
+if sys.argv[1] == "hook":
+    from hotctx import hook
+
+    hook.main(sys.argv[2:])
+elif python is None:
+    from hotctx.install.plugin import command
+
+    command.without_libraries(sys.argv[2:])
+else:
+    from hotctx import cli
+
+    sys.argv[:2] = ["hotctx"]
+    cli.main()
