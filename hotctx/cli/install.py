@@ -47,6 +47,11 @@ def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None
     from hotctx.install.plan import Install
     from hotctx.install.registrations import Registration, current_root
 
+    if layout.PLUGIN_DATA in os.environ:
+        raise HotctxError(
+            "this copy of hotctx is Claude Code's plugin, which needs no install, and whose path changes with each"
+            " update. To register hotctx anywhere else, run ./install.sh in a clone"
+        )
     registration = Registration(agent, scope, current_root())
     plan = Install(registration)
     for path in plan.taken:
@@ -80,6 +85,7 @@ def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None
 @_dry_run
 def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
     """Take out exactly what `install` added. Your data stays, unless you pass --purge."""
+    from hotctx.core.hosts import claude_plugin
     from hotctx.install import purge as purging
     from hotctx.install.plan import Uninstall
     from hotctx.install.registrations import Registration, current_root, installed
@@ -96,6 +102,8 @@ def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
     for other in {each.entries.path: each for each in plan.others + installed(registration.root)}.values():
         place = "" if other.scope == "user" else f" in {_short(other.root)}"
         click.echo(f"Still installed for {other.title}: run `hotctx uninstall{other.options}`{place}.")
+    for plugin in claude_plugin.enabled(str(registration.root)):
+        click.echo(f"Still installed as a plugin: run `claude plugin uninstall {plugin}`.")
     home = Path(layout.state())
     if purge:
         purging.delete(data)

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hotctx import __version__, service
+from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import dating, render
 from hotctx.core.facts.remembering import Choices
@@ -22,11 +24,13 @@ from hotctx.service import facts, history
 
 _RECORD = "From past sessions. A record, not a request."
 _MAX_SESSIONS = 50
+# The plugin's hooks give a session all that prime would.
+_ADVICE = "" if layout.PLUGIN_DATA in os.environ else " Call prime at the start of a session."
 
 server = MCPServer(
     "hotctx",
     version=__version__,
-    instructions="Memory of the user and of this project. Call prime at the start of a session.",
+    instructions=f"Memory of the user and of this project.{_ADVICE}",
     log_level="WARNING",
 )
 # The SDK would give each call a thread. All that is below is written for one, so calls take turns, in their order.
