@@ -64,7 +64,7 @@ class _Vocabulary:
         files = (Path(folder, "data", "cl100k_base.tiktoken") for folder in tiktoken_ext.__path__)
         # Each line is a token in base 64 and its rank, in the order of the ranks.
         self._tokens = next(file for file in files if file.exists()).read_bytes().split()[::2]
-        self._ranks: dict[bytes, int] = {}
+        self._wanted: dict[bytes, bytes] = {}
         self._words: set[bytes] = set()
         self._effort = 0
         self._encoding: tiktoken.Encoding | None = None
@@ -82,10 +82,12 @@ class _Vocabulary:
             return self._encoding
         self._words |= words
         parts = {word[start:end] for word in words for end in range(len(word) + 1) for start in range(end)}
-        wanted = {binascii.b2a_base64(part, newline=False): part for part in parts}
-        self._ranks |= {wanted[token]: rank for rank, token in enumerate(self._tokens) if token in wanted}
+        wanted = self._wanted
+        wanted |= {binascii.b2a_base64(part, newline=False): part for part in parts}
+        # Only the order of the ranks matters.
+        ranks = {wanted[token]: rank for rank, token in enumerate(filter(wanted.__contains__, self._tokens))}
         self._effort += _EFFORT_PER_BUILD
-        self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=self._ranks, special_tokens={})
+        self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={})
         return self._encoding
 
 

@@ -3,7 +3,7 @@ import json
 import click
 
 from hotctx import service
-from hotctx.compose import save
+from hotctx.compose.yaml_text import as_yaml
 from hotctx.core.errors import HotctxError
 from hotctx.core.state import config
 from hotctx.core.state.journal import Journal
@@ -22,7 +22,7 @@ def show(form: str | None) -> None:
     if form == "json":
         click.echo(json.dumps({"hot_cache": hot_cache, "context": resume.context}, ensure_ascii=False, indent=2))
     elif form == "yaml":
-        click.echo(save.as_yaml(hot_cache), nl=False)
+        click.echo(as_yaml(hot_cache), nl=False)
     elif form == "digest" and resume.snapshot:
         digest = distill.digest_of(Journal(project, resume.snapshot["origin"]["session"]))
         if digest is None:

@@ -3,8 +3,9 @@
 import os
 import time
 
+from hotctx.compose.yaml_text import as_yaml
 from hotctx.core import layout
-from hotctx.core.model import HotCache, Recent, Snapshot
+from hotctx.core.model import Recent, Snapshot
 from hotctx.core.snapshot import choose, store
 from hotctx.core.state.branch import Branch
 from hotctx.core.state.project import Project
@@ -65,12 +66,6 @@ def write_recent(project: Project, entries: list[Recent]) -> None:
     unattended = [entry for entry in entries if not entry["attended"]][:3]
     kept = [entry for entry in entries if entry in attended or entry in unattended]
     fsutil.write_json(project.path(layout.RECENT), {"version": store.VERSION, "sessions": kept})
-
-
-def as_yaml(hot_cache: HotCache | None) -> str:
-    import yaml
-
-    return yaml.safe_dump({"hot_cache": hot_cache}, allow_unicode=True, sort_keys=False, width=1000)
 
 
 def _empty_slot(path: str) -> None:

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from datetime import date, datetime, timezone
 
 from hotctx import markdown
+from hotctx.extract.patterns import regex
 
 MAX_NOTES = 5
-_BOLD_HEADING = re.compile(r"\*\*([^*]+)\*\*:?$")
-_ENTRY_BREAK = re.compile(
-    r"^\s*(?:[-*+](?=\[))?(?=[*_`\[(]{0,4}\d{4}[-/.]\d)", re.MULTILINE
-)  # People leave out the bullet.
-_DATED = re.compile(
+_BOLD_HEADING = regex(r"\*\*([^*]+)\*\*:?$")
+_ENTRY_BREAK = regex(r"^\s*(?:[-*+](?=\[))?(?=[*_`\[(]{0,4}\d{4}[-/.]\d)", re.MULTILINE)  # People leave out the bullet.
+_DATED = regex(
     r"[*_`\[(]{0,4}(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?(?!\d)"
     r"[*_`\])]{0,4}(?::\**| [-–—])? ?(.*)"
 )
-_TAGS = re.compile(r" \[[\w #,./-]{1,200}\]$")
-_DECIDING = re.compile(r"\b(?:decided|chose|will use|agreed)\b", re.IGNORECASE)
+_TAGS = regex(r" \[[\w #,./-]{1,200}\]$")
+_DECIDING = regex(r"\b(?:decided|chose|will use|agreed)\b", re.IGNORECASE)
 
 
 def decisions(text: str, began: float, ended: float) -> list[str]:

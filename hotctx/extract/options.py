@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from hotctx.extract import prompts
+from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import brief, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
 
@@ -14,7 +15,7 @@ _OPTION = pattern(
     r"|[a-h])[.):\]]) ?(?=\D)"
 )
 # "Option A is simpler" speaks of an option, and offers none.
-_ABOUT_OPTION = re.compile(r"[A-Ha-h\d] ?[a-zぁ-ん]$")
+_ABOUT_OPTION = regex(r"[A-Ha-h\d] ?[a-zぁ-ん]$")
 _PICK = pattern(
     r"(?:(?:go|going) (?:with|for) |do |use |take |try |pick |prefer |I(?:'d)? (?:prefer|like|choose|think) |[选用])?"
     r"(?:the )?"

@@ -1,10 +1,10 @@
 """What kind of thing a user said, and the gist of it."""
 
-import re
 from functools import lru_cache
 
 from hotctx.core.language.prompts import asks_for_snapshot, is_machine_text, kind_of
 from hotctx.core.util.text import is_unspaced
+from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
 
@@ -38,7 +38,7 @@ _ASKING_WITHIN = pattern(
 _HEDGE = pattern(
     r"I (?:just )?(?:saw|see|noticed|found|reali[sz]ed)(?: \w{1,9}){0,2} that |I(?: was)? wonder(?:ing)? (?=how|wh)"
 )
-_COMMAND = re.compile(r"/([\w:.-]{1,80})(?:\s|$)")
+_COMMAND = regex(r"/([\w:.-]{1,80})(?:\s|$)")
 # Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
 _HOUSEKEEPING = pattern(
     r"(?:hot|remember|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
@@ -59,7 +59,7 @@ _ROUTINE = pattern(
     r"(?:hi|hello|hey)(?: \w{1,12})?\W{0,3}$",
     r"(?:summari[sz]e|recap|sum up) (?:what (?:you|we)|(?:the|your|this|our) (?:changes|work|session|conversation))\b",
 )
-_THEN = re.compile(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
+_THEN = regex(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
 # Real work, though worded with none but common words.
 _CHORE = pattern(
     r"(?:fix|add|write|update) (?:the |some |more |a )?(?:tests?|ci|lint|build|bug|plan|PR \w{4})",
@@ -70,7 +70,7 @@ _PICK = pattern(r"(?:(?:go with|do|use|take|option|approach) ){0,2}(?:\d{1,2}|[a
 _PLAN = pattern(r"\bfollowing plan:?$")
 _DOUBTING = pattern(r"\b(?:don'?t|do not) think\b")
 _PLAN_LABEL = pattern(r"^(?:implementation )?plan ?[:：–—-] ?")
-_COMMIT_LABEL = re.compile(r"^(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\(([^()]{1,40})\))?!?: ")
+_COMMIT_LABEL = regex(r"^(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\(([^()]{1,40})\))?!?: ")
 _PUTTING_OFF = pattern(
     r"\b(?:leave (?:it|this|that)(?: alone| there| here| for)|(?:stop|pause) (?:here|there|for (?:now|today))"
     r"|call it a (?:day|night))",
@@ -97,7 +97,7 @@ _APPROVING = pattern(r"\b(?:thanks?|thx|perfect|excellent|lgtm|works (?:now|grea
 _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
 )
-_CODE_LIKE = re.compile(r"[{}=;|$\\]|::|\w\(|:\d| {2}")
+_CODE_LIKE = regex(r"[{}=;|$\\]|::|\w\(|:\d| {2}")
 _PASTED = pattern(
     r"(?m)^\W{0,4}(?:traceback \(most|file \"[^\"\n]{1,300}\", line \d|at \S.{0,300}:\d{1,6}\)?$|panic: |npm err"
     r"|fatal: |caused by: |exception in thread|thread '|(?:uncaught )?[\w.]{0,60}(?:error|exception)(?:\[\w{1,9}])?: )"
@@ -108,7 +108,7 @@ _RULING = pattern(
     r"(?:always|never) (?!\w{1,20}(?:[^s]s|ed|en)\b)",
 )
 _CONTRASTING = pattern(r"\b(?:instead|rather than)\b|^we (?:don'?t|do not|won'?t)\b|ではなく|改用|대신")
-_SHELL_LINE = re.compile(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
+_SHELL_LINE = regex(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
 
 
 def bare(sentence: str) -> str:

@@ -1,6 +1,5 @@
 """Which change of a spec-driven flow a session worked on: Gentleman SDD, OpenSpec, spec-kit or Kiro."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +7,9 @@ from hotctx.core.events import Event
 from hotctx.core.model import ActiveTask
 from hotctx.core.util import checklist
 from hotctx.extract import turns
+from hotctx.extract.patterns import regex
 
-_COMMAND = re.compile(r"(?:[\w-]+:)??(sdd|opsx|openspec|speckit|kiro)[-:.](?:spec-)?([a-z]+)(?:-change|-specs)?$")
+_COMMAND = regex(r"(?:[\w-]+:)??(sdd|opsx|openspec|speckit|kiro)[-:.](?:spec-)?([a-z]+)(?:-change|-specs)?$")
 _PHASES = {
     **{phase: phase for phase in ("explore", "propose", "spec", "design", "tasks", "apply", "verify", "archive")},
     "exploration": "explore",
@@ -22,11 +22,11 @@ _PHASES = {
     "archive-report": "archive",
     **dict.fromkeys(("continue", "update", "sync"), ""),
 }
-_FOLDER = re.compile(
+_FOLDER = regex(
     r"((?:.*/)??(?:openspec/changes/(archive/\d{4}-\d\d-\d\d-)?|\.kiro/specs/|specs/(?=\d{3,}-))([^/]+))/(.+\.(?:md|yaml))$"
 )
-_TOPIC = re.compile(r"sdd/([^/]+)/([\w-]+)$")
-_NAME = re.compile(r"[a-z0-9][\w.-]{0,80}")
+_TOPIC = regex(r"sdd/([^/]+)/([\w-]+)$")
+_NAME = regex(r"[a-z0-9][\w.-]{0,80}")
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Deleting journals some time after their last event. A session's note and a branch's snapshot stay."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
@@ -25,25 +26,27 @@ def old_journals() -> None:
     for project in Path(layout.state(layout.PROJECTS)).glob("*/"):
         oldest = now - config.load_by_id(project.name)["retention_days"] * DAY
         unsaved = {mark.name.partition(".")[0] for mark in project.glob(f"{layout.PENDING}/*/*")}
-        for path in _older(project.glob(f"{layout.JOURNALS}/*{layout.JOURNAL}"), oldest):
+        for path in _older(project / layout.JOURNALS, oldest, layout.JOURNAL):
             with suppress(FileNotFoundError, NewerFormatError):
                 if path.stem in unsaved:
                     _save_at_last(project, path, oldest)
                 else:
                     _delete(project, path)
         # Also those that came from a server, and so never had a journal.
-        for path in _older(project.glob(f"{layout.SESSIONS}/*"), oldest):
+        for path in _older(project / layout.SESSIONS, oldest):
             if not (project / layout.JOURNALS / (path.name.partition(".")[0] + layout.JOURNAL)).exists():
                 path.unlink(missing_ok=True)
-        for draft in _older(project.rglob(f"*{layout.DRAFT}"), now - _DRAFT_SECONDS):  # Left by a kill in mid-write.
-            draft.unlink(missing_ok=True)
+        for folder, _, _ in os.walk(project):
+            for draft in _older(Path(folder), now - _DRAFT_SECONDS, layout.DRAFT):  # Left by a kill in mid-write.
+                draft.unlink(missing_ok=True)
 
 
-def _older(files: Iterator[Path], oldest: float) -> Iterator[Path]:
-    for path in files:
+def _older(folder: Path, oldest: float, ending: str = "") -> Iterator[Path]:
+    """This looks at every file after every turn, so it makes a Path only of those that it finds."""
+    for name in fsutil.list_folder(str(folder)):
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime < oldest:
-                yield path
+            if name.endswith(ending) and os.stat(f"{folder}/{name}").st_mtime < oldest:
+                yield folder / name
 
 
 def _save_at_last(folder: Path, path: Path, oldest: float) -> None:

@@ -1,8 +1,11 @@
 """Finding the files that a session changed through the shell, which no hook reports."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
@@ -10,9 +13,10 @@ from hotctx.core.events import Event
 from hotctx.core.state import config
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import log
-from hotctx.persist import git_changes
 from hotctx.persist.checkpoint import Checkpoint
-from hotctx.persist.git_changes import Change
+
+if TYPE_CHECKING:
+    from hotctx.persist.git_changes import Change
 
 MAX_EDITS = 50
 MAX_UNTRACKED = 20  # More new files than this at once are a build's output.
@@ -40,6 +44,8 @@ def collect(checkpoint: Checkpoint) -> None:
     turns = [turn for turn in _turns(checkpoint.events) if turn.ran_shell and turn.end > checkpoint.git_checked]
     if not turns or not project.checkout.git_dir:
         return
+    from hotctx.persist import git_changes  # Most turns have no use for `subprocess`.
+
     try:
         changes = git_changes.changes(project.checkout)
     except HotctxError as error:

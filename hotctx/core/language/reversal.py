@@ -1,6 +1,7 @@
 """Whether one statement plainly takes back another. Two that might both hold are both kept."""
 
 from hotctx.core.language import revision, terms
+from hotctx.core.util.memo import memo
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})
@@ -62,19 +63,22 @@ class _Stance:
                     side.add(terms.stem(word))
 
 
+_stance = memo(_Stance)  # Each decision is compared with every other.
+
+
 def reverses(new: str, old: str) -> bool:
     return revision.revises(new, old) or opposes(new, old)
 
 
 def opposes(new: str, old: str) -> bool:
     """Whether one is against what the other is for."""
-    first, second = _Stance(new), _Stance(old)
+    first, second = _stance(new), _stance(old)
     return first.occasion == second.occasion and (_rejects(first, second) or _rejects(second, first))
 
 
 def reverses_in_task(new: str, old: str, prompt: str = "") -> bool:
     """Of two decisions on one task, the later needn't name the occasion again. `prompt` is what it came from."""
-    first, second = _Stance(new), _Stance(old)
+    first, second = _stance(new), _stance(old)
     if first.occasion and second.occasion and first.occasion.isdisjoint(second.occasion):
         return False
     if reverses(new, old) or (first.upheld and first.rejected and first.rejected <= second.upheld - first.upheld):

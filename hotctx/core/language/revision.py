@@ -2,6 +2,7 @@
 
 from hotctx.core.language import grammar, terms
 from hotctx.core.language.phrases import ORDER_VERBS, listed, without_lead_in
+from hotctx.core.util.memo import memo
 from hotctx.core.util.text import is_unspaced
 
 _NEGATING = frozenset(listed("not, never, no, cannot, isn't, aren't, doesn't, don't, won't, can't, mustn't, shouldn't"))
@@ -47,6 +48,7 @@ def subject_words(text: str) -> list[str]:
     return [word for word in telling if word not in _FILLER and not _is_value(word) and not _is_unit(word)]
 
 
+@memo
 def _words(text: str) -> list[str]:
     return without_lead_in(terms.words(text.replace("C++", "cpp").replace("C#", "csharp")))
 
