@@ -24,7 +24,11 @@ WAIT_SECONDS = 4
 _QUIET = ".quiet"
 _TAKEN = ".taken"
 _TICKET = "~"  # Sorts after every key.
-_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from hotctx.persist import main; main(sys.argv[2])"
+# A usual run is over before collecting garbage pays, and leaves nothing for the interpreter to clean up.
+_BOOTSTRAP = (
+    "import gc, os, sys; gc.set_threshold(500_000); sys.path.append(sys.argv[1]);"
+    " from hotctx.persist import main; main(sys.argv[2]); os._exit(0)"
+)
 
 
 def mark(journal: Journal, *, is_work: bool = True) -> None:
