@@ -34,6 +34,7 @@ _COMMANDS = {
     "show": "show:show",
     "status": "status:status",
     "uninstall": "install:uninstall",
+    "view": "view:view",
 }
 
 

@@ -1,0 +1,238 @@
+"""`hotctx view`: its file, and the page in real Chromium."""
+
+import os
+import shlex
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from hotctx.core import layout
+from hotctx.core.errors import HotctxError
+from hotctx.core.state.project import Project
+from hotctx.core.util.text import DAY
+from hotctx.history import page_file
+from hotctx.service import view
+from hotctx.service.view import content
+from tests.support import browser
+from tests.support.parts import require
+from tests.support.transcripts import Transcript
+
+MARKUP = "</script><script>document.title='run'</script><img src=x onerror=document.title='run'><!-- {{ 7*7 }} &amp;"
+ODD_FOLDER = "it's $(touch made) <b>&\"shop"
+RETRIES = "Add retries to the HTTP client"
+ASIDE = "We never retry POST, because the gateway would charge twice."
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    require(browser.program(), "Chromium")
+    with browser.chromium() as launched:
+        yield launched
+
+
+def past(user, name, folder, days_ago):
+    path = user.home / ".claude" / "projects" / "past" / f"{name}.jsonl"
+    return Transcript(path, folder, time.time() - days_ago * DAY, name)
+
+
+def written(user, *arguments, **options):
+    return Path(user.run("view", *arguments, **options).stdout.strip())
+
+
+def titles(page, section="sessions"):
+    return page.locator(f"#{section} .title")
+
+
+def copied(page, row, label):
+    row.get_by_label(f"Copy the command: {label}").click()
+    expect(row.get_by_label(f"Copy the command: {label}")).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
+    shop, hostile = user.make_repo(f"work/{ODD_FOLDER}"), f"Escape {MARKUP} in the basket"
+    old = past(user, "old", user.repo, 7).turn(RETRIES, "client.py", reply=f"{ASIDE} 连接池 is as at the café.")
+    old.turn("go on", "client.py", reply="Done, and all tests pass.")
+    past(user, "odd", shop, 3).turn("Draw the basket icon", "icon.svg", reply=f"The banner says {MARKUP} now.")
+    user.run("import", "--all")
+    user.run("task", hostile, cwd=shop)
+    user.run("block", "Which icon set?", cwd=shop)
+    user.run("remember", f"Never write {MARKUP}")
+    user.run("remember", "--kind", "project", "The staging database is called pelican")
+    path = written(user)
+
+    with browser.visit(chromium, path, permissions=["clipboard-read", "clipboard-write"]) as page:
+        expect(titles(page).first).to_have_text(hostile)
+        expect(titles(page).last).to_have_text(RETRIES)
+        expect(titles(page, "tasks")).to_have_text([hostile])
+        expect(titles(page, "rules")).to_have_text([f"Never write {MARKUP}"])
+        expect(page.locator("#next")).to_contain_text(f"Task: {RETRIES}")
+        expect(page.locator("#next")).to_contain_text(f"Never write {MARKUP}")
+
+        answers = {
+            "what did we decide about retrying POST?": ASIDE,
+            "连接池": "连接池",
+            "CAFE": "café",
+            "banner": MARKUP,
+        }
+        for query, answer in answers.items():
+            page.fill("#query", query)
+            expect(page.locator("#sessions .excerpt").first).to_contain_text(answer)
+        expect(page.locator("#sessions .excerpt mark").first).to_have_text("banner")
+        for query in ("(*[\\", "zebrafish"):
+            page.fill("#query", query)
+            page.keyboard.press("Enter")
+            expect(page.locator("#sessions")).to_have_text("No session matches.")
+        page.keyboard.press("Escape")
+        assert (page.title(), page.locator("img").count()) == ("History · hotctx", 0)
+
+        page.select_option("#project", label=ODD_FOLDER)
+        expect(page.locator("#sessions")).not_to_contain_text(RETRIES)
+        expect(page.locator("#next")).to_contain_text("Blocker: Which icon set?")
+        expect(titles(page, "facts")).to_have_count(0)
+        expect(titles(page, "rules")).to_have_count(1)
+        forget_task = copied(page, page.locator("#sessions details").first, "Forget task")
+        page.select_option("#project", label="api")
+        reopen = copied(page, page.locator("#sessions details").first, "Reopen")
+        assert shlex.split(reopen) == ["cd", str(user.repo), "&&", "claude", "--resume", "old"]
+        titles(page, "facts").click()
+        forget_fact = copied(page, page.locator("#facts"), "Forget")
+
+        page.set_viewport_size({"width": 320, "height": 700})
+        page.click("#reset")
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        paper = "getComputedStyle(document.body).backgroundColor"
+        light = page.evaluate(paper)
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate(paper) != light
+
+    assert f"Forgot task: {hostile}" in user.sh(forget_task, cwd=user.home)
+    assert "pelican" in user.sh(forget_fact, cwd=user.home)
+    assert not list(user.folder.rglob("made"))
+
+
+def test_the_policy_allows_nothing_but_the_pages_own(chromium, tmp_path):
+    (tmp_path / "other.js").write_text("document.title = 'run'")
+    html = view.render(*content.gather(Project(str(tmp_path))))
+    path = tmp_path / "page.html"
+    path.write_text(html.replace("</body>", "<script src=other.js></script><script>document.title='run'</script>"))
+    with chromium.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(path.as_uri())
+        expect(page.locator("#sessions")).to_contain_text("No sessions yet")
+        assert page.title() == "History · hotctx"
+
+
+def test_thousands_of_sessions_by_keyboard(user, chromium, monkeypatch):
+    for name, days_ago in (("older", 2), ("newer", 1)):
+        past(user, name, user.repo, days_ago).turn(RETRIES, "client.py", reply=ASIDE)
+    user.run("import", "--all")
+    monkeypatch.setenv("HOTCTX_HOME", str(user.state))
+    monkeypatch.setattr(content, "MAX_SAID_CHARS", 150)
+    shown, said = content.gather(Project(str(user.repo)))
+    assert shown["quoted"] == len(said) == 1
+    first, noon = shown["sessions"][0], time.mktime((2026, 6, 30, 12, 0, 0, 0, 0, -1))
+    shown["agents"]["codex"] = "Codex CLI"
+    shown["sessions"] = [
+        {**first, "text": f"Job {i:04}", "at": (noon - i // 10 * DAY) * 1000, "agent": "claude" if i % 3 else "codex"}
+        for i in range(3000)
+    ]
+    path = user.tmp / "page.html"
+    path.write_text(view.render(shown, said))
+
+    with browser.visit(chromium, path) as page:
+        press, focused = page.keyboard.press, page.locator(":focus")
+        expect(page.locator("#found")).to_have_text("3,000")
+        assert page.locator("*").count() < 2000  # What keeps it smooth.
+        for key in ("j", "j", "j", "k", "Enter"):
+            press(key)
+        expect(focused).to_contain_text("Job 0001")
+        expect(page.locator("#sessions details").nth(1).locator(".note")).to_be_visible()
+        page.locator("#sessions .more").press("Enter")
+        expect(focused).to_contain_text("Job 0030")
+
+        press("/")
+        page.keyboard.type("job 2999")
+        press("Enter")
+        expect(focused).to_contain_text("Job 2999")
+        expect(page.locator("#found")).to_have_text("1 of 3,000, the best first")
+        page.fill("#query", "it's $HOME")
+        expect(page.locator("#further code")).to_contain_text("HOME")
+        assert shlex.split(page.inner_text("#further code"))[-2:] == ["--", "it's $HOME"]
+        press("Escape")
+
+        page.select_option("#agent", "codex")
+        expect(page.locator("#found")).to_have_text("1,000 of 3,000")
+        page.locator("#earlier").focus()
+        for key in ("Tab", "ArrowLeft", "Enter"):
+            press(key)
+        expect(focused).to_have_accessible_name("Monday, 29 June 2026: 3 sessions")
+        expect(titles(page)).to_have_text(["Job 0012", "Job 0015", "Job 0018"])
+        page.click("#earlier")
+        expect(page.locator("#legend")).to_contain_text("280 sessions in the 12 weeks to 7 Apr 2026")
+
+
+def test_removing_anything_takes_the_page(user):
+    user.session().turn(RETRIES, "client.py", reply=f"{ASIDE}\n\nThe quokka proxy is gone.").turn("Now log it").end()
+    page = written(user)
+    assert (page, page.stat().st_mode & 0o777) == (user.state / "view.html", 0o600)
+    assert "quokka" in page.read_text()
+    user.run("forget", "quokka")
+    assert b"quokka" not in user.stored()
+
+    assert "would charge twice" in written(user).read_text()
+    for journal in user.state.glob("projects/*/journals/*"):
+        os.utime(journal, (time.time() - 400 * DAY,) * 2)
+    user.session().turn("Draw the basket icon", "icon.svg").end()
+    assert not page.exists()
+    assert "would charge twice" not in written(user).read_text()
+
+    user.run("clear", "--yes")
+    assert b"basket" not in user.stored()
+    assert written(user).exists()
+    user.run("uninstall", "--purge")
+    assert not user.state.exists()
+
+
+def test_a_page_that_was_being_made_during_a_removal_is_made_again():
+    pages = [b"fresh", b"stale"]
+
+    def make():
+        if len(pages) == 2:
+            page_file.discard()
+        return pages.pop()
+
+    assert Path(page_file.write(None, make)).read_bytes() == b"fresh"
+    assert os.listdir(layout.state()) == [layout.PAGE]
+    with pytest.raises(HotctxError, match="try again"):
+        page_file.write(None, lambda: page_file.discard() or b"stale")
+
+
+def test_the_output_and_the_browser(user):
+    started = user.tmp / "started"
+    for name in ("lynx", "www-browser", "graphical"):  # Each stays for as long as the file that it has written.
+        script = f'#!/bin/sh\necho {name} "$1" >>{started}\nwhile [ -e {started} ]; do /bin/sleep 0.1; done\n'
+        (user.tmp / name).write_text(script)
+        (user.tmp / name).chmod(0o755)
+    terminal = {"TERM": "xterm", "PATH": str(user.tmp), "SSH_CONNECTION": "yes"}
+    output = user.tmp / "my #page.html"
+    output.touch(0o644)
+    try:
+        for env in ({}, {"BROWSER": "lynx"}, {"DISPLAY": ":99"}):
+            assert written(user, "--output", output, env=terminal | env) == output
+        assert not started.exists()
+        assert output.stat().st_mode & 0o777 == 0o600
+        assert not (user.state / "view.html").exists()
+        written(user, "--output", output, env={**terminal, "BROWSER": "lynx:graphical"})
+        deadline = time.monotonic() + 60
+        while not (started.exists() and started.read_text()):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        assert started.read_text() == f"graphical {output.as_uri()}\n"
+    finally:
+        started.unlink(missing_ok=True)
+    assert "not a regular file" in user.run("view", "--output", user.tmp, status=1).stderr
+    assert "there is no folder" in user.run("view", "--output", user.tmp / "no" / "page.html", status=1).stderr
