@@ -7,6 +7,7 @@ from hotctx.compose.yaml_text import as_yaml
 from hotctx.core.errors import HotctxError
 from hotctx.core.state import config
 from hotctx.core.state.journal import Journal
+from hotctx.core.state.project import Project
 from hotctx.persist import distill
 
 
@@ -14,13 +15,19 @@ from hotctx.persist import distill
 @click.option("--yaml", "form", flag_value="yaml", help="The snapshot's fields, as YAML.")
 @click.option("--json", "form", flag_value="json", help='{"hot_cache": {...} or null, "context": "..."}')
 @click.option("--digest", "form", flag_value="digest", help="What distillation would send of that session to a model.")
-def show(form: str | None) -> None:
+@click.option("--all", "whole", is_flag=True, help="Also the rules and facts, and the tokens of each part.")
+def show(form: str | None, whole: bool) -> None:
     """Show what a session starting here now would get."""
     project = service.here()
     resume = service.resume(project)
     hot_cache = resume.snapshot["hot_cache"] if resume.snapshot else None
+    if whole and form in ("yaml", "digest"):
+        raise click.UsageError(f"--all goes with --json, but not with --{form}")
     if form == "json":
-        click.echo(json.dumps({"hot_cache": hot_cache, "context": resume.context}, ensure_ascii=False, indent=2))
+        answer = {"hot_cache": hot_cache, "context": resume.context, **(_more_keys(project, resume) if whole else {})}
+        click.echo(json.dumps(answer, ensure_ascii=False, indent=2))
+    elif whole:
+        click.echo(_everything(project, resume))
     elif form == "yaml":
         click.echo(as_yaml(hot_cache), nl=False)
     elif form == "digest" and resume.snapshot:
@@ -34,3 +41,27 @@ def show(form: str | None) -> None:
         click.echo(f"hotctx is off here: {reason}")
     else:
         click.echo("No snapshot here yet. One is saved after each turn of work, or by `hotctx import`.")
+
+
+def _more_keys(project: Project, resume: service.Resume) -> dict[str, object]:
+    from hotctx.service import briefing
+
+    given = briefing.of(project, resume)
+    rules, facts = (list(map(briefing.described, each)) for each in (given.rules, given.facts))
+    return {"rules": rules, "facts": facts, "tokens": given.tokens}
+
+
+def _everything(project: Project, resume: service.Resume) -> str:
+    from hotctx.core.facts import render
+    from hotctx.service import briefing
+
+    given = briefing.of(project, resume)
+    parts = {"snapshot": resume.context, "rules": render.rows(given.rules), "facts": render.rows(given.facts)}
+    sections = [
+        f"{name.capitalize()} ({render.counted(given.tokens[name], 'token')})\n{text.rstrip() or 'None.'}"
+        for name, text in parts.items()
+    ]
+    total = (
+        f"In all {render.counted(given.tokens['total'], 'token')}, of which headings take {given.tokens['headings']}."
+    )
+    return "\n\n".join(filter(None, (*sections, total, given.remark)))

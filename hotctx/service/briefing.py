@@ -1,0 +1,48 @@
+"""All that a session gets at its start, part by part."""
+
+from dataclasses import dataclass
+
+from hotctx import service, tokens
+from hotctx.core.facts import blend, database, in_context, render
+from hotctx.core.facts.fact import STANDING, line
+from hotctx.core.facts.store import Store
+from hotctx.core.model import Fact
+from hotctx.core.state.project import Project
+from hotctx.service import facts
+
+
+@dataclass(frozen=True)
+class Briefing:
+    rules: list[Fact]
+    facts: list[Fact]
+    tokens: dict[str, int]  # Of the snapshot, the rules, the facts and the headings of those two, and their total.
+    remark: str  # Why some are missing.
+
+
+def of(project: Project, resume: service.Resume) -> Briefing:
+    chosen, remark, namespace = blend.Blend([], [], 0), facts.why_no_blend(project), ""
+    if not remark and database.exists():
+        with Store() as store:
+            namespace, size = store.view()
+            shown = in_context.keys_in(resume.snapshot)
+            chosen = blend.choose(store, project.id, namespace, size, shown, project.superproject_ids())
+    given = chosen.shown()
+    rules = [fact for fact in given if fact["kind"] in STANDING]
+    others = [fact for fact in given if fact["kind"] not in STANDING]
+    from_hook = render.for_model([fact for fact in given if fact not in chosen.pinned])
+    parts = [resume.context, render.bullets(rules), render.bullets(others), render.as_file(chosen.pinned, namespace)]
+    snapshot, of_rules, of_others, of_file, of_hook = tokens.count_each([*parts, from_hook])
+    headings = max(of_file + of_hook - of_rules - of_others, 0)
+    counts = {"snapshot": snapshot, "rules": of_rules, "facts": of_others, "headings": headings}
+    remark = remark or render.left_out(chosen.directives_left_out)
+    return Briefing(rules, others, {**counts, "total": sum(counts.values())}, remark)
+
+
+def described(fact: Fact) -> dict[str, object]:
+    return {
+        "id": fact["id"],
+        "text": fact["text"],
+        "kind": fact["kind"],
+        "scope": "project" if fact["project"] else "global",
+        "tokens": tokens.count(line(fact)),
+    }
