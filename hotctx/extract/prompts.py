@@ -41,7 +41,7 @@ _HEDGE = pattern(
 _COMMAND = regex(r"/([\w:.-]{1,80})(?:\s|$)")
 # Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
 _HOUSEKEEPING = pattern(
-    r"(?:hot|remember|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
+    r"(?:hot|remember|forget|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
     r"|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
 )
 _ROUTINE = pattern(

@@ -10,7 +10,7 @@ from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed
 MAX_RULES = 3
 _MAX_RULE = 240
 _MAX_LINES = 8  # As with a long prompt, more were pasted.
-_SOMEBODY_ELSES = listed(
+SOMEBODY_ELSES = listed(
     """says, said, wrote, writes, reads, states, told, quote, pasted, translate, proofread, rephrase, reword,
     according to, here is, here are, following, below"""
 )
@@ -49,7 +49,7 @@ def _adds_nothing(sentence: str, lasting_part: str) -> bool:
 
 def _read(prompt: str) -> list[tuple[str, str, str]]:
     """Each of the user's own sentences, with the rule or else the fact that it gives."""
-    said = sentences.split(_own_words(prompt))
+    said = sentences.split(own_words(prompt))
     read = []
     for index, sentence in enumerate(said):
         before, following = "".join(said[index - 1 : index]), "".join(said[index + 1 : index + 2])
@@ -59,7 +59,7 @@ def _read(prompt: str) -> list[tuple[str, str, str]]:
     return read
 
 
-def _own_words(prompt: str) -> str:
+def own_words(prompt: str) -> str:
     """Up to where something pasted begins."""
     lines = [line for line in prompt.split("\n") if line.strip()]
     if len(lines) > _MAX_LINES or prompt.startswith(("/", "#")):
@@ -72,7 +72,7 @@ def _own_words(prompt: str) -> str:
             continue
         introduction, colon, _ = f"{line} ".partition(": ")
         words = terms.words(introduction)
-        introduces = line.rstrip().endswith(":") or has_any(words, _SOMEBODY_ELSES)
+        introduces = line.rstrip().endswith(":") or has_any(words, SOMEBODY_ELSES)
         if colon and introduces and not (has_any(words, lasting.FROM_NOW_ON) or dictation.asks_to_note(introduction)):
             break
         kept.append(_unquoted(line.lstrip("-*• ")))
