@@ -21,6 +21,7 @@ _COMMANDS = {
     "clear": "forget:clear",
     "config": "settings:configure",
     "doctor": "doctor:doctor",
+    "done": "tasks:done",
     "facts": "facts:list_facts",
     "forget": "forget:forget",
     "import": "import_:import_",
@@ -31,8 +32,10 @@ _COMMANDS = {
     "off": "settings:off",
     "on": "settings:on",
     "remember": "remember:remember",
+    "resume": "tasks:resume",
     "show": "show:show",
     "status": "status:status",
+    "tasks": "tasks:list_tasks",
     "uninstall": "install:uninstall",
     "view": "view:view",
 }

@@ -6,11 +6,12 @@ from hotctx.compose import budget
 from hotctx.core import hosts
 from hotctx.core.events import Event
 from hotctx.core.model import Cost, Origin, Snapshot, Work
-from hotctx.core.snapshot import store
+from hotctx.core.snapshot import open_tasks, render, store
 from hotctx.core.util import log
 
 SCHEMA_VERSION = 1
-_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "title", "compact", "end")
+_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "title", "closed", "compact", "end")
+_TIGHT_BODY_TOKENS = budget.SHORT_BODY_TOKENS - render.ALSO_OPEN_TOKENS
 
 
 def from_work(
@@ -20,11 +21,13 @@ def from_work(
         # Loading the tokenizer is most of persist's time.
         fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
         body, count = previous["body"], previous["tokens"]
-        short_body = previous.get("short_body")
+        short_body, tight_body = previous.get("short_body"), previous.get("tight_body")
     else:
         fitted = budget.fit(work, origin["branch"])
         body, count = fitted.body, fitted.tokens
-        short_body = _short_body(work, origin["branch"]) if count > budget.SHORT_BODY_TOKENS else None
+        short_body, tight_body = None, None
+    short_body = short_body or _shorter(work, origin["branch"], count, budget.SHORT_BODY_TOKENS)
+    tight_body = tight_body or _shorter(work, origin["branch"], count, _TIGHT_BODY_TOKENS)
     snapshot: Snapshot = {
         "version": store.VERSION,
         "origin": origin,
@@ -43,6 +46,7 @@ def from_work(
             "recent_decisions": fitted.work["recent_decisions"],
             "blockers": fitted.work["blockers"],
             "next": fitted.work["next"],
+            "also_open": [],
             "git_branch": fitted.branch,
             "engram_refs": fitted.work["engram_refs"],
             "session_cost": cost,
@@ -51,11 +55,21 @@ def from_work(
         "tokens": count,
         "cuts": budget.describe_cuts(work, fitted.work),
     }
-    return {**snapshot, "short_body": short_body} if short_body else snapshot
+    if short_body:
+        snapshot["short_body"] = short_body
+    return {**snapshot, "tight_body": tight_body} if tight_body else snapshot
 
 
-def _short_body(work: Work, branch: str | None) -> tuple[str, int]:
-    fitted = budget.fit(work, branch, lambda fitted: fitted.tokens <= budget.SHORT_BODY_TOKENS)
+def with_work(snapshot: Snapshot, work: Work, project_name: str) -> Snapshot:
+    """Of the same task, at the same time."""
+    changed = from_work(work, snapshot["origin"], project_name, snapshot["hot_cache"]["session_cost"], snapshot)
+    return {**changed, "task": open_tasks.id_of(snapshot)}
+
+
+def _shorter(work: Work, branch: str | None, count: int, most: int) -> tuple[str, int] | None:
+    if count <= most:
+        return None
+    fitted = budget.fit(work, branch, lambda fitted: fitted.tokens <= most)
     return fitted.body, fitted.tokens
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from hotctx.compose import build, save
+from hotctx.compose import build, save, tasks
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Action, Origin, Snapshot, Status, Work
@@ -92,6 +92,7 @@ def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: floa
     }
     snapshot = build.from_work(work, origin, project.name, None)
     save.save(project, snapshot, as_current=True)
+    tasks.keep(project, snapshot, at_any_rate=True)
     return snapshot
 
 

@@ -11,7 +11,9 @@ from hotctx.core.model import Action, Work
 Kind = Literal[
     "session",  # The first line: version, session_id, agent, worktree, launch, attended, transcript, offset.
     "start",  # source.
-    "inherit",  # work, session: the uncut state that this session was handed, and whose it was.
+    "inherit",  # work, session, task: the uncut state that this session was handed, whose it was, and of which task.
+    "task",  # task: the one that this turn and the next are on. Of an old one, also work and source (return, command).
+    "closed",  # id: of a task that was closed by hand.
     "prompt",  # text, source (queued: typed in mid-turn). Begins a turn. Empty when only a machine spoke.
     "remark",  # text: what the agent said in mid-turn.
     "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.
@@ -69,6 +71,7 @@ class Event(TypedDict, total=False):
     moves_tree: bool  # The command only pulled, switched or stashed: what changed meanwhile is no edit.
     work: Work
     session: str
+    task: str  # An id.
 
     tokens: int
     cached: int

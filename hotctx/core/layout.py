@@ -34,6 +34,8 @@ DATA = (
 JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its key.
 SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
 NOTES = "notes"  # The last snapshot of each session whose journal is gone, named as in SESSIONS.
+TASKS, TASK = "tasks", ".json"  # Each task's last snapshot, named by its id.
+TASK_LISTS = OPEN_TASKS, TASK_CUES, TASK_INDEX = "tasks-open.json", "tasks-cues.json", "tasks.json"
 PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
 RECENT, CLEARED = "recent.json", "cleared-{}.json"
 HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock of each server that gets it.
@@ -44,6 +46,7 @@ PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.l
 SESSIONS = "sessions"
 OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
 SCHEDULED, SUBAGENTS = ".scheduled", ".subagents"  # Hashes: of its jobs' prompts, and of those given the rules.
+RESUMED = ".resumed"  # The id of the task that `hotctx resume` wants its next prompt to bring.
 UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.

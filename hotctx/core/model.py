@@ -55,7 +55,11 @@ class Work(_Ending):
     engram_refs: list[EngramRef]
 
 
-class HotCache(Work):
+class _AlsoOpen(TypedDict, total=False):
+    also_open: list[str]  # Filled in when the snapshot is read, since other tasks change without it.
+
+
+class HotCache(Work, _AlsoOpen):
     """The public schema: `Work`, cut to the budget, with where and when it was done."""
 
     version: int
@@ -66,27 +70,32 @@ class HotCache(Work):
     session_cost: Cost | None
 
 
-class Origin(TypedDict):
+class Place(TypedDict):
+    worktree: str
+    branch: str | None
+    attended: bool
+    at: float  # The last activity.
+
+
+class Origin(Place):
     """Whose work a snapshot is, and where it was done."""
 
     session: str  # The journal's key.
     session_id: str
     agent: str
-    attended: bool
-    worktree: str
     launch: str
-    branch: str | None
     head: str | None
     began: float
-    at: float  # The last activity.
     ended: float | None
 
 
-class _ShortBody(TypedDict, total=False):
+class _Optional(TypedDict, total=False):
+    task: str  # Its task's id.
     short_body: tuple[str, int]  # With its tokens. It stands in for a `body` that leaves no room for warnings.
+    tight_body: tuple[str, int]  # And this, for one that leaves none for the line `Also open` as well.
 
 
-class Snapshot(_ShortBody):
+class Snapshot(_Optional):
     version: int
     origin: Origin
     work: Work  # Uncut, for the session that carries it on.
@@ -100,6 +109,31 @@ class Recent(Origin):
     """A line of a project's list of its latest sessions."""
 
     task: str
+
+
+class Labelled(Place):
+    """An open task, as the line `Also open` names it."""
+
+    id: str
+    label: str
+    tokens: int
+
+
+class Cued(Place):
+    """A task that a prompt can return to: see `language.returns`."""
+
+    id: str
+    state: int
+    cues: list[str]
+
+
+class TaskEntry(Labelled, Cued):
+    """A line of a project's list of all its tasks."""
+
+    description: str
+    status: Status
+    session: str  # The last that worked on it.
+    has_id: bool  # Otherwise its id is made from its name.
 
 
 class Fact(TypedDict):

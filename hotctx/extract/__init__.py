@@ -7,7 +7,7 @@ from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Work
 from hotctx.extract import ending, task, turns
 from hotctx.extract.files import working_files
-from hotctx.extract.ledger import Ledger, Rank
+from hotctx.extract.ledger import Ledger, Rank, closed
 from hotctx.extract.picker import Picker, Weights, shipped_weights
 from hotctx.extract.prompts import is_request
 from hotctx.extract.vocabulary import likeness
@@ -24,15 +24,22 @@ class Replay:
     def __init__(self, events: Sequence[Event], weights: Weights | None = None) -> None:
         self.events, self._weights = events, weights
         self._kept = condense(events)
-        self._inherited = next((event["work"] for event in reversed(self._kept) if event["kind"] == "inherit"), None)
-        self._history = turns.split(self._kept, self._inherited)
-        self._ledger = Ledger(self._history, self._inherited)
+        handed = next((event for event in reversed(self._kept) if event["kind"] == "inherit"), None)
+        self._inherited = handed["work"] if handed else None
+        self._is_resumed = bool(handed and handed.get("source"))
+        self.turns = turns.split(self._kept, self._inherited)
+        self._ledger = Ledger(self.turns, self._inherited)
 
     def work(self, is_forgotten: Callable[[str], bool]) -> Work | None:
         """The uncut state of the session, or None when it holds nothing worth saving."""
-        history, ledger = self._history, self._ledger
+        history, ledger = self.turns, self._ledger
         has_work = any(turn.edits or turn.names_work or turn.is_pasted for turn in history)
-        if not (ledger.has_news or has_work or (self._inherited and any(turn.is_request for turn in history))):
+        if not (
+            ledger.has_news
+            or self._is_resumed
+            or has_work
+            or (self._inherited and any(turn.is_request for turn in history))
+        ):
             return None
         carried = None if any(turn.opens for turn in history) else self._inherited
         before = carried["active_task"] if carried else None
@@ -46,11 +53,14 @@ class Replay:
         if blockers and (left.is_quote or not left.is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
             left.status, left.is_sure = "blocked", True
         elif (left.status == "blocked" and not blockers and ledger.had_blockers) or (
-            left.status == "done" and step and step.rank > Rank.INHERITED
+            left.status == "done" and step and (step.rank > Rank.INHERITED or left.is_quote)
         ):
             left.status, left.is_sure = "in-progress", False
+        if ledger.is_complete and not (blockers or step):
+            left.status, left.is_sure = "done", True
         decisions = self._with_picked(decisions, picker, [description, left.left_off or ""])
-        return {
+        events = [event for turn in history for event in turn.events]
+        work: Work = {
             "active_task": {
                 "description": description,
                 "sdd_change": before["sdd_change"] if before else None,
@@ -58,7 +68,7 @@ class Replay:
                 "task_id": before["task_id"] if before else None,
                 "status": left.status,
             },
-            "working_files": working_files(self._kept, carried["working_files"] if carried else [], is_forgotten),
+            "working_files": working_files(events, carried["working_files"] if carried else [], is_forgotten),
             "last_prompt": left.last_prompt,
             "left_off": left.left_off,
             "left_off_is_quote": left.is_quote,
@@ -70,10 +80,11 @@ class Replay:
             "unstated": ledger.unstated([*decisions, *blockers, *([step.text] if step else [])]),
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
+        return closed(work) if ledger.is_closed else work
 
     def _with_picked(self, decisions: list[str], picker: Picker, shown: list[str]) -> list[str]:
         """Only from turns that no model has read, and only what no other line says and no later prompt takes back."""
-        history = self._history
+        history = self.turns
         noted = max((index + 1 for index, turn in enumerate(history) if turn.texts("distilled")), default=0)
         for pick in picker.decisions(noted) if len(decisions) < _ENOUGH_DECISIONS else ():
             is_new = all(likeness(pick.text, text) < 0.6 for text in (*shown, *decisions))

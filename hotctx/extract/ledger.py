@@ -7,6 +7,7 @@ from enum import IntEnum
 from hotctx.core.events import Event
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.language.statements import is_shortened, normal, repeats
+from hotctx.core.language.terms import FUNCTION_WORDS, stem, words
 from hotctx.core.model import Work
 from hotctx.extract import answers, options, prompts
 from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
@@ -37,6 +38,15 @@ _RESOLVING = pattern(
     r"\b(?:here (?:is|are)|here's|I(?:'ve| have)? (?:added|set|got|granted)|arrived|granted|approved)\b|解決|解决|해결",
 )
 _DENYING = pattern(r"\b(?:not|still|until|once|when|if|unless)\b|n't\b")
+_COMPLETE = pattern(
+    r"(?:\beverything|\b(?:feature|work|task|implementation))(?: is|'s| has been) (?:(?:now|all|fully) ){0,2}"
+    r"(?:done|completed?|finished|merged|shipped)\b|^(?:that's |we're )?all (?:done|finished)\b",
+    r"\bnothing (?:else |more )?(?:is )?(?:left|remains)\b",
+    r"\b(?:finished|completed) the (?:\S{1,20} ){0,3}(?:feature|work)\b",
+)
+_BUT = pattern(
+    r"\b(?:but|except|still|yet|next|remaining|until|once|when|if|almost|nearly|not|for (?:now|today))\b|n't\b"
+)
 _NEXT_IN_RECAP = pattern(r"\bNext(?: action| step)?: (.{3,300})")
 _OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
@@ -64,6 +74,8 @@ class Ledger:
         self.next: Item | None = None
         self.has_news = False  # Whether anybody stated something that the session wasn't handed.
         self.had_blockers = False
+        self.is_complete = False  # Somebody said that the whole task is finished, and no work has followed.
+        self.is_closed = False  # The same, by hand.
         self.taken_back: list[str] = []
         self._handed: list[str] = []
         self._unblocked: list[str] = []
@@ -102,6 +114,8 @@ class Ledger:
         self._handed += [*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])]
 
     def _replay(self, turn: Turn, *, is_recent: bool) -> None:
+        if turn.is_request or turn.edits or turn.returns:
+            self.is_complete, self.is_closed = False, self.is_closed and not (turn.edits or turn.opens)
         if turn.opens:
             self.decisions = [item for item in self.decisions if item.rank not in (Rank.INHERITED, Rank.BY_HAND)]
             self.blockers, self.next = [], None
@@ -118,13 +132,16 @@ class Ledger:
                 followed = self.next
                 self.blockers = [item for item in self.blockers if item.rank > Rank.WRITTEN]
             elif event["kind"] == "reply":
-                if followed and followed is self.next and followed.rank < Rank.BY_HAND:
+                if followed and followed is self.next and followed.rank < Rank.BY_HAND and _takes(turn, followed):
                     # One that the user gave with this very prompt is meant for afterwards.
                     self.next = followed if followed.text in turn.prompt else None
                 for sentence in sentences(event.get("text", "")) if self.blockers else ():
                     self._resolve(sentence)
             else:
                 self._note(event)
+        if (self.blockers or self.next) and _completes(turn):
+            self.blockers = [item for item in self.blockers if item.rank == Rank.BY_HAND]
+            self.next, self.has_news, self.is_complete = None, True, True
 
     def _hear(self, turn: Turn) -> None:
         """Closes what the prompt answers or says is resolved."""
@@ -161,6 +178,8 @@ class Ledger:
             case "marker":
                 if text := self._unrepeated(event["text"]):
                     self._state(event["field"], Item(text, Rank.MARKED))
+            case "closed":
+                self.blockers, self.next, self.is_closed = [], None, True
             case "set":
                 self.has_news = True
                 self._state(event["field"], Item(event["text"], Rank.BY_HAND))
@@ -186,6 +205,8 @@ class Ledger:
             self.has_news = self.has_news or before != (self.blockers, self.next)
             return
         self.has_news = True
+        if field in ("blocker", "next"):
+            self.is_complete = self.is_closed = False
         if field == "decision":
             self._answer(item.text, 2)
             self._decide(item)
@@ -248,6 +269,48 @@ class Ledger:
         if len(parts) == 1 and not is_shortened(text):
             return text
         return "; ".join(part for part in parts if not any(repeats(part, each) for each in known))
+
+
+def closed(work: Work) -> Work:
+    """As `hotctx done` leaves it."""
+    return {
+        **work,
+        "active_task": {**work["active_task"], "status": "done"},
+        "status_is_sure": True,
+        "blockers": [],
+        "next": None,
+        "last_prompt": None,
+        "left_off": None,
+        "left_off_is_quote": False,
+        "quote_ranks": [],
+    }
+
+
+def _takes(turn: Turn, step: Item) -> bool:
+    """Whether a turn's edits are the next step. Those of a small change aren't, unless it speaks of that step."""
+    if not turn.is_tweak:
+        return True
+    wanted = _stems(step.text.partition(" ")[2] or step.text)
+    return 2 * len(wanted & _stems(" ".join([turn.prompt, turn.reply or "", *turn.paths]).replace("/", " "))) > len(
+        wanted
+    )
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text.replace("_", " ").replace(".", " ")) if word not in FUNCTION_WORDS}
+
+
+def _completes(turn: Turn) -> bool:
+    """Whether the user or the agent says that all of the task is finished, and states nothing as left."""
+    stated = (e["text"] for e in turn.events if e.get("field") in ("blocker", "next"))
+    if turn.is_aside or turn.is_pasted or not all(map(_NOTHING.match, stated)):
+        return False
+    # After a small change, "all done" speaks of that change.
+    reply = turn.reply if turn.reply and turn.acts and not turn.is_tweak else ""
+    return any(
+        not _BUT.search(text) and any(_COMPLETE.search(each) and not is_question(each) for each in sentences(text))
+        for text in (turn.prompt, reply)
+    )
 
 
 def _is_same(one: Item, other: Item) -> bool:

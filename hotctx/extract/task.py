@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from hotctx.core.model import ActiveTask
-from hotctx.extract import prompts
+from hotctx.extract import prompts, shifts
 from hotctx.extract.picker import Picker
 from hotctx.extract.picker.candidates import TASK_WORDS
 from hotctx.extract.sentences import is_question, pattern, size
@@ -27,16 +27,25 @@ def describe(turns: list[Turn], before: ActiveTask | None, picker: Picker, is_fo
     return next((text for text in _names(turns, before, picker) if text and not is_forgotten(text)), UNSTATED)
 
 
+def stands_apart(turns: list[Turn], index: int) -> bool:
+    """Whether a turn that opens a subject is surely another task, though nothing was stated of the one before."""
+    turn, earlier = turns[index], {path for turn in turns[:index] for path in turn.paths}
+    if turn.changes_subject:
+        return True
+    return turn.edits and turn.paths.isdisjoint(earlier) and _names_itself(turns[: index + 1], index)
+
+
 def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iterator[str]:
     start = opening(turns)
     subject = turns[start:]
     events = [event for turn in reversed(subject) for event in reversed(turn.events)]
     yield from (event["text"] for event in events if event.get("field") == "task")
     yield from (event["work"]["active_task"]["description"] for event in events if event["kind"] == "distilled")
-    is_small = sum(turn.names_work and turn.edits for turn in subject) <= _FEW_REQUESTS
+    is_small = sum(turn.names_work and turn.edits and not _is_passing(turn) for turn in subject) <= _FEW_REQUESTS
     is_small = is_small and not any(turn.texts("plan") for turn in subject)
     if before and before["description"] not in _NAMELESS and is_small:
         further = [turn for turn in subject if turn.edits and _is_plain_request(turn) and len(terms(turn.prompt)) > 2]
+        further = [turn for turn in further if not _is_passing(turn)]
         if further and before["status"] == "done":
             yield prompts.gist(further[0].prompt, TASK_WORDS)
         yield before["description"]
@@ -49,6 +58,10 @@ def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iter
     # A ruling that led to edits is better than no name, if it says enough.
     rulings = (turn.prompt for turn in turns if turn.is_request and turn.edits and prompts.is_ruling(turn.prompt))
     yield from (prompts.gist(prompt, TASK_WORDS) for prompt in rulings if len(terms(prompt)) > 3)
+
+
+def _is_passing(turn: Turn) -> bool:
+    return turn.returns or (turn.is_tweak and not shifts.builds(turn.prompt))
 
 
 def _names_itself(turns: list[Turn], start: int) -> bool:

@@ -5,15 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from hotctx.core.events import Event, Kind
+from hotctx.core.language import returns
 from hotctx.core.language.prompts import kind_of
 from hotctx.core.model import Work
-from hotctx.extract import options, prompts
-from hotctx.extract.sentences import is_question
+from hotctx.extract import options, prompts, shifts
+from hotctx.extract.sentences import is_question, pattern, size
 from hotctx.extract.vocabulary import share, terms
 
 # Any two tasks in one project may share these.
 _BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")
 _GLANCE = 2  # Tool calls.
+_SMALL_WORDS = 12
+_TEST = pattern(r"(?:^|[/_.])(?:tests?|specs?)[/_.]")
+_COMMON_FILE = pattern(r"\.(?:md|rst|txt|toml|json|ya?ml|lock|cfg)$|(?:^|/)\.?[^./]*$")  # Any task may touch these.
+_OF_THE_TASK = ("set", "closed", "distilled")
 
 
 @dataclass
@@ -24,7 +29,17 @@ class Turn:
     events: list[Event] = field(default_factory=list)
     reply: str | None = None  # None until the turn has ended.
     opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
-    is_aside: bool = False  # A question off the subject, while other work is open.
+    interrupts: bool = False  # It opens, and that subject was inherited, or had something stated of it.
+    changes_subject: bool = False  # It says so itself. `prompt` is then only the request that follows.
+    returns: bool = False  # It goes back to an earlier task.
+    is_tweak: bool = False  # A small change to the work in hand.
+    is_aside: bool = False  # A question or a remark off the subject, while other work is open.
+    is_beside: bool = False  # An aside to work of which something was stated.
+    asked: Event | None = None  # The prompt's event.
+
+    @property
+    def at(self) -> float:
+        return self.asked["at"] if self.asked else 0
 
     def texts(self, kind: Kind) -> list[str]:
         return [event.get("text", "") for event in self.events if event["kind"] == kind]
@@ -77,38 +92,118 @@ def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
         if event["kind"] == "prompt" and event.get("text"):
             cut_short = last.reply is None and bool(last.prompt and last.events) and not last.texts("start")
             follows = (last.reply or "") if last.events else last.follows  # Two prompts in a row are as one.
-            turns.append(Turn(event["text"], follows, cut_short or event.get("source") == "queued"))
+            request = shifts.after_change(event["text"])
+            turns.append(
+                Turn(request or event["text"], follows, cut_short or event.get("source") == "queued", asked=event)
+            )
+            turns[-1].changes_subject = bool(request)
             continue
         last.events.append(event)
         if event["kind"] in ("prompt", "reply"):
             last.reply = event.get("text", "") if event["kind"] == "reply" else None
     _mark_subjects(turns, inherited)
-    return turns
+    return _without_asides(turns)
+
+
+@dataclass
+class _Subject:
+    terms: set[str] = field(default_factory=set)
+    edited: set[str] = field(default_factory=set)
+    handed: Work | None = None
+    is_held: bool = False  # Something was stated of it, which a slight prompt must not wipe out.
+
+    def take_in(self, turn: Turn) -> None:
+        self.edited |= turn.paths
+        self.is_held = self.is_held or prompts.puts_off(turn.prompt)
+        for event in turn.events:
+            self.is_held = self.is_held or event["kind"] in ("set", "marker", "distilled")
+            if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
+                self.terms |= terms(event.get("text") or _name(event.get("path", "")))
 
 
 def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
-    subject = _matter(inherited) if inherited else set()
-    edited: set[str] = set()
+    subject = _handed(inherited) if inherited else _Subject()
     begun = False  # Within a session a subject lasts until it plainly changes. Across sessions it must plainly last.
-    for turn in turns:
-        if turn.names_work:
+    is_return = any(event["kind"] == "inherit" and event.get("source") == "return" for event in turns[0].events)
+    for before, turn in zip([turns[0], *turns], turns, strict=False):
+        has_work = begun or bool(inherited)
+        turn.returns = is_return and before is turns[0] and turn is not before
+        if has_work and not turn.returns and _follows_aside(turn, before, subject):
+            before.is_aside, before.is_beside, before.opens, before.interrupts = False, False, True, True
+            subject, begun = _Subject(set(terms(prompts.gist(before.prompt, 40)))), True
+        elif turn.returns:
+            begun = True
+        elif turn.names_work:
             asked = terms(prompts.gist(turn.prompt, 40))
-            if begun:
-                turn.opens = _is_new(turn, asked, subject) and not _touches_up(turn, edited)
-            else:
-                turn.opens = not (inherited and _carries_on(turn.prompt, asked, subject))
-            if turn.opens and (begun or inherited) and _is_chat(turn):
-                turn.opens, turn.is_aside = False, True
+            turn.opens = _opens(turn, asked, subject, begun)
+            if has_work and (turn.opens or _is_unrelated(turn, asked, subject)) and _is_chat(turn, subject):
+                turn.opens, turn.is_aside, turn.is_beside = False, True, subject.is_held
                 continue
             if turn.opens:
-                subject, edited = set(), set()
-            subject |= asked
+                turn.interrupts, subject = subject.is_held or bool(subject.handed), _Subject()
+            subject.terms |= asked
             begun = True
-        edited |= turn.paths
-        for event in turn.events:
-            if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
-                subject |= terms(event.get("text") or _name(event.get("path", "")))
-                begun = begun or event["kind"] == "set"
+        turn.is_tweak = has_work and not (turn.opens or turn.returns) and _is_small(turn)
+        subject.take_in(turn)
+        begun = begun or bool(turn.texts("set"))
+
+
+def _handed(work: Work) -> _Subject:
+    is_held = bool(work["blockers"] or work["next"] or work["recent_decisions"])
+    edited = {file["path"] for file in work["working_files"] if file["action"] != "reviewed"}
+    return _Subject(_matter(work), edited, work, is_held or work["active_task"]["status"] == "paused")
+
+
+def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) -> bool:
+    if turn.changes_subject:
+        return True
+    if (begun or subject.handed) and _adjusts(turn, subject):
+        return False
+    if subject.handed and returns.Wish(turn.prompt).fit(returns.cues_of(subject.handed), returns.UNFINISHED):
+        return False
+    if begun:
+        return _is_new(turn, asked, subject.terms) and not _touches_up(turn, subject.edited)
+    return not (subject.handed and _carries_on(turn.prompt, asked, subject.terms))
+
+
+def _is_unrelated(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:
+    if not subject.is_held or turn.steers or is_question(turn.follows):
+        return False
+    least = 3 if prompts.refers_back(turn.prompt) else 2
+    return len(asked) >= least and asked.isdisjoint(subject.terms | terms(turn.follows)) and not turn.texts("marker")
+
+
+def _is_small(turn: Turn) -> bool:
+    """Whether it asks for one little thing, and not that the work go on."""
+    is_go_ahead = prompts.continues(turn.prompt) or prompts.agrees(turn.prompt) or returns.Wish(turn.prompt).is_explicit
+    return (
+        0 < size(turn.prompt) <= _SMALL_WORDS
+        and turn.is_request
+        and not (is_go_ahead or prompts.is_command(turn.prompt))
+    )
+
+
+def _adjusts(turn: Turn, subject: _Subject) -> bool:
+    """A small change to the work in hand stays within its files, whatever its words."""
+    if not _is_small(turn):
+        return False
+    paths = {path for path in turn.paths if not _TEST.search(path)} or turn.paths
+    if not (paths and subject.edited):
+        return shifts.adjusts(turn.prompt)
+    if not paths <= subject.edited:
+        return False
+    if shifts.adjusts(turn.prompt):
+        return True
+    is_own = not all(map(_COMMON_FILE.search, paths))
+    return is_own and subject.is_held and not (shifts.builds(turn.prompt) and len(terms(turn.prompt)) > 2)
+
+
+def _follows_aside(turn: Turn, before: Turn, subject: _Subject) -> bool:
+    """As "fix it" does, after a question that has turned up something in other files."""
+    is_elsewhere = before.is_beside and turn.edits and turn.paths.isdisjoint(subject.edited) and bool(subject.edited)
+    if not is_elsewhere or turn.names_work or prompts.continues(turn.prompt):
+        return False
+    return prompts.leans(turn.prompt[:200]) or prompts.agrees(turn.prompt)
 
 
 def _touches_up(turn: Turn, edited: set[str]) -> bool:
@@ -116,9 +211,25 @@ def _touches_up(turn: Turn, edited: set[str]) -> bool:
     return bool(turn.paths & edited) and not prompts.asks(turn.prompt)
 
 
-def _is_chat(turn: Turn) -> bool:
-    """A question that the agent answered with at most a glance at the project."""
-    return turn.reply is not None and is_question(turn.prompt) and not (prompts.asks(turn.prompt) or _is_worked(turn))
+def _is_chat(turn: Turn, subject: _Subject) -> bool:
+    """A question or a remark, answered with at most a glance at the project. Beside stated work, any question."""
+    if prompts.asks(turn.prompt) or turn.acts or any(event.get("field") == "decision" for event in turn.events):
+        return False
+    is_glance = not _is_worked(turn) and (turn.reply is not None or subject.is_held)
+    if is_question(turn.prompt):
+        return is_glance or subject.is_held
+    return is_glance and shifts.declares(turn.prompt) and not turn.texts("marker")
+
+
+def _without_asides(turns: list[Turn]) -> list[Turn]:
+    """What was said beside stated work changes nothing in it."""
+    kept: list[Turn] = []
+    for turn in turns:
+        if turn.is_beside:
+            kept[-1].events += [event for event in turn.events if event["kind"] in _OF_THE_TASK]
+        else:
+            kept.append(turn)
+    return kept
 
 
 def _is_worked(turn: Turn) -> bool:

@@ -3,6 +3,7 @@
 Every rule here keeps the first or the latest few of a sort, so condensing in steps gives what condensing at once does.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -22,6 +23,7 @@ _LATEST = {
     **dict.fromkeys(("remark", "summary", "plan", "end"), 3),
     **dict.fromkeys(("prompt", "reply", "feedback", "start", "title"), 10),
     **dict.fromkeys(("set", "marker", "answer", "commit", "skill", "engram"), 30),
+    **dict.fromkeys(("task", "closed"), 5),
     "todo": 60,
     "shell": 200,
 }
@@ -53,6 +55,8 @@ def _conversation(events: Sequence[Event]) -> Iterator[int]:
         return islice((index for index in order if is_request(events[index]["text"])), count)
 
     chosen = {*starts[-RECENT_TURNS:], *requests(reversed(starts), RECENT_REQUESTS), *requests(iter(starts), 1)}
+    marks = [index for index, event in enumerate(events) if event["kind"] == "task"][-_LATEST["task"] :]
+    chosen.update(starts[place - 1] for mark in marks if (place := bisect(starts, mark)))  # Where each task began.
     for before, start, after in zip([0, *starts], starts, [*starts[1:], len(events)], strict=False):
         if start in chosen:
             yield start

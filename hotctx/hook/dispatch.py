@@ -85,9 +85,11 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
 
         return resume.on_request(journal), ""
     if call.moment == "prompt":
-        from hotctx.hook import facts
+        from hotctx.hook import facts, returning
 
-        return facts.at_prompt(journal, settings, call, events[0]["text"])
+        task, back, spent = returning.at_prompt(journal, events[0]["text"], is_attended=call.attended)
+        context, notice = facts.at_prompt(journal, settings, call, events[0]["text"], spent)
+        return "\n\n".join(filter(None, (task, context))), "\n".join(filter(None, (back, notice)))
     if call.moment == "end" and call.events[0]["source"] == "clear":
         from hotctx.core.snapshot import store
 

@@ -74,8 +74,11 @@ def _route(settings: Settings, agent: str) -> Route:
     return hosts.load(agent).blend_route() if settings["blend"] else "off"
 
 
-def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str) -> tuple[str, str]:
-    """The texts for the model and for the user. `prose` is the prompt as recorded: masked, and without code."""
+def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spent: int) -> tuple[str, str]:
+    """The texts for the model and for the user. `prose` is the prompt as recorded: masked, and without code.
+
+    `spent` tokens of its budget have gone to a task that it returns to.
+    """
     from hotctx.core.language import directives
 
     typed = call.events[0]["text"]
@@ -94,13 +97,13 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str) -> t
 
             notice = prompt_facts.keep(journal, rules, told)
         if prose and settings["recall"]:
-            context = _recall(journal, prose)
+            context = _recall(journal, prose, RECALL_TOKENS - spent)
     except Exception as error:
         log.error("recall", error)
     return context, notice
 
 
-def _recall(journal: Journal, prose: str) -> str:
+def _recall(journal: Journal, prose: str, tokens: int) -> str:
     """Facts and, for a question about the past, excerpts, which get at least half of the budget."""
     from hotctx.core.language import prompts
 
@@ -109,9 +112,9 @@ def _recall(journal: Journal, prose: str) -> str:
     if os.path.exists(layout.facts()):
         from hotctx.hook import inject
 
-        facts, spent = inject.recall(journal, prose, RECALL_TOKENS // 2 if subject else RECALL_TOKENS)
+        facts, spent = inject.recall(journal, prose, tokens // 2 if subject else tokens)
     if not subject:
         return facts
     from hotctx.hook import past
 
-    return "\n\n".join(filter(None, (facts, past.recall(journal, subject, RECALL_TOKENS - spent))))
+    return "\n\n".join(filter(None, (facts, past.recall(journal, subject, tokens - spent))))

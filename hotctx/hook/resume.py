@@ -7,7 +7,7 @@ import time
 
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.snapshot import choose, render, store
+from hotctx.core.snapshot import choose, open_tasks, render, store
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
@@ -102,6 +102,7 @@ def _last_work(
         return None, invitation, render.elsewhere(others, now) if others else ""
     if basis != "own":
         _hand_over(snapshot, journal, as_own=basis == "cleared")
+    snapshot = open_tasks.beside(snapshot, project, now)
     changes = render.changes_since(snapshot, project.checkout)
     compacted = source == "compact"
     context = render.for_model(snapshot, changes, now, invite=settings["markers"], compacted=compacted)
@@ -117,6 +118,7 @@ def on_request(journal: Journal) -> str:
     from hotctx.core.facts import in_context
 
     in_context.add(journal, in_context.keys_in(snapshot))
+    snapshot = open_tasks.beside(snapshot, project, time.time())
     return render.for_model(snapshot, render.changes_since(snapshot, project.checkout), time.time(), invite=False)
 
 
@@ -137,7 +139,7 @@ def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
     """Write what the session is given into its journal, which then stands alone."""
     try:
         if snapshot["origin"]["session"] != journal.key:
-            journal.append([{"kind": "inherit", "work": snapshot["work"], "session": snapshot["origin"]["session"]}])
+            journal.append([open_tasks.inheritance(snapshot)])
         if as_own:
             store.keep_as_own(journal, snapshot)
     except (OSError, HotctxError) as error:

@@ -3,7 +3,7 @@
 import math
 import os
 
-from hotctx.compose import locks
+from hotctx.compose import locks, tasks
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.state import pending
@@ -11,7 +11,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
 from hotctx.history import indexing
-from hotctx.persist import follow_up, prune, session
+from hotctx.persist import follow_up, prune, session, task_recovery
 
 
 def main(folder: str) -> None:
@@ -61,6 +61,8 @@ def save_pending(project: Project) -> list[Journal]:
         from hotctx.persist import scrubbing
 
         scrubbing.catch_up(project)
+    if not tasks.is_listed(project):
+        task_recovery.recover(project)
     saved = []
     # The oldest first, since a later session may inherit from it.
     for journal in sorted((Journal(project, key) for key in pending.take(project)), key=_last_written):

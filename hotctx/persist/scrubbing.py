@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from hotctx.catalog import removal
-from hotctx.compose import build, locks, save
+from hotctx.compose import build, locks, save, tasks
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError, NewerFormatError
 from hotctx.core.events import Event
@@ -24,7 +24,7 @@ from hotctx.core.state.project import Project
 from hotctx.core.util import fastjson, fsutil, log
 from hotctx.core.util.lockfile import BusyError
 from hotctx.core.util.text import is_unspaced
-from hotctx.extract import Replay
+from hotctx.extract import Replay, subjects
 from hotctx.history import indexing, page_file
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -205,18 +205,20 @@ def _journal(scrub: Scrub, journal: Journal) -> None:
 
 def _rebuild(journal: Journal, before: Snapshot) -> None:
     """So that, say, an earlier request takes the place of a forgotten task."""
-    snapshot = session.rebuild(journal, Replay(Checkpoint.load(journal).events), before["origin"]["worktree"])
+    snapshot = session.of_stretch(journal, subjects.last(Checkpoint.load(journal).events), before["origin"]["worktree"])
     is_forgotten = Forgotten(journal.project).covers
     if snapshot:
         save.save(journal.project, snapshot)
+        tasks.keep(journal.project, snapshot)
     elif all(is_forgotten(text) for kind, text in items_of(before["work"]) if kind != "task"):
+        tasks.drop(journal.project, (e["id"] for e in tasks.of_session(journal) if e["id"] == before.get("task")))
         save.discard(journal.project, journal.key)
 
 
 def _snapshots(scrub: Scrub) -> None:
     """For those that no journal can make again: pruned sessions', and ones from before a change of branch."""
     slots = store.slot_paths(scrub.project)
-    for path in filter(scrub.sieve.passes, (*slots, *store.own_paths(scrub.project))):
+    for path in filter(scrub.sieve.passes, (*slots, *store.own_paths(scrub.project), *tasks.paths(scrub.project))):
         try:
             snapshot = store.read(path)
         except NewerFormatError as error:
@@ -226,8 +228,7 @@ def _snapshots(scrub: Scrub) -> None:
             continue
         scrub.spare(snapshot["work"])
         if (work := scrub.scrub_work(snapshot["work"])) != snapshot["work"]:
-            cost = snapshot["hot_cache"]["session_cost"]
-            scrubbed = build.from_work(work, snapshot["origin"], scrub.project.name, cost)
+            scrubbed = build.with_work(snapshot, work, scrub.project.name)
             (save.write_slot if path in slots else fsutil.write_json)(path, scrubbed)
 
 
@@ -236,6 +237,12 @@ def _recent_tasks(scrub: Scrub) -> None:
         entries = store.recent(scrub.project)
         if (kept := [entry for entry in entries if not scrub.covers(entry["task"])]) != entries:
             save.write_recent(scrub.project, kept)
+
+
+def _task_lists(scrub: Scrub) -> None:
+    """They hold stems of words, which no sieve knows."""
+    if (scrub.found or scrub.sieve.is_blind) and tasks.listed(scrub.project):
+        tasks.relist(scrub.project)
 
 
 def _leftovers(scrub: Scrub) -> None:
@@ -258,7 +265,7 @@ def _page(scrub: Scrub) -> None:
     page_file.discard()
 
 
-STEPS = (_journals, _snapshots, _recent_tasks, _leftovers, _history, _page)
+STEPS = (_journals, _snapshots, _recent_tasks, _task_lists, _leftovers, _history, _page)
 
 
 def _log(report: Report) -> None:

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from hotctx.compose import build, save
+from hotctx.compose import build, save, tasks
 from hotctx.core.events import Event
 from hotctx.core.language.statements import normal
 from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
-from hotctx.core.snapshot import choose, store
+from hotctx.core.snapshot import choose, open_tasks, store
 from hotctx.core.state import unindexed
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
-from hotctx.extract import Replay, metadata, sdd
-from hotctx.persist import session_facts, shell_edits, transcript_tail, worktrees
+from hotctx.extract import Replay, ledger, metadata, sdd, subjects
+from hotctx.extract.subjects import Stretch
+from hotctx.persist import session_facts, shell_edits, task_changes, transcript_tail, worktrees
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.persist.project_files import ProjectFiles
 
@@ -32,11 +33,21 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     transcript_tail.collect(checkpoint)
     if worktree == journal.project.checkout.key:
         shell_edits.collect(checkpoint)
+    for left in task_changes.left_behind(checkpoint, before):
+        if earlier := of_stretch(journal, left):
+            save.offer(project, earlier)
+            tasks.keep(project, earlier)
+            session_facts.from_session(journal, left.replay, before)
+        else:
+            task_changes.keep_handed(project, left)
     checkpoint.save()
-    replay = Replay(checkpoint.events)
-    snapshot = rebuild(journal, replay, worktree)
-    if snapshot:
+    stretch = subjects.last(checkpoint.events)
+    snapshot, replay = of_stretch(journal, stretch, worktree), stretch.replay
+    if not snapshot:
+        task_changes.keep_handed(project, stretch)
+    else:
         save.save(project, snapshot, as_current=as_current)
+        tasks.keep(project, snapshot, at_any_rate=as_current)
         for other in worktrees.for_other_branches(project, snapshot, replay.events):
             save.offer(project, other)
     unindexed.mark(project.id, journal.key)
@@ -49,9 +60,23 @@ def _missed_at_start(journal: Journal, events: Sequence[Event]) -> list[Event]:
     if any(event["kind"] in ("start", "inherit") for event in events) or not any("delivery" in e for e in events):
         return []
     snapshot, began = choose.current(journal.project), events[0]["at"]
-    if not snapshot or snapshot["origin"]["at"] > began or (session := snapshot["origin"]["session"]) == journal.key:
+    if not snapshot or snapshot["origin"]["at"] > began or snapshot["origin"]["session"] == journal.key:
         return []
-    return [{"kind": "inherit", "at": began - 0.001, "work": snapshot["work"], "session": session}]
+    return [{**open_tasks.inheritance(snapshot), "at": began - 0.001}]
+
+
+def of_stretch(journal: Journal, stretch: Stretch, worktree: str = "") -> Snapshot | None:
+    """The state in which a stretch of the session leaves its task."""
+    project = journal.project
+    snapshot = rebuild(journal, stretch.replay, worktree or worktrees.last_in(stretch.events, project.checkout.key))
+    if snapshot is None:
+        return None
+    snapshot["task"] = task_changes.id_of(stretch, journal)
+    return build.with_work(snapshot, subjects.paused(snapshot["work"]), project.name) if stretch.is_parked else snapshot
+
+
+def closed(snapshot: Snapshot, project: Project) -> Snapshot:
+    return build.with_work(snapshot, ledger.closed(snapshot["work"]), project.name)
 
 
 def rebuild(journal: Journal, replay: Replay, worktree: str) -> Snapshot | None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from hotctx.compose import save
+from hotctx.compose import save, tasks
 from hotctx.core import capture
 from hotctx.core.events import Event
 from hotctx.core.snapshot import store
@@ -11,7 +11,7 @@ from hotctx.persist import undone_facts
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.transcripts.base import Sent
 
-_OF_THE_SESSION = ("session", "start", "inherit", "usage", "set", "compact", "end")  # No turn's doing.
+_OF_THE_SESSION = ("session", "start", "inherit", "usage", "set", "closed", "compact", "end")  # No turn's doing.
 _WORK = ("reply", "file", "shell")
 _SLOWEST_HOOK_SECONDS = 120  # The client notes a block only when the blocking hook has answered.
 _LAG_SECONDS = 2
@@ -41,6 +41,7 @@ def take_out(checkpoint: Checkpoint, sent: Sequence[Sent]) -> None:
     checkpoint.advance()
     own = store.own(journal.project, journal.key)
     if own and own["origin"]["session"] == journal.key:  # Nothing may be left to save in its place.
+        tasks.drop(journal.project, (e["id"] for e in tasks.of_session(journal) if e["at"] >= undone[0]["at"]))
         save.discard(journal.project, journal.key, since=undone[0]["at"])
 
 
@@ -58,6 +59,11 @@ def _undone(events: list[Event], sent: Sequence[Sent], root: str) -> list[Event]
         if (event["at"] in blocked and event["kind"] in ("prompt", "marker"))
         or (any(start <= event["at"] < end for start, end in spans) and not _outlasts_turn(event, root))
     ]
+    turn = 0.0
+    for event in events if blocked else ():
+        turn = event["at"] if event["kind"] == "prompt" else turn
+        if event["kind"] == "task" and turn in blocked:
+            found.append(event)
     # A model's note may have been written from them.
     later = [event for event in events if found and event["kind"] == "distilled" and event["at"] > found[0]["at"]]
     return found + later

@@ -40,14 +40,16 @@ def for_other_branches(project: Project, snapshot: Snapshot, events: Sequence[Ev
     asked = max((event["at"] for event in events if event["kind"] == "prompt" and event["text"]), default=0)
     edits = [event for event in events if "holder" in event and event["action"] != "reviewed"]
     keys = {event["holder"] for event in edits if event["at"] >= asked} - {origin["worktree"]}
-    snapshots, is_forgotten = [], Forgotten(project).covers
+    snapshots: list[Snapshot] = []
+    is_forgotten = Forgotten(project).covers
     for key, checkout in project.checkout.worktrees().items() if keys else ():
         files = [file for file in working_files(events, [], is_forgotten) if holders.get(file["path"]) == key]
         if key in keys and files:
             branch, head = checkout.position()
             there: Origin = {**origin, "worktree": key, "branch": branch, "head": head}
             theirs: Work = {**snapshot["work"], "working_files": files}
-            snapshots.append(build.from_work(theirs, there, project.name, snapshot["hot_cache"]["session_cost"]))
+            moved = build.from_work(theirs, there, project.name, snapshot["hot_cache"]["session_cost"])
+            snapshots.append({**moved, "task": snapshot["task"]})
     return snapshots
 
 

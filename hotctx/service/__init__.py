@@ -8,7 +8,7 @@ from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Field
 from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, render, repair
+from hotctx.core.snapshot import choose, open_tasks, render, repair
 from hotctx.core.state import config, pending
 from hotctx.core.state.project import Project
 
@@ -49,6 +49,7 @@ def resume(project: Project) -> Resume:
     snapshot = current(project)
     if snapshot is None:
         return Resume(None, render.INVITATION if settings["markers"] else "")
+    snapshot = open_tasks.beside(snapshot, project, time.time())
     changes = render.changes_since(snapshot, project.checkout)
     context = render.for_model(snapshot, changes, time.time(), invite=settings["markers"])
     return Resume(snapshot, context, render.for_model(snapshot, changes, time.time(), invite=False))

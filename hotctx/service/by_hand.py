@@ -4,11 +4,12 @@ import os
 import time
 
 from hotctx import persist
+from hotctx.compose import tasks
 from hotctx.compose.locks import locked
 from hotctx.core import capture
 from hotctx.core.events import Event, Field
 from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, store
+from hotctx.core.snapshot import choose, open_tasks, store
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
@@ -21,11 +22,13 @@ def set_field(project: Project, field: Field, text: str) -> None:
     with locked(project):
         persist.save_pending(project)
         current = choose.current(project)
+        if field == "task" and current and tasks.is_closed(current["work"]):
+            current = None  # The next one begins.
         key = current["origin"]["session"] if current and not _has_moved_on(project, current) else os.urandom(8).hex()
         journal = Journal(project, key)
         events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
         if current and not os.path.exists(journal.path):  # Moved on, pruned, or begun on another machine.
-            events.insert(0, {"kind": "inherit", "work": current["work"], "session": journal.key})
+            events.insert(0, {**open_tasks.inheritance(current), "session": journal.key})
         if field != "unblock":
             Forgotten(project).lift(text)
         journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
@@ -49,6 +52,6 @@ def _tell_heirs(project: Project, snapshot: Snapshot) -> None:
         if own and own["origin"]["session"] == journal.key:
             continue
         if any(event["kind"] == "inherit" and event["session"] == key for event in journal.last_events()):
-            journal.append([{"kind": "inherit", "work": snapshot["work"], "session": key}])
+            journal.append([open_tasks.inheritance(snapshot)])
             if own:
                 store.keep_as_own(journal, snapshot)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from hotctx import service
 from hotctx.catalog import removal
-from hotctx.compose import locks
+from hotctx.compose import locks, tasks
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts.fact import key
@@ -64,10 +64,10 @@ def forget(project: Project, wanted: str, *, every: bool, track: scrubbing.Track
 
 
 def clear(project: Project) -> None:
-    """Delete a project's journals, snapshots and facts. What was forgotten stays so."""
+    """Delete a project's journals, snapshots, tasks and facts. What was forgotten stays so."""
     with locks.locked(project):
         for name in fsutil.list_folder(project.path()):
-            if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.NOTES, layout.PENDING):
+            if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.NOTES, layout.TASKS, layout.PENDING):
                 shutil.rmtree(project.path(name))
             elif name != layout.FORGOTTEN and not name.endswith(layout.LOCK):
                 fsutil.remove(project.path(name))
@@ -141,6 +141,8 @@ def _as_item(fact: Fact) -> Item:
 
 
 def _snapshot_items(project: Project) -> list[Item]:
-    snapshots = filter(None, map(store.read, (*store.slot_paths(project), *store.own_paths(project))))
+    snapshots = filter(
+        None, map(store.read, (*store.slot_paths(project), *store.own_paths(project), *tasks.paths(project)))
+    )
     items = {text: kind for snapshot in snapshots for kind, text in scrubbing.items_of(snapshot["work"])}
     return [Item(item_id(text), kind, text, project.id) for text, kind in items.items()]

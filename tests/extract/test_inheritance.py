@@ -88,13 +88,14 @@ def test_what_is_forgotten_is_not_inherited():
     assert stated(result) == {**expected, "active_task": {**expected["active_task"], "sdd_change": "add-auth"}}
 
 
-def test_a_question_that_needs_no_look_at_the_project_leaves_open_work_alone():
+def test_a_question_leaves_open_work_alone():
     chat = (user("What is the difference between a mutex and a semaphore?"), agent("One has an owner."))
     assert work(INHERIT, *chat) is None
     assert stated(work(INHERIT, *chat, user("continue"), edit("src/auth.ts"), agent(""))) == HANDED
     assert work(INHERIT, chat[0], edit("lock.py", "reviewed"), chat[1]) is None
-    study = (edit(f"lock{number}.py", "reviewed") for number in range(5))
-    assert "mutex" in work(INHERIT, chat[0], *study, chat[1])["active_task"]["description"]
+    study = [edit(f"lock{number}.py", "reviewed") for number in range(5)]
+    assert work(INHERIT, chat[0], *study, chat[1]) is None
+    assert "mutex" in work(chat[0], *study, chat[1])["active_task"]["description"]
 
 
 @pytest.mark.parametrize("asked", [(INHERIT,), (user("Implement auth middleware"), agent(f"Blocker: {BLOCKER}"))])

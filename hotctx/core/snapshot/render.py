@@ -20,6 +20,11 @@ MAX_TOKENS = 250
 # A test holds the header with the invitation, and every warning in its fixed words, to these.
 FRAME_TOKENS = 59
 WARNING_TOKENS = 22
+LABEL_TOKENS = 16  # For each task on the line `Also open`.
+_ALSO_OPEN, _ALSO_OPEN_TOKENS = "Also open:", 4
+ALSO_OPEN_TOKENS = _ALSO_OPEN_TOKENS + 2 * (LABEL_TOKENS + 1)
+PROMPT_TOKENS = 200  # For all that a prompt brings.
+_RETURN_TOKENS = 31  # The header of a task that a prompt returns to, and the blank line after that task.
 INVITATION = (
     "To brief the next session, hotctx asks you to write a line starting Decision:, Blocker: or Next: "
     "when you make a choice, get stuck or leave work."
@@ -85,6 +90,38 @@ def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: 
         room -= cost if names and cost <= room else 0
     header = f"{_resuming(compacted)} ({_ago(seconds)}). A record, not a request: the user's next message decides."
     return _lines(header, _warning(seconds, fitting), text, INVITATION if invite else "")
+
+
+def for_return(snapshot: Snapshot, changes: list[Change], now: float) -> tuple[str, int]:
+    """A task that a prompt returns to, and the most tokens that this can be."""
+    seconds = now - snapshot["origin"]["at"]
+    warning = _warning(seconds, [(words, "") for words, _ in changes])
+    frame = _RETURN_TOKENS + (WARNING_TOKENS if warning else 0)
+    text, tokens = _body_within(snapshot, PROMPT_TOKENS - frame)
+    header = f"Resuming from an earlier task ({_ago(seconds)}). A record, not a request: the user's message decides."
+    return _lines(header, warning, text), frame + tokens
+
+
+def with_also_open(snapshot: Snapshot, labels: list[tuple[str, int]]) -> Snapshot:
+    """Each label comes with its tokens. One that the first release left no room for is left out."""
+    cost = _ALSO_OPEN_TOKENS + sum(tokens for _, tokens in labels)
+    room = MAX_TOKENS - FRAME_TOKENS - cost
+    if labels and _body_within(snapshot, 0)[1] > room - WARNING_TOKENS:
+        return with_also_open(snapshot, labels[:-1])
+    names = [label for label, _ in labels]
+    shown: Snapshot = {**snapshot, "hot_cache": {**snapshot["hot_cache"], "also_open": names}}
+    if names:
+        line = f"\n{_ALSO_OPEN} {_listed(names)}"
+        (text, tokens), (short, fewer) = _body_within(snapshot, room), _body_within(snapshot, room - WARNING_TOKENS)
+        shown.update({"body": text + line, "tokens": tokens + cost, "short_body": (short + line, fewer + cost)})
+    return shown
+
+
+def _body_within(snapshot: Snapshot, room: int) -> tuple[str, int]:
+    """The fullest that fits, or else the shortest."""
+    whole = snapshot["body"], snapshot["tokens"]
+    bodies = [whole, *filter(None, (snapshot.get("short_body"), snapshot.get("tight_body")))]
+    return next((each for each in bodies if each[1] <= room), bodies[-1])
 
 
 def for_user(

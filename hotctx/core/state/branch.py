@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.model import Origin
+    from hotctx.core.model import Place
     from hotctx.core.state.checkout import Checkout
 
 _RENAMED = b"\tBranch: renamed refs/heads/"
@@ -24,7 +24,7 @@ class Branch:
         """The present one, and the former ones."""
         return [self.name, *self._log.renames]
 
-    def has(self, origin: Origin) -> bool:
+    def has(self, origin: Place) -> bool:
         """Whether that work was done on this branch, under whatever name and in whichever worktree."""
         name, at, renames = origin["branch"], origin["at"], self._log.renames
         if name in renames and at <= renames[name]:

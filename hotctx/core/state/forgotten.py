@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 
 VERSION = 1
+TASK = "(forgotten)"  # Stands for a forgotten task's name.
 _QUOTATIONS = ("last_prompt", "left_off")
 _TEXT_FIELDS = ("text", "question", "topic", "path", "name")
 _PROSE = ("prompt", "reply", "remark", "plan", "summary", "feedback")
@@ -127,7 +128,7 @@ def _without_items(work: Any, is_gone: Callable[[str], bool], is_quoted: Callabl
         **({"status_is_sure": False} if was_unblocked else {}),
         "active_task": {
             **task,
-            "description": "(forgotten)" if is_gone(task["description"]) else task["description"],
+            "description": TASK if is_gone(task["description"]) else task["description"],
             "status": "in-progress" if was_unblocked else task["status"],
         },
         "working_files": [file for file in work["working_files"] if not is_gone(file["path"])],

@@ -1,0 +1,64 @@
+"""Reading a project's tasks. Each is stored as the snapshot with which it was last left."""
+
+from __future__ import annotations
+
+from hotctx.core import layout
+from hotctx.core.snapshot import render, store
+from hotctx.core.state import cues
+from hotctx.core.state.branch import Branch
+from hotctx.core.util import fsutil
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.events import Event
+    from hotctx.core.model import Labelled, Snapshot
+    from hotctx.core.state.journal import Journal
+    from hotctx.core.state.project import Project
+
+MAX_SHOWN = 2
+_ID_BYTES = 4
+
+
+def path(project: Project, task: str) -> str:
+    return project.path(layout.TASKS, task + layout.TASK)
+
+
+def read(project: Project, task: str) -> Snapshot | None:
+    return store.read(path(project, task))
+
+
+def new_id(*seeds: object) -> str:
+    return fsutil.digest("\0".join(map(str, seeds)), _ID_BYTES)
+
+
+def id_of(snapshot: Snapshot) -> str:
+    """A snapshot of the first release, or from another machine, has none, and is known by its branch and name."""
+    return snapshot.get("task") or new_id(snapshot["origin"]["branch"], snapshot["work"]["active_task"]["description"])
+
+
+def inheritance(snapshot: Snapshot) -> Event:
+    """The event that hands it to another session."""
+    session = snapshot["origin"]["session"]
+    return {"kind": "inherit", "work": snapshot["work"], "session": session, "task": id_of(snapshot)}
+
+
+def of_session(journal: Journal) -> str:
+    """The id of the task that a session is on."""
+    if task := cues.last_named(journal):
+        return task
+    own = store.own(journal.project, journal.key)
+    return id_of(own) if own else new_id(journal.key)
+
+
+def beside(snapshot: Snapshot, project: Project, now: float) -> Snapshot:
+    """The snapshot, with the other open tasks of this branch. It is cut to leave them room."""
+    listed: list[Labelled] = cues.read(project, layout.OPEN_TASKS)
+    task, is_attended = id_of(snapshot), snapshot["origin"]["attended"]
+    others = [
+        each
+        for each in listed
+        if each["id"] != task and now - each["at"] < cues.FRESH_SECONDS and (each["attended"] or not is_attended)
+    ]
+    branch = Branch(project.checkout) if others else None
+    shown = [each for each in others if branch and cues.is_here(each, project, branch)][:MAX_SHOWN]
+    return render.with_also_open(snapshot, [(each["label"], each["tokens"]) for each in shown])

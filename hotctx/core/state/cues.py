@@ -1,0 +1,78 @@
+"""The tasks that a prompt can return to, as persist has listed them for the prompt's hook."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.core import layout
+from hotctx.core.util import fsutil
+from hotctx.core.util.text import DAY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hotctx.core.model import Cued, Place
+    from hotctx.core.state.branch import Branch
+    from hotctx.core.state.journal import Journal
+    from hotctx.core.state.project import Project
+
+VERSION = 1
+FRESH_SECONDS = 14 * DAY
+_TAIL_BYTES = 1 << 16
+_ID = b'"task":"'
+
+
+def read(project: Project, name: str) -> list:  # type: ignore[type-arg]
+    """One of the lists that persist makes of the tasks. A damaged one counts as empty until it is made again."""
+    try:
+        stored = fsutil.read_json(project.path(name), VERSION)
+    except fsutil.DamagedFileError:
+        return []
+    return stored.get("tasks", []) if stored else []
+
+
+def is_here(place: Place, project: Project, branch: Branch) -> bool:
+    return branch.has(place) and bool(branch.name or place["worktree"] == project.checkout.key)
+
+
+def fits(project: Project, prompt: str, at: float, *, is_attended: bool) -> dict[str, int]:
+    """How well the prompt fits each task of this branch that it may mean, by id."""
+    listed: list[Cued] = read(project, layout.TASK_CUES)
+    if not listed:
+        return {}
+    from hotctx.core.language import returns
+
+    wish = returns.Wish(prompt)
+    found = [
+        (task, fit)
+        for task in (listed if wish else ())
+        if (fit := wish.fit(task["cues"], task["state"]))
+        and task["at"] <= at
+        and (wish.is_explicit or (at - task["at"] < FRESH_SECONDS and task["attended"] == is_attended))
+    ]
+    if not found:
+        return {}
+    from hotctx.core.state.branch import Branch
+
+    branch = Branch(project.checkout)
+    # A request on a finished subject is new work, and its task only a rival to the others.
+    return {
+        task["id"]: fit if wish.is_explicit or task["state"] != returns.FINISHED else -fit
+        for task, fit in found
+        if is_here(task, project, branch)
+    }
+
+
+def returned_to(fits: dict[str, int], current: str) -> str | None:
+    """The task that the prompt takes the session to, if that is clear and another than its `current` one."""
+    from hotctx.core.language import returns
+
+    best = returns.likeliest({task: abs(fit) if task == current else max(fit, 0) for task, fit in fits.items()})
+    return None if best == current else best
+
+
+def last_named(journal: Journal) -> str | None:
+    """The id of the task that the end of a journal names, without decoding its lines."""
+    with open(journal.path, "rb", buffering=0) as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+        _, found, rest = file.read().rpartition(_ID)
+    return rest.partition(b'"')[0].decode() if found else None

@@ -1,0 +1,51 @@
+"""What a prompt's wording says of how it stands to the work in hand."""
+
+from hotctx.extract import prompts
+from hotctx.extract.sentences import capitalised, pattern
+from hotctx.extract.vocabulary import terms
+
+_OPENING = 300
+_PARKING = (
+    r"\b(?:park|pause|shelve|hold off on) (?:it|this|that)\b|\b(?:put|set) (?:\S{1,20} ){1,4}(?:aside|on hold)\b"
+    r"|\b(?:'ll|will|can) (?:come|get) back to (?:it|this|that)\b"
+)
+_PARKS = pattern(_PARKING)
+_CHANGING = pattern(
+    rf"(?:{_PARKING})(?: for (?:now|a \w{{3,6}})| later)?(?:[,.;:]| [-–—]| and) ",
+    r"^(?:\w{1,8},? ){0,2}(?:unrelated|separately|meanwhile|in the meantime|before (?:I forget|we (?:go on|continue))"
+    r"|(?:side|different|another|separate|new) (?:task|topic|job)|detour|something else) ?[:,.–—-] ",
+)
+_BUILDING = pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")
+_ADJUSTING = pattern(
+    r"(?:just|only) |(?:make|set|change|raise|lower|increase|reduce|cap) .{0,40}\d|(?:rename|call) (?:it|that|this)\b"
+)
+_DECLARING = pattern(
+    r"(?:I|we|it|th(?:e|is|at|ere)|my|our|fyi|note)\b.{0,60}?"
+    r"(?:\b(?:is|are|was|were|am|seems?|looks?|feels?|ha[sd]|have|think|like|love|hate|will)\b|'(?:s|m|ll|re|ve)\b)"
+)
+
+
+def after_change(text: str) -> str:
+    """The request in a prompt that first says that the subject changes. Empty for any other."""
+    found = _CHANGING.search(text[:_OPENING])
+    rest = text[found.end() :].strip() if found else ""
+    return capitalised(rest) if len(terms(rest[:_OPENING])) > 1 else ""
+
+
+def parks(text: str) -> bool:
+    """Whether it puts the work so far aside, to come back to."""
+    return bool(_PARKS.search(text[:_OPENING]))
+
+
+def builds(text: str) -> bool:
+    """Whether it is worded as a piece of work of its own."""
+    return bool(_BUILDING.match(prompts.direct(text[:_OPENING])))
+
+
+def adjusts(text: str) -> bool:
+    """Whether it is worded as a small change, like "just return the 429" or "make the cap 120s"."""
+    return bool(_ADJUSTING.match(prompts.direct(text[:_OPENING])))
+
+
+def declares(text: str) -> bool:
+    return bool(_DECLARING.match(prompts.bare(text[:_OPENING]))) and not prompts.asks(text)

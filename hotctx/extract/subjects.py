@@ -1,0 +1,97 @@
+"""A session as stretches, each of which is work on one task. A `task` event begins one, from the start of its turn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from hotctx.core.events import Event
+from hotctx.core.model import Work
+from hotctx.extract import Replay, shifts, task
+from hotctx.extract.turns import Turn
+
+
+@dataclass
+class Stretch:
+    events: list[Event]  # As of a session that did nothing else, and inherited the task that it returned to.
+    is_parked: bool = False  # The prompt that ended it said to put it aside.
+
+    @property
+    def task(self) -> str | None:
+        """The id. None for the first task of a session that was handed none."""
+        return next((event["task"] for event in reversed(self.events) if "task" in event), None)
+
+    @property
+    def handed(self) -> Event | None:
+        return next((event for event in reversed(self.events) if event["kind"] == "inherit"), None)
+
+    @cached_property
+    def replay(self) -> Replay:
+        return Replay(self.events)
+
+    @property
+    def turns(self) -> list[Turn]:
+        return self.replay.turns
+
+    def later_turns(self) -> Iterator[tuple[Turn, bool]]:
+        """Those at which another task could begin, each with whether a new one plainly does."""
+        history = self.turns
+        began_here = any(event["kind"] == "task" for event in self.events)
+        is_resumed = bool(self.handed and self.handed.get("source") == "")
+        has_work = bool(self.handed) or any(event["kind"] == "set" for event in history[0].events)
+        for index, turn in enumerate(history[1:], 1):
+            if index > 1 or is_resumed or not began_here:
+                yield turn, turn.opens and has_work and (turn.interrupts or task.stands_apart(history, index))
+            has_work = has_work or turn.is_request or turn.acts
+
+    def before(self, turn: Turn) -> "Stretch":
+        return Stretch(self.events[: self.place_of(turn)], shifts.parks(turn.asked["text"] if turn.asked else ""))
+
+    def place_of(self, turn: Turn) -> int:
+        return next(index for index, event in enumerate(self.events) if event is turn.asked)
+
+
+def stretches(events: Sequence[Event]) -> list[Stretch]:
+    header = [event for event in events if event["kind"] == "session"][:1]
+    starts: dict[int, Event | None] = {0: None}
+    turn = 0
+    for index, event in enumerate(events):
+        if event["kind"] == "prompt" and event.get("text"):
+            turn = index
+        elif event["kind"] == "task":
+            starts[turn] = event
+    found = []
+    for (start, mark), end in zip(starts.items(), [*list(starts)[1:], len(events)], strict=True):
+        own = [event for event in events[start:end] if event["kind"] != "task"]
+        if mark:
+            own = [*header, *_opening(mark, events[start]["at"]), *(each for each in own if each not in header)]
+        found.append(Stretch(own, end < len(events) and shifts.parks(events[end].get("text", ""))))
+    return [_without_foreign_closings(each) for each in found]
+
+
+def last(events: Sequence[Event]) -> Stretch:
+    return stretches(events)[-1]
+
+
+def last_found(events: Sequence[Event]) -> Stretch:
+    """Of a session whose journal doesn't tell where its tasks begin, such as a transcript."""
+    stretch = last(events)
+    while turn := next((turn for turn, is_new in stretch.later_turns() if is_new), None):
+        after = stretch.place_of(turn) + 1
+        stretch = last([*stretch.events[:after], {"kind": "task", "at": turn.at, "task": ""}, *stretch.events[after:]])
+    return stretch
+
+
+def paused(work: Work) -> Work:
+    if work["active_task"]["status"] == "blocked":
+        return work
+    return {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
+
+
+def _opening(mark: Event, at: float) -> list[Event]:
+    return [{**mark, "at": at}, {**mark, "kind": "inherit", "at": at}] if "work" in mark else [{**mark, "at": at}]
+
+
+def _without_foreign_closings(stretch: Stretch) -> Stretch:
+    """A task can be closed after its session has gone on to another."""
+    own = [event for event in stretch.events if event["kind"] != "closed" or stretch.task in (None, event["id"])]
+    return Stretch(own, stretch.is_parked)

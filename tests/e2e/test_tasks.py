@@ -1,0 +1,134 @@
+"""Days with interruptions, through the installed hooks."""
+
+import shutil
+
+from hotctx import tokens
+from tests.support.clock import DAY, shifted
+
+FEATURE = "Add retry with exponential backoff to the webhook sender"
+DECISION, BLOCKER, NEXT = "Keep the attempts in memory", "Staging has no signing key", "Write the migration guide"
+LEFT = f"Half of it works.\nDecision: {DECISION}\nBlocker: {BLOCKER}\nNext: {NEXT}"
+SIDE, QUESTION = "Bump the year in LICENSE", "what does the README say about install?"
+OTHER = "Export invoices as CSV"
+
+
+def begun(user, **options):
+    session = user.session(**options)
+    session.start()
+    return session
+
+
+def interrupted(user):
+    return begun(user).turn(FEATURE, "sender.py", reply=LEFT).turn(SIDE, "LICENSE", reply="Bumped the year.")
+
+
+def shown(user, **options):
+    return user.json("show", **options)["hot_cache"]
+
+
+def names(user, *arguments, **options):
+    return [task["description"] for task in user.json("tasks", *arguments, **options)]
+
+
+def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
+    interrupted(user).turn(QUESTION, reply="Use pip.").end()
+    later = user.session()
+    start = later.start()
+    assert f"Task: {SIDE}" in start.context
+    assert f"Also open: {FEATURE}" in start.context
+    assert f"Also open: {FEATURE}" in start.notice
+    assert DECISION not in start.context.partition("\n\n")[0]
+    assert (shown(user)["also_open"], names(user)) == ([FEATURE], [SIDE, FEATURE])
+    assert "Also open" not in user.resume(env=shifted(15 * DAY)).context
+
+    back = later.prompt("back to the retry work")
+    assert all(text in back.context for text in (FEATURE, DECISION, BLOCKER, NEXT))
+    assert FEATURE in back.notice
+    assert tokens.count(back.context) <= 200
+    later.stop("Where shall I begin?")
+    assert FEATURE not in later.prompt("add jitter to the retry delay").context
+    later.write("sender.py")
+    later.stop("Added.")
+    now = shown(user)
+    assert (now["active_task"]["description"], now["blockers"], now["next"]) == (FEATURE, [BLOCKER], NEXT)
+    assert (now["also_open"], names(user)) == ([], [FEATURE, SIDE])
+    assert [file["path"] for file in now["working_files"]] == ["sender.py"]
+    assert not user.errors()
+
+
+def test_resume_and_done_reach_a_running_session(user):
+    running = interrupted(user).turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas")
+    assert "2 tasks match" in user.run("resume", "ex", status=1).stderr
+    assert BLOCKER in user.run("resume", "retry").stdout
+    user.run("decide", "Give up after a day")
+    now = shown(user)
+    assert (now["recent_decisions"], now["also_open"]) == ([DECISION, "Give up after a day"], [OTHER])
+    assert "Give up after a day" in running.prompt("go on").context
+    running.stop("Looking.")
+    assert shown(user)["active_task"]["description"] == FEATURE
+
+    user.run("done", "csv")
+    now = shown(user)
+    assert (now["active_task"]["description"], now["also_open"]) == (FEATURE, [])
+    user.run("done")
+    running.turn(QUESTION, reply="Use pip.").end()
+    listed = user.json("tasks")
+    assert {task["status"] for task in listed} == {"done"}
+    assert len(listed) == 3
+    assert list(listed[0]) == ["id", "description", "status", "project", "branch", "updated"]
+    assert shown(user)["blockers"] == []
+
+    (project,) = user.state.glob("projects/*")
+    shutil.rmtree(project / "tasks")
+    assert user.json("tasks") == listed
+    assert not user.errors()
+
+
+def test_a_kill_a_clear_and_a_compaction_lose_no_task(user):
+    killed = begun(user)
+    killed.prompt(FEATURE)
+    killed.write("sender.py")
+    killed.prompt(f"Next: {NEXT}")
+    killed.stop("Noted.")
+    killed.prompt(SIDE)
+    killed.write("LICENSE")
+    second = user.session()
+    assert f"Also open: {FEATURE}" in second.start().context
+    second.turn("Fix the typo in the contributing guide", "CONTRIBUTING.md", reply="Fixed.").end("clear")
+    third = user.session()
+    assert f"Also open: {FEATURE}" in third.start("clear").context
+    third.turn("let's continue with the backoff", reply="Ready.")
+    assert f"Task: {FEATURE}" in third.start("compact").context
+    assert not user.errors()
+
+
+def test_tasks_keep_to_their_branch_and_scripts_to_themselves(user):
+    beside = begun(user)
+    interrupted(user)
+    script = begun(user, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
+    script.turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas").end()
+    assert shown(user)["also_open"] == [FEATURE]
+    user.sh("git worktree add -q ../other -b other")
+    there = user.repo.parent / "other"
+    elsewhere = begun(user, cwd=there).turn("Speed up the search index", "index.py")
+    assert shown(user, cwd=there)["also_open"] == []
+    assert BLOCKER not in elsewhere.prompt("back to the retry work").context
+    elsewhere.stop()
+    user.sh("git branch -m trunk")
+    assert BLOCKER in beside.prompt("back to the retry work").context
+    assert FEATURE in names(user, "--all-projects", cwd=user.home)
+
+
+def test_tasks_outlive_their_journals_but_not_forget_or_clear(user):
+    interrupted(user).end()
+    for journal in user.state.glob("projects/*/journals/*"):
+        journal.unlink()
+    user.run("forget", BLOCKER)
+    assert b"signing" not in user.stored()
+    assert b" sign " not in user.stored()
+    assert NEXT in begun(user).prompt("back to the retry work").context
+    user.run("forget", FEATURE)
+    assert b"backof" not in user.stored()
+    user.run("clear", "--yes")
+    assert names(user) == []
+    assert b"migration" not in user.stored()

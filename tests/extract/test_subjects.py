@@ -1,0 +1,77 @@
+"""Which turns belong to the work in hand, and which begin another task."""
+
+import pytest
+
+from hotctx.compose.tasks import is_open
+from hotctx.extract import subjects
+from tests.extract.stories import agent, edit, journal, user
+
+NAME = "Add retry with exponential backoff to the webhook sender"
+DECISION, NEXT = "Keep the attempts in memory", "Write the migration guide"
+FEATURE = (user(NAME), edit("src/sender.py"), agent(f"It retries.\nDecision: {DECISION}\nNext: {NEXT}"))
+READS = [edit(name, "reviewed") for name in ("README.md", "setup.py", "docs/install.md", "Makefile")]
+
+
+def last(*events):
+    return subjects.last_found(journal(*events)).replay.work(lambda text: False)
+
+
+@pytest.fixture(params=["the same session", "a later one"])
+def feature(request):
+    return FEATURE if request.param == "the same session" else ({"kind": "inherit", "work": last(*FEATURE)},)
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        (user("what does the README say about install?"), *READS, agent("It says to use pip. All done.")),
+        (user("what does the README say about install?"),),
+        (user("the office wifi is really slow today"), agent("Sorry to hear that.")),
+        (user("From now on, always use tabs in Makefiles"), agent("Understood.")),
+    ],
+)
+def test_a_question_a_remark_or_a_rule_changes_nothing(feature, turn):
+    assert last(*feature, *turn) in (None, last(*FEATURE))
+
+
+@pytest.mark.parametrize(
+    "prompt", ["just return the 429", "make the cap 120s", "log each failed attempt", "use a monotonic clock"]
+)
+def test_a_small_change_keeps_the_name_and_the_next_step(feature, prompt):
+    work = last(*feature, *[user(prompt), edit("src/sender.py"), agent("All done.")] * 5)
+    assert (work["active_task"]["description"], work["recent_decisions"][-1], work["next"]) == (NAME, DECISION, NEXT)
+    assert is_open(work)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "name"),
+    [
+        ("bump the year in LICENSE", "bump the year in license"),
+        ("just bump the year in LICENSE", "just bump the year in license"),
+        ("Park this for now, and bump the year in LICENSE", "bump the year in license"),
+        ("unrelated: also bump the year in LICENSE", "bump the year in license"),
+    ],
+)
+def test_a_side_task_inherits_nothing(feature, prompt, name):
+    work = last(*feature, user(prompt), edit("LICENSE"), agent("Bumped it."))
+    assert work["active_task"]["description"].lower() == name
+    assert (work["recent_decisions"], work["next"], len(work["working_files"])) == ([], None, 1)
+
+
+def test_a_question_that_leads_to_a_fix_elsewhere_is_a_task(feature):
+    asked = (user("why does the login page crash on submit?"), *READS, agent("The form is null."))
+    work = last(*feature, *asked, user("fix it"), edit("web/login.js"), agent("Fixed."))
+    assert ("login" in work["active_task"]["description"], work["next"]) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("turn", "stays_open"),
+    [
+        ((user("go on"), edit("src/sender.py"), agent("The retry feature is now complete.")), False),
+        ((user("the retry work is merged"), agent("Good.")), False),
+        ((user("go on"), edit("src/sender.py"), agent("The work is done, but the key is still missing.")), True),
+        ((user("is the work done?"), agent("No.")), True),
+    ],
+)
+def test_plain_completion_closes_what_was_open(turn, stays_open):
+    assert is_open(last(*FEATURE, user("go on"), agent("Blocker: The staging key is missing"), *turn)) == stays_open
