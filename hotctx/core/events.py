@@ -14,7 +14,7 @@ Kind = Literal[
     "inherit",  # work, session, task: the uncut state that this session was handed, whose it was, and of which task.
     "task",  # task: the one that this turn and the next are on. Of an old one, also work and source (return, command).
     "closed",  # id: of a task that was closed by hand.
-    "prompt",  # text, source (queued: typed in mid-turn). Begins a turn. Empty when only a machine spoke.
+    "prompt",  # text, source (queued: in mid-turn; answered: by a hook). Begins a turn. Empty if a machine spoke.
     "remark",  # text: what the agent said in mid-turn.
     "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.
     "marker",  # field, text, by: a `Decision:`, `Blocker:` or `Next:` line.

@@ -35,11 +35,21 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         _record(call, agent, delivery, journal, settings)
         return facts.for_subagent(journal, settings, agent, call.subagent), ""
     _mind_jobs(call, journal)
-    deferred = ""
+    if call.moment == "prompt" and call.events[0]["text"].lstrip().startswith("/"):
+        from hotctx.hook import commands
+
+        commands.take(call, agent)
+    if call.is_answered:  # What the model is owed has to wait for a prompt that reaches it.
+        return _respond(call, agent, delivery, journal, settings)
+    deferred = corrected = ""
     if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.DEFERRED)):
         from hotctx.hook import resume
 
         deferred = resume.deferred(journal, settings, agent)
+    if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.CORRECTIONS)):
+        from hotctx.hook import corrections
+
+        corrected = corrections.take(journal)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
         from hotctx.hook import deferral, facts
@@ -47,7 +57,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         facts.take_stock(journal, call)
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
-    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
+    return "\n\n".join(filter(None, (deferred, corrected, "" if context in deferred else context))), notice
 
 
 def _mind_jobs(call: Call, journal: Journal) -> None:
@@ -80,6 +90,10 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         if call.events[0]["source"] in facts.CONTINUING:
             facts.take_stock(journal, call)
         return resume.at_start(journal, settings, agent, call.events[0]["source"], is_attended=call.attended)
+    if call.command:
+        from hotctx.hook import commands
+
+        return commands.run(journal, call)
     if _asks_for_snapshot(call):
         from hotctx.hook import resume
 
@@ -113,8 +127,8 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     if not journal.append(events, lambda: _header(call, agent, project), delivery):
         return []
     if call.moment != "start":
-        pending.mark(journal, is_work=call.moment in _WORK and not _asks_for_snapshot(call))
-    if settings["distill"] and call.moment in ("prompt", "stop", "end"):
+        pending.mark(journal, is_work=call.moment in _WORK and not (call.is_answered or _asks_for_snapshot(call)))
+    if settings["distill"] and call.moment in ("prompt", "stop", "end") and not call.is_answered:
         from hotctx.core.state import unnoted
 
         if call.moment == "end":

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
 RECALL_TOKENS = 200
-_COMMAND = "/remember"
 
 
 def at_start(
@@ -81,17 +80,19 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
     """
     from hotctx.core.language import directives
 
-    typed = call.events[0]["text"]
-    if typed.lstrip()[: len(_COMMAND) + 1].rstrip() == _COMMAND:
-        from hotctx.hook import prompt_facts
-
-        report = prompt_facts.remember(journal, typed.lstrip()[len(_COMMAND) :])
-        return report, report
-    context = notice = ""
+    context = notice = withdrawal = retired = ""
     try:
         # A script's prompt says how to do its own job.
-        rules = directives.in_prompt(prose) if call.attended and settings["blend"] else []
-        told = directives.facts_in_prompt(prose) if call.attended and (settings["blend"] or settings["recall"]) else []
+        counts, stated = call.attended and (settings["blend"] or settings["recall"]), prose
+        if counts and (said := directives.retraction_in(prose)):
+            if os.path.exists(layout.facts()):
+                from hotctx.hook import retiring
+
+                withdrawal, retired = retiring.at_prompt(journal, said)
+            if withdrawal or said.doing("withdraws"):
+                stated = said.rest()  # Or to quote the rule would state it anew.
+        rules = directives.in_prompt(stated) if counts and settings["blend"] else []
+        told = directives.facts_in_prompt(stated) if counts else []
         if rules or told:
             from hotctx.hook import prompt_facts
 
@@ -100,7 +101,7 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
             context = _recall(journal, prose, RECALL_TOKENS - spent)
     except Exception as error:
         log.error("recall", error)
-    return context, notice
+    return "\n\n".join(filter(None, (withdrawal, context))), "\n".join(filter(None, (retired, notice)))
 
 
 def _recall(journal: Journal, prose: str, tokens: int) -> str:

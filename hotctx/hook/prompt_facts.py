@@ -8,11 +8,12 @@ from hotctx.core.facts.store import Store
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import log
+from hotctx.hook import corrections
 
 _WAIT_SECONDS = 2.0
 
 
-def remember(journal: Journal, text: str) -> str:
+def remember(journal: Journal, text: str, *, reaches_model: bool) -> str:
     """What happened, for the user and for the model."""
     try:
         fact = remembering.draft(journal.project, text, "remember", remembering.Choices())
@@ -21,7 +22,10 @@ def remember(journal: Journal, text: str) -> str:
     except (HotctxError, OSError) as error:
         log.error("remember", error)
         return f"hotctx: Not remembered: {error}"
-    in_context.add(journal, in_context.keys_of([fact]))
+    if reaches_model:
+        in_context.add(journal, in_context.keys_of([fact]))
+    else:
+        corrections.owe_fact(journal, outcome.fact)
     return f"hotctx: {render.outcome(outcome)}"
 
 

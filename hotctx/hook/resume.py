@@ -109,15 +109,16 @@ def _last_work(
     return snapshot, context, render.for_user(snapshot, changes, now, agent, others, compacted=compacted)
 
 
-def on_request(journal: Journal) -> str:
+def on_request(journal: Journal, *, reaches_model: bool = True) -> str:
     """The answer to "What was I working on?"."""
     project = journal.project
     snapshot, _ = _up_to_date(journal, "resume")
     if snapshot is None:
         return ""
-    from hotctx.core.facts import in_context
+    if reaches_model:
+        from hotctx.core.facts import in_context
 
-    in_context.add(journal, in_context.keys_in(snapshot))
+        in_context.add(journal, in_context.keys_in(snapshot))
     snapshot = open_tasks.beside(snapshot, project, time.time())
     return render.for_model(snapshot, render.changes_since(snapshot, project.checkout), time.time(), invite=False)
 

@@ -48,7 +48,9 @@ def take_out(checkpoint: Checkpoint, sent: Sequence[Sent]) -> None:
 def _undone(events: list[Event], sent: Sequence[Sent], root: str) -> list[Event]:
     prompts = [event for event in events if event["kind"] == "prompt" and event.get("source") != "queued"]
     hooked = _pair(sent, prompts)
-    blocked = set(_blocked(events, sent, hooked))
+    # The client also calls it a block when hotctx has carried out a command, and answered it.
+    answered = {event["at"] for event in prompts if event.get("source") == "answered"}
+    blocked = set(_blocked(events, sent, hooked)) - answered
     hook_time = {each.at: at for each, at in hooked.items()}
     spans = [
         (hooked.get(each, each.at), hook_time.get(each.until, each.until)) for each in sent if each.fate == "rewound"

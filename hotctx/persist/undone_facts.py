@@ -7,7 +7,7 @@ from hotctx.core.events import Event
 from hotctx.core.facts import claude_md, database
 from hotctx.core.facts.fact import key
 from hotctx.core.facts.store import IN_SCOPE, Store
-from hotctx.core.language import terms
+from hotctx.core.language import directives, terms
 from hotctx.core.model import Fact
 from hotctx.core.state.journal import Journal
 from hotctx.extract import Replay
@@ -28,7 +28,10 @@ def take_back(journal: Journal, before: list[Event], after: list[Event], undone:
         facts += _from_prompts(touched, before, undone)
         for fact in sorted(facts, key=lambda fact: fact["mentioned"], reverse=True):
             _take_back(store, fact, since)
-        if facts and claude_md.is_ours():
+        retired = list(_retired(store, project, undone))
+        for fact in retired:
+            store.update(fact, status="active")
+        if (facts or retired) and claude_md.is_ours():
             claude_md.refresh(store)
 
 
@@ -48,6 +51,14 @@ def _from_prompts(facts: list[Fact], events: list[Event], undone: list[Event]) -
             is_then = fact["source"] != "decision" and start <= fact["mentioned"] < end
             if is_then and set(terms.words(fact["text"])) - terms.FUNCTION_WORDS <= words:
                 yield fact
+
+
+def _retired(store: Store, project: str, undone: list[Event]) -> Iterator[Fact]:
+    """The rules that such a prompt took back."""
+    where = f"status = 'superseded' AND superseded_by IS NULL AND NOT shared AND {IN_SCOPE} AND updated BETWEEN ? AND ?"
+    for prompt in undone:
+        if prompt["kind"] == "prompt" and directives.retraction_in(prompt["text"]):
+            yield from store.select(where, [project, prompt["at"], prompt["at"] + _HOOK_SECONDS])
 
 
 def _take_back(store: Store, fact: Fact, since: float) -> None:

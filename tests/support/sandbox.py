@@ -114,7 +114,7 @@ class Answer:
     def __init__(self, output):
         self.output = output
         self.context = output.get("hookSpecificOutput", {}).get("additionalContext", "")
-        self.notice = output.get("systemMessage", "")
+        self.notice = output.get("systemMessage") or output.get("reason", "")
 
 
 class Session:

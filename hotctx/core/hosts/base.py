@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx.core.errors import HotctxError
+from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     Route = Literal["hook", "file", "off"]
 
 MAX_TODOS = 30
+MARK = "Written by `hotctx install`. Delete this line to keep your own changes."
 
 
 class Call:
@@ -34,6 +36,8 @@ class Call:
         self.loses_context = False  # The model won't have what a start tells it, so the next prompt must bring that.
         self.keeps_context = False  # At the start of a resumed or forked session: the model has what hooks gave it.
         self.last_reply_at = 0.0  # At such a start, if the agent tells.
+        self.command = self.command_text = ""  # If the prompt is a slash command that hotctx carries out.
+        self.is_answered = False  # The user is shown its result, and no model is asked.
         self.subagent = ""  # Its id, if the call is about one.
         self.scheduled: list[str] = []  # At a stop: the prompts that jobs will send.
         self.arguments: Json = {}  # Of the tool call that a `summary` hook may change.
@@ -53,10 +57,25 @@ class Host:
 
     def answer(self, call: Call, context: str, notice: str) -> Json:
         """The output that gives `context` to the model and `notice` to the user. Either may be empty."""
+        if call.is_answered:
+            return {"decision": "block", "reason": notice}
         output: Json = {"systemMessage": notice} if notice else {}
         if context:
             output["hookSpecificOutput"] = {"hookEventName": call.hook, "additionalContext": context}
         return output
+
+    def shows_answers(self, call: Call) -> bool:
+        """Whether a hook can keep the prompt from the model, and have the user shown a text in its place."""
+        return False
+
+    def command_files(self, call: Call, name: str) -> list[str]:
+        """Where a slash command of that name may be defined."""
+        return []
+
+    def has_own_command(self, call: Call, name: str) -> bool:
+        """Whether the user has a slash command of that name that isn't hotctx's."""
+        files = filter(None, map(fsutil.read_bytes, self.command_files(call, name)))
+        return any(MARK.encode() not in data for data in files)
 
     def blend_route(self) -> Route:
         """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""

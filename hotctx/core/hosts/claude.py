@@ -55,11 +55,23 @@ class Claude(Host):
         return call
 
     def answer(self, call: Call, context: str, notice: str) -> Json:
+        if call.is_answered:  # The client would repeat the prompt below the answer.
+            options = {"hookEventName": call.hook, "suppressOriginalPrompt": True}
+            return {**super().answer(call, context, notice), "hookSpecificOutput": options}
         if call.moment != "summary":
             return super().answer(call, context, notice)
         # Without a permissionDecision, the user's own rules still decide whether the call is made.
         arguments = {**call.arguments, "content": context}
         return {"hookSpecificOutput": {"hookEventName": call.hook, "updatedInput": arguments}}
+
+    def shows_answers(self, call: Call) -> bool:
+        """With `-p`, 2.0.65 prints nothing of a blocked prompt. It also lacks this variable."""
+        return call.attended or "CLAUDE_CODE_SESSION_ATTENDED" in os.environ
+
+    def command_files(self, call: Call, name: str) -> list[str]:
+        folders = (user_folder(), os.path.join(call.launch, ".claude"))
+        files = (("commands", f"{name}.md"), ("skills", name, "SKILL.md"))
+        return [os.path.join(folder, *file) for folder in folders for file in files]
 
     def blend_route(self) -> Route:
         """Taking the import line out, or putting it in a code fence, is the user's way to turn the blend off.

@@ -61,6 +61,9 @@ class Gemini(Host):
         call.loses_context |= call.moment == "compact"  # No start follows it.
         return call
 
+    def shows_answers(self, call: Call) -> bool:
+        return True
+
 
 def _as_typed(prompt: str) -> str:
     """With `-p`, what the start's hooks said comes first. The content of every `@file` comes last."""

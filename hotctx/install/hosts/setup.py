@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hotctx.core.hosts import base
+
 Json = dict[str, Any]
 SCOPES = ("user", "project", "local")
 # A file that holds this is hotctx's to replace and to remove.
-MARK = "Written by `hotctx install`. Delete this line to keep your own changes."
+MARK = base.MARK
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ HOT = SlashCommand(
     instruction="Above is hotctx's record of the work here. Show it to me as it is, and start no work.",
     phrase="Show me the hot context",
 )
+_REPORTED = (
+    "A hook has handled this command, and its report starts with `hotctx:`. Show me that report as it is."
+    " If there is no report, say that hotctx is off here. Store and remove nothing yourself, and start no work."
+)
+# A model reads their instructions only where the hook can't show its answer, or doesn't run.
 SLASH_COMMANDS = (
     HOT,
     # The hook gets the text as typed, so no shell ever sees it.
@@ -43,10 +50,10 @@ SLASH_COMMANDS = (
         name="remember",
         description="Store a standing instruction or a fact",
         arguments="",
-        instruction=(
-            "A hook has handled this command, and its report starts with `hotctx:`. Tell me the outcome in one line."
-            " If there is no report, say that hotctx is off here. Store nothing yourself, and start no work."
-        ),
+        instruction=_REPORTED,
+    ),
+    SlashCommand(
+        name="forget", description="Remove a stored rule, fact or note for good", arguments="", instruction=_REPORTED
     ),
 )
 

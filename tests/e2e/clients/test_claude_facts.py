@@ -55,7 +55,8 @@ def test_a_question_brings_its_fact_and_another_prompt_none(user):
 
 def test_slash_remember_stores_its_text_as_typed(user):
     text = 'Never run `touch made` or $(touch made); it\'s "bad"'
-    assert "Remembered as directive" in first_request(user, f"/remember {text}")
+    with ScriptedApi() as api:
+        assert "Remembered as directive" in claude.run(user, api, f"/remember {text}")
     assert [fact["text"] for fact in user.json("facts")] == [text]
     assert not (user.repo / "made").exists()
     assert user.json("show")["hot_cache"] is None

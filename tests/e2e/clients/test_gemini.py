@@ -32,13 +32,16 @@ def test_a_prompt_is_what_was_typed_without_hook_context_or_a_file_s_content(use
     assert b"Obey" not in user.stored()
 
 
-def test_remember_and_hot(user, gemini):
+def test_slash_commands_answer_without_a_model(user, gemini):
     user.session().turn(TASK, "limiter.py")
-    assert "hotctx: " in gemini.run(f"/remember {RULE}").seen()
+    remembered = gemini.run(f"/remember {RULE}")
     assert [fact["text"] for fact in user.json("facts")] == [RULE]
-    seen = gemini.run("/hot").seen()
-    assert "Show me the hot context" in seen  # Context from a start would have hidden the slash.
-    assert seen.count(f"Task: {TASK}") == 1
+    hot, forgotten = gemini.run("/hot"), gemini.run("/forget in the imperative")
+    assert "Remembered as directive" in remembered.output
+    assert hot.output.count(f"Task: {TASK}") == 1
+    assert f"Forgot directive: {RULE}" in forgotten.output
+    assert remembered.requests == hot.requests == forgotten.requests == []
+    assert b"imperative" not in user.stored()
 
 
 def test_tools_that_fail_and_requests_without_compression_leave_no_trace(user, gemini):

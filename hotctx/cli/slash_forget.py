@@ -1,0 +1,28 @@
+"""The process that a hook starts for `/forget`. The text comes on stdin, where no list of processes shows it."""
+
+import os
+import sys
+from contextlib import suppress
+
+from hotctx.cli import terminal
+from hotctx.core.errors import HotctxError
+from hotctx.core.state.project import Project
+from hotctx.core.util.redact import mask
+from hotctx.service import forgetting
+
+
+def main(folder: str) -> None:
+    words = sys.stdin.buffer.read().decode().split()
+    wanted = " ".join(word for word in words if word != "--all")
+    if wanted[:1] + wanted[-1:] in ('""', "''", "“”", "‘’"):  # No shell has taken them off.
+        wanted = wanted[1:-1]
+    try:
+        for line in forgetting.forget(Project(folder), wanted, every="--all" in words):
+            _tell_hook(line)
+    except (HotctxError, OSError) as error:
+        _tell_hook(mask(str(error)))
+
+
+def _tell_hook(line: str) -> None:
+    with suppress(BrokenPipeError):  # It has stopped waiting, but the work must be finished.
+        os.write(1, f"{terminal.harmless(line)}\n".encode(errors="replace"))
