@@ -94,6 +94,8 @@ def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
         expect(titles(page, "facts")).to_have_count(0)
         expect(titles(page, "rules")).to_have_count(1)
         forget_task = copied(page, page.locator("#sessions details").first, "Forget task")
+        titles(page, "tasks").click()
+        resume, close = (copied(page, page.locator("#tasks"), label) for label in ("Resume", "Close"))
         page.select_option("#project", label="api")
         reopen = copied(page, page.locator("#sessions details").first, "Reopen")
         assert shlex.split(reopen) == ["cd", str(user.repo), "&&", "claude", "--resume", "old"]
@@ -109,6 +111,8 @@ def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
         page.emulate_media(color_scheme="dark")
         assert page.evaluate(paper) != light
 
+    assert f"Task: {hostile}" in user.sh(resume, cwd=user.home)
+    assert f"Done: {hostile}" in user.sh(close, cwd=user.home)
     assert f"Forgot task: {hostile}" in user.sh(forget_task, cwd=user.home)
     assert "pelican" in user.sh(forget_fact, cwd=user.home)
     assert not list(user.folder.rglob("made"))

@@ -13,11 +13,11 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.facts.fact import DEFAULT_NAMESPACE
 from hotctx.core.language import terms
 from hotctx.core.model import Fact
-from hotctx.core.snapshot import store
+from hotctx.core.snapshot import open_tasks
 from hotctx.core.state.project import Project
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import DAY
-from hotctx.service import facts, forgetting
+from hotctx.service import facts, forgetting, tasks
 
 Item = dict[str, Any]
 Said = list[list[tuple[str, str]]]  # For each of the latest sessions: who said what.
@@ -53,7 +53,7 @@ def gather(here: Project) -> tuple[Item, Said]:
         "agents": {key: hosts.TITLES.get(key, key) for key in sorted({each.agent for each in sessions} - {""})},
         "sessions": list(map(_session, sessions)),
         "quoted": len(said),
-        "tasks": sorted(open_ones, key=lambda task: (not task["isOpen"], -task["at"])),
+        "tasks": sorted(open_ones, key=lambda task: -task["at"]),
         "rules": [_fact(fact) for fact in in_force if fact["kind"] == "directive"],
         "facts": [_fact(fact) for fact in in_force if fact["kind"] != "directive"],
         "commonWords": sorted(terms.FUNCTION_WORDS),
@@ -82,20 +82,18 @@ def _session(session: history.Session) -> Item:
 
 
 def _tasks(project: Project) -> Iterator[Item]:
-    for snapshot in filter(None, map(store.read, store.slot_paths(project))):
-        work, origin = snapshot["work"], snapshot["origin"]
-        task = work["active_task"]
-        if task["status"] != "done":
+    for task in tasks.listed([project]):
+        if task.status != "done" and (snapshot := open_tasks.read(project, task.id)):
+            folder = mask(project.checkout.root)
             yield {
-                "text": task["description"],
+                "text": task.description,
                 "note": snapshot["body"],
-                "at": round(origin["at"] * 1000),
+                "at": round(task.at * 1000),
                 "project": project.id,
-                "branch": origin["branch"],
-                "agent": origin["agent"],
-                "status": task["status"] if work.get("status_is_sure") else None,
-                "isOpen": bool(work["blockers"] or work["next"]),
-                "commands": [("Forget", _in(mask(project.root), "forget", forgetting.item_id(task["description"])))],
+                "branch": task.branch,
+                "agent": snapshot["origin"]["agent"],
+                "status": task.status if snapshot["work"].get("status_is_sure") else None,
+                "commands": [("Resume", _in(folder, "resume", task.id)), ("Close", _in(folder, "done", task.id))],
             }
 
 

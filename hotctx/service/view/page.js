@@ -137,7 +137,7 @@ function drawChart() {
   for (const { document: { day, agent } } of state.found) byDay.set(day, [...(byDay.get(day) ?? []), agent]);
   const latest = byDay.size ? Math.max(...byDay.keys()) : dayOf(Date.now());
   const days = Array.from({ length: span }, (_, i) => dayOf(latest, i + 1 - span * (state.pagesBack + 1)));
-  const peak = Math.max(1, ...days.map((day) => byDay.get(day)?.length ?? 0));
+  const peak = Math.max(4, ...days.map((day) => byDay.get(day)?.length ?? 0));
   const bars = days.map((day) => {
     const worked = byDay.get(day) ?? [];
     const title = `${longDate(day)}: ${counted(worked.length, "session")}`;
@@ -207,6 +207,8 @@ function drawNext() {
 }
 
 function update() {
+  const isLoading = document.readyState === "loading";
+  if (isLoading && $("query").value) return document.addEventListener("DOMContentLoaded", update);
   state.query = new Query($("query").value, content.commonWords);
   const chosen = sessions.filter(isChosen);
   if (!state.query.isEmpty) readSaid();

@@ -4,7 +4,8 @@ const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{s
 const WORDS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 const MAX_WORDS = 24;
 
-const fold = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
+const unaccented = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC");
+const fold = (text) => text.toLowerCase().replace(/[^\0-\x7f]+/g, unaccented); // Normalizing all of it is slow.
 
 // So that "retrying" finds "retry" and "retries".
 const stem = (word) => word.replace(/(?<=\p{L}{4})(ying|ies|ied|ing|ed|es|s|e|y)$/u, "");
