@@ -20,6 +20,14 @@ from tests.support.sandbox import HOTCTX, Sandbox
 TOP_THREE, ASKING = 0.9, 0.02
 
 
+def import_into(user, folder):
+    for link, target in ((".claude/projects/labelled", "data"), (".codex/sessions", "codex")):
+        (user.home / link).parent.mkdir(parents=True)
+        (user.home / link).symlink_to(folder / target)
+    subprocess.run([HOTCTX, "import", "--all"], env=user.env, cwd=user.home, check=True)
+    os.environ["HOTCTX_HOME"] = str(user.state)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -27,12 +35,7 @@ def main():
     options = parser.parse_args()
     folder = options.folder.resolve()
     with tempfile.TemporaryDirectory() as temporary:
-        user = Sandbox(temporary)
-        for link, target in ((".claude/projects/labelled", "data"), (".codex/sessions", "codex")):
-            (user.home / link).parent.mkdir(parents=True)
-            (user.home / link).symlink_to(folder / target)
-        subprocess.run([HOTCTX, "import", "--all"], env=user.env, cwd=user.home, check=True)
-        os.environ["HOTCTX_HOME"] = str(user.state)
+        import_into(Sandbox(temporary), folder)
         ranks, typed = [], []
         for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
             path = folder / "data" / f"{label['name']}.jsonl"

@@ -63,10 +63,10 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         browser.chromium() as chromium,
-        browser.visit(chromium, make_page(Sandbox(folder)), 1200, 905) as page,
+        browser.visit(chromium, make_page(Sandbox(folder)), 1200, 924) as page,
     ):
         page.screenshot(path=PICTURE)
-    Image.open(PICTURE).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
+    Image.open(PICTURE).convert("RGB").quantize(256).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":
