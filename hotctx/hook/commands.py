@@ -54,6 +54,8 @@ def run(journal: Journal, call: Call) -> tuple[str, str]:
         from hotctx.hook import prompt_facts
 
         report = prompt_facts.remember(journal, call.command_text, reaches_model=not call.is_answered)
+        if call.is_answered:  # No stop follows, and a team may be owed a change.
+            pending.start_persist(journal.project)
     else:
         report = f"hotctx: {_forget(journal, call.command_text)}"
     return "" if call.is_answered else report, report

@@ -2,8 +2,11 @@
 
 import json
 import shlex
+import time
 
 from hotctx import tokens
+from hotctx.core import layout
+from hotctx.core.util import fsutil
 
 RULE, OTHER = "Never push to main", "Don't use tabs in Bob's files"
 TASK = "Add rate limiting to the upload endpoint"
@@ -74,6 +77,20 @@ def test_forget_lists_removes_and_keeps_no_copy_of_its_text(user):
     assert not any(word in user.stored().lower() for word in (b"heron", b"osprey", b"oslo"))
     assert f"Task: {TASK}" in user.resume().context
     assert not user.errors()
+
+
+def test_a_slow_forget_outlives_its_hook(user):
+    user.run("remember", RULE)
+    session = user.session().turn(TASK, "limiter.py")
+    (folder,) = user.state.glob("projects/*")
+    with (folder / layout.PERSIST_LOCK).open("w") as held:
+        fsutil.lock(held.fileno())
+        assert "in the background" in session.prompt("/forget push to main").notice
+    deadline = time.monotonic() + 60
+    while texts(user) or any((user.state / layout.ERASURES).iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    assert RULE.encode() not in user.stored()
 
 
 def test_the_model_gets_what_remember_stored_with_the_next_prompt(user):

@@ -111,6 +111,14 @@ def test_a_private_reversal_withdraws_only_the_users_own_rule(company, alice, bo
     assert (texts(alice), company.active()) == ([NO_TABS], [])
 
 
+def test_a_prompt_retires_no_rule_of_the_team(company, alice, bob):
+    alice.run("remember", "--share", TABS)
+    sync(bob)
+    for member in (alice, bob):
+        assert "(shared with your team)" in member.session().prompt("forget the rule about tabs").notice
+    assert texts(alice) == texts(bob) == company.active() == [TABS]
+
+
 def test_a_forgotten_fact_never_comes_back(company, alice, bob, offline):
     alice.run("remember", "--share", FACT)
     sync(bob)

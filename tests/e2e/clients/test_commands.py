@@ -9,7 +9,7 @@ from tests.support.agents import recorded
 from tests.support.scripted_api import ScriptedApi
 from tests.support.terminal import Terminal
 
-TASK, RULE = "Add rate limiting to the upload endpoint", "Never edit the generated client"
+TASK, RULE = "Add rate limiting to the upload endpoint", "Never edit the generated client in this repo"
 
 
 @pytest.fixture(autouse=True)

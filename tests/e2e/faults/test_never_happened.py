@@ -60,6 +60,20 @@ def test_a_blocked_prompt_leaves_no_rule_and_supersedes_none(user, live, names_p
     assert user.errors() == ""
 
 
+def test_a_blocked_retraction_ends_no_rule_and_an_answered_command_stands(user, live):
+    session, transcript, turn = live
+    user.run("remember", "Never push to main")
+    turn(TASK, "a.py")
+    prompt = "you can push to main now, forget that rule"
+    assert "Retired" in session.prompt(prompt).notice
+    transcript.blocked(prompt)
+    session.prompt("/remember Staging listens on port 5433")
+    transcript.blocked("")
+    session.end()
+    assert [fact["text"] for fact in user.json("facts")] == ["Never push to main", "Staging listens on port 5433"]
+    assert "Never push to main" in (user.state / "CLAUDE.md").read_text()
+
+
 def test_a_late_notice_gives_the_branch_back_to_the_session_before(user, live):
     session, transcript, _ = live
     user.session().turn(TASK, "a.py")
