@@ -5,6 +5,7 @@ Each function brings the index up to date first. `projects` are the ids of some 
 
 import os
 import shlex
+import sys
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -48,7 +49,8 @@ class Session(NamedTuple):
         if not command or not self.session_id[:1].isalnum():  # A dash would make it an option.
             return ""
         folder = os.path.normpath(os.path.join(self.root, self.folder))
-        return f"cd {shlex.quote(folder)} && {command} {shlex.quote(one_line(self.session_id))}"
+        then = ";" if sys.platform == "win32" else " &&"  # The PowerShell that comes with Windows has no `&&`.
+        return f"cd {shlex.quote(folder)}{then} {command} {shlex.quote(one_line(self.session_id))}"
 
 
 class Hit(NamedTuple):

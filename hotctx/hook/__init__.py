@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
     from hotctx.core.hosts.base import Call, Json
 
+if sys.platform == "win32":
+    from hotctx.core.util import windows
+
+    windows.distrust_working_folder()
+
 MAX_PAYLOAD_MB = 64
 STDIN_SILENCE_SECONDS = 2
 DEADLINE_SECONDS = 6
@@ -65,6 +70,8 @@ def _is_wanted(call: Call, agent: str) -> bool:
 
         return plugin.may_begin(call)
     command = [sys.executable, "-I", "-c", _CHECK_SETTINGS, layout.IMPORT_ROOT, agent, call.launch]
+    if sys.platform == "win32":
+        return windows.run(command) == 0
     return os.spawnv(os.P_WAIT, sys.executable, command) == 0
 
 
@@ -148,6 +155,13 @@ def _set_deadline(seconds: int, message: str) -> None:
     def overdue(*_: object) -> None:
         raise _OverdueError(message)
 
-    if sys.platform != "win32":
+    def give_up() -> None:
+        if message and fsutil.has_state():
+            log.error("hook", message)
+        os._exit(0)
+
+    if sys.platform == "win32":
+        windows.set_alarm(seconds, give_up)
+    else:
         _signal.signal(_signal.SIGALRM, overdue)
         _signal.alarm(seconds)

@@ -27,7 +27,7 @@ def take(journal: Journal) -> tuple[str, str] | None:
     path = journal.project.session_path(journal.key, layout.DEFERRED)
     owed = store.read_cache(path, "source") or {}
     try:
-        os.unlink(path)
+        fsutil.when_free(lambda: os.unlink(path))
     except FileNotFoundError:
         return None
     return owed.get("source", "compact"), owed.get("awaited", "")

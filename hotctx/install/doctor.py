@@ -104,7 +104,7 @@ def _check_entries(registration: Registration) -> None:
             if not os.path.exists(file):
                 raise HotctxError(f"the hooks run {file}, which was moved or deleted")
         # A cloned repository can put any command in its settings, and is not to have it run from here.
-        if registration.scope != "user" and command != shell.hook_command(registration.agent, registration.scope):
+        if registration.scope != "user" and not shell.is_current(command, registration.agent, registration.scope):
             raise HotctxError(f"{path} names another copy of hotctx")
 
 

@@ -50,6 +50,8 @@ class HookEntries(Hooks):
 
     def _add(self, text: str, hook: Hook) -> str:
         command = shell.hook_command(self.setup.agent, self.scope)
+        written = (found.entry["command"] for found in self.find(text))
+        command = next((each for each in written if shell.is_current(each, self.setup.agent, self.scope)), command)
         entry = {"type": "command", "command": command, "timeout": hook.timeout}
         group = {**({"matcher": hook.matcher} if hook.matcher else {}), "hooks": [entry]}
         present = [found for found in self.find(text) if found.event == hook.event]

@@ -2,12 +2,14 @@
 
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.facts import claude_md
 from hotctx.core.state import config
+from hotctx.core.util import fsutil
 
 
 def data() -> list[Path]:
@@ -35,9 +37,9 @@ def _remove(paths: list[Path], folder: Path) -> None:
     """The folder and those of the paths go too, if that leaves them empty."""
     for path in paths:
         if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
+            fsutil.when_free(partial(shutil.rmtree, path))
         else:
-            path.unlink(missing_ok=True)
+            fsutil.remove(str(path))
     for each in [*{path.parent for path in paths}, Path(layout.state(layout.ERASURES)), folder]:
         with suppress(OSError):
             each.rmdir()

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from hotctx.core import hosts, layout
@@ -31,16 +32,16 @@ def play(registration: Registration) -> str:
 
 
 def play_commands(host: Setup, commands: dict[str, str], variables: dict[str, str]) -> str:
-    with tempfile.TemporaryDirectory(prefix="hotctx-") as scratch:
+    with _scratch_folder() as scratch:
         folder, state = Path(scratch).resolve() / "demo", Path(scratch) / "state"
         scene = Scene(folder, PROMPT, folder / FILE, REPLY)
         # The user's settings stay out of it: they could turn hotctx off, or send this session elsewhere.
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HOTCTX_", "GIT_"))}
         environment |= {**host.environment(scene), **variables, "HOTCTX_HOME": str(state)}
         _set_stage(scene, state, environment)
-        with _awaiting_descendants() as exit_pipe:
+        with _awaiting_descendants() as pipes:
             outputs = [
-                _fire(event, commands[event], payload, folder, environment, exit_pipe)
+                _fire(event, commands[event], payload, folder, environment, pipes)
                 for event, payload in host.payloads(scene)
             ]
         with suppress(FileNotFoundError):
@@ -63,26 +64,42 @@ def _set_stage(scene: Scene, state: Path, environment: dict[str, str]) -> None:
 
 
 @contextmanager
-def _awaiting_descendants() -> Iterator[int]:
-    """A descriptor for children to inherit. Detached work would otherwise make the scratch folder anew."""
+def _scratch_folder() -> Iterator[str]:
+    """On Windows it can't go until detached work has let go of its files."""
+    scratch = tempfile.mkdtemp(prefix="hotctx-")
+    try:
+        yield scratch
+    finally:
+        with suppress(OSError):
+            shutil.rmtree(os.path.join(scratch, "state", layout.ROOTS))  # This stops that work, as a purge does.
+            os.unlink(os.path.join(scratch, "state", layout.LAUNCHER))
+        with suppress(OSError):
+            fsutil.when_free(partial(shutil.rmtree, scratch), PATIENCE_SECONDS)
+
+
+@contextmanager
+def _awaiting_descendants() -> Iterator[list[int]]:
+    """Descriptors for children to inherit. Detached work would otherwise make the scratch folder anew."""
+    if sys.platform == "win32":
+        yield []
+        return
     reader, writer = os.pipe()
     try:
-        yield writer
+        yield [writer]
     finally:
         os.close(writer)
         select.select([reader], [], [], PATIENCE_SECONDS)
         os.close(reader)
 
 
-def _fire(event: str, command: str, payload: Json, folder: Path, environment: dict[str, str], exit_pipe: int) -> Json:
+def _fire(event: str, command: str, payload: Json, folder: Path, environment: dict[str, str], pipes: list[int]) -> Json:
     try:
         done = subprocess.run(
             shell.unmuted(command),
-            shell=True,
             input=json.dumps(payload),
             cwd=folder,
             env=environment,
-            pass_fds=[exit_pipe],
+            pass_fds=pipes,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -94,6 +111,8 @@ def _fire(event: str, command: str, payload: Json, folder: Path, environment: di
         output: Json = json.loads(done.stdout or "{}")
     except subprocess.TimeoutExpired:
         raise HotctxError(f"the {event} hook did not end within {PATIENCE_SECONDS} s") from None
+    except OSError as error:
+        raise HotctxError(f"the {event} hook failed ({error})") from None
     except json.JSONDecodeError:
         raise HotctxError(f"the {event} hook printed something other than JSON") from None
     return output

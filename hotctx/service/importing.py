@@ -213,7 +213,7 @@ def _widened(root: str, cwd: str) -> str:
 def _is_aside(cwd: str, root: str) -> bool:
     """Whether it may be a second checkout, and not a home folder, /tmp or the client's own."""
     is_related = fsutil.is_within(cwd, root) or fsutil.is_within(root, cwd)
-    return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and "/." not in cwd
+    return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and f"{os.sep}." not in cwd
 
 
 def _within(events: Iterable[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
@@ -222,7 +222,7 @@ def _within(events: Iterable[Event], root: str, visited: Iterable[str], settings
     for event in events:
         if "path" not in event:
             yield event
-        elif root and not config.is_excluded(path := os.sep + event["path"], settings):
+        elif root and not config.is_excluded(path := os.path.join(os.sep, event["path"]), settings):
             if inside := capture.prepare([{**event, "path": path}], root, root):
                 yield from inside
             elif event.get("action") != "reviewed" and any(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
@@ -62,7 +63,13 @@ def _expand(event: Event, cwd: str) -> Iterator[Event]:
 def _relative(path: str, root: str, cwd: str) -> str:
     if not path or len(path) > MAX_PATH or "\0" in path:
         return ""
+    if sys.platform == "win32":
+        from hotctx.core.util import windows
+
+        path = windows.native(path)
     path = os.path.normpath(os.path.join(cwd, path))
+    if root == os.sep and os.path.splitdrive(path)[0]:
+        return one_line(mask(path.replace(os.sep, "/")))  # No root holds every drive, so it stays whole.
     if not fsutil.is_within(path, root):
         folder, name = os.path.split(path)
         try:

@@ -31,7 +31,7 @@ def add_up(store: Store) -> None:
     if not are_waiting():
         return
     taken = layout.state(layout.RECALLS) + ".taken"
-    os.replace(layout.state(layout.RECALLS), taken)
+    fsutil.replace(layout.state(layout.RECALLS), taken)
     rows = [line.split() for line in (fsutil.read_bytes(taken) or b"").decode(errors="replace").splitlines()]
     store.connection.executemany(
         "UPDATE facts SET recalls = recalls + 1,"

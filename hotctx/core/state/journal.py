@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from hotctx.core import layout
@@ -46,6 +47,12 @@ class Journal:
 
         `delivery` is `PAYLOAD:REGISTRATION`. A payload that another registration has just delivered is dropped.
         """
+        if sys.platform == "win32":
+            with self._held():
+                return self._append(events, header, delivery)
+        return self._append(events, header, delivery)
+
+    def _append(self, events: list[Event], header: Callable[[], Event] | None, delivery: str) -> bool:
         now = round(time.time(), 3)
         with self._locked() as file:
             size = file.seek(0, os.SEEK_END)
@@ -89,12 +96,12 @@ class Journal:
 
     def rewrite(self, change: Callable[[list[Event]], Iterable[Event]]) -> bool:
         """Replace the events, with appenders kept waiting. The caller holds persist's lock. False if none changed."""
-        with self._locked() as file:
+        with self._held():
             before = [event for event, _ in self.read()]
             after = list(change(before))
             if after == before:
                 return False
-            status = os.fstat(file.fileno())
+            status = os.stat(self.path)
             fsutil.remove(self.checkpoint_path)
             fsutil.write_atomic(self.path, _encode(after))
             os.utime(self.path, (status.st_atime, status.st_mtime))  # Retention counts from the last event.
@@ -102,10 +109,19 @@ class Journal:
 
     def replace(self, change: Callable[[Iterator[Event]], Iterable[Event]]) -> None:
         """Like `rewrite`, but one event at a time, and retention counts from now."""
-        with self._locked():
+        with self._held():
             fsutil.remove(self.checkpoint_path)
             after = change(event for event, _ in self.read())
             fsutil.write_pieces(self.path, (_encode([event]) for event in after))
+
+    def _held(self) -> FileIO:
+        """Keeps other writers waiting. Windows can't replace an open file, so there another stands for the journal."""
+        if sys.platform == "win32":
+            path = self.project.session_path(self.key, layout.JOURNAL + layout.LOCK)
+            guard = open(path, "wb", buffering=0, opener=fsutil.open_private)  # noqa: SIM115
+            fsutil.lock(guard.fileno())
+            return guard
+        return self._locked()
 
     def _locked(self) -> FileIO:
         while True:

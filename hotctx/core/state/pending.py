@@ -60,7 +60,7 @@ def take(project: Project) -> list[str]:
     for name in names:
         if not name.endswith(_TAKEN):
             try:
-                os.replace(os.path.join(folder, name), os.path.join(folder, name + _TAKEN))
+                fsutil.replace(os.path.join(folder, name), os.path.join(folder, name + _TAKEN))
             except FileNotFoundError:
                 pass  # A ticket whose holder gave up.
     return sorted({name.partition(".")[0] for name in names})
@@ -83,10 +83,9 @@ def start_detached(command: list[str], *, needs_libraries: bool = True) -> Calla
     if sys.pycache_prefix:
         command = [command[0], "-X", f"pycache_prefix={sys.pycache_prefix}", *command[1:]]
     if sys.platform == "win32":
-        from subprocess import DETACHED_PROCESS, DEVNULL, Popen
+        from hotctx.core.util import windows
 
-        process = Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, creationflags=DETACHED_PROCESS)
-        return lambda: bool(process.poll())
+        return windows.start_detached(command, layout.state())
     streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     try:
         child = os.posix_spawn(sys.executable, command, os.environ, file_actions=streams, setsid=True)

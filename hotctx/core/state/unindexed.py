@@ -29,7 +29,7 @@ def names() -> set[str]:
 def take(name: str) -> None:
     path = layout.state(layout.UNINDEXED, name)
     if os.path.exists(path):
-        os.replace(path, path + _TAKEN)
+        fsutil.replace(path, path + _TAKEN)
 
 
 def finish(name: str) -> None:

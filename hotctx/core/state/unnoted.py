@@ -44,7 +44,7 @@ def mark(journal: Journal) -> None:
 def take(journal: Journal, *, at_any_rate: bool = False) -> bool:
     """Say that the note is being written, if the session is marked. False if it wasn't."""
     try:
-        os.replace(_path(journal, layout.UNNOTED), _path(journal, layout.WRITING))
+        fsutil.replace(_path(journal, layout.UNNOTED), _path(journal, layout.WRITING))
     except FileNotFoundError:
         if not at_any_rate:
             return False

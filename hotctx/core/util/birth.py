@@ -10,6 +10,8 @@ _STATX_BYTES, _BIRTH_OFFSET = 256, 80
 
 def birth(path: str) -> float | None:
     """Seconds since the epoch. None where the file system or the C library doesn't know."""
+    if sys.platform == "win32" and sys.version_info < (3, 12):
+        return os.stat(path).st_ctime
     if sys.platform != "linux":
         return getattr(os.stat(path), "st_birthtime", None)
     try:

@@ -12,10 +12,18 @@ from hotctx.core.util import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, TypeVar
+
+    Result = TypeVar("Result")
+
+if sys.platform == "win32":
+    from hotctx.core.util import windows
 
 MAX_JSON_MB = 16
+_IN_USE_SECONDS = 3
+_BEING_REPLACED_SECONDS = 0.25
+_CREATE = os.O_CREAT | getattr(os, "O_BINARY", 0)
 _stops_at_purge: bool | None = None  # None until the audit hook is added, which can't be undone.
 
 
@@ -55,13 +63,20 @@ def make_folder(path: str) -> None:
                 raise HotctxError(f"{path} should be a folder, but is a file: move it away") from None
 
 
+def when_free(action: Callable[[], Result], seconds: float = _IN_USE_SECONDS) -> Result:
+    """Windows refuses to move or delete a file that anyone has open, and to open one meanwhile. There, try again."""
+    if sys.platform == "win32":
+        return windows.when_free(action, seconds)
+    return action()
+
+
 def open_private(path: str, flags: int) -> int:
     """Open a file for writing; it and its folders are created for the owner alone. Fits `open(opener=...)`."""
     try:
-        return os.open(path, flags | os.O_CREAT, 0o600)
+        return when_free(lambda: os.open(path, flags | _CREATE, 0o600), _BEING_REPLACED_SECONDS)
     except (FileNotFoundError, NotADirectoryError):
         make_folder(os.path.dirname(path))
-        return os.open(path, flags | os.O_CREAT, 0o600)
+        return os.open(path, flags | _CREATE, 0o600)
 
 
 def touch(path: str) -> None:
@@ -72,9 +87,13 @@ def touch(path: str) -> None:
         os.close(descriptor)
 
 
+def replace(source: str, target: str) -> None:
+    when_free(lambda: os.replace(source, target))
+
+
 def remove(path: str) -> None:
     try:
-        os.unlink(path)
+        when_free(lambda: os.unlink(path))
     except (FileNotFoundError, NotADirectoryError):
         pass
 
@@ -87,35 +106,29 @@ def list_folder(path: str) -> list[str]:
 
 
 def is_within(path: str, folder: str) -> bool:
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def lock(descriptor: int, *, wait: bool = True) -> bool:
     """Take sole use of an open file, until it is closed or the process dies. Without `wait`, False if it is in use."""
     if sys.platform == "win32":
-        import msvcrt
+        return windows.lock(descriptor, wait=wait)
+    import fcntl
 
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        try:
-            msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-    else:
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        except OSError as error:
-            cause = f"files in {layout.state()} can't be locked ({error.strerror})"
-            raise HotctxError(f"{cause}: set HOTCTX_HOME to a folder on a local disk") from None
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    except OSError as error:
+        cause = f"files in {layout.state()} can't be locked ({error.strerror})"
+        raise HotctxError(f"{cause}: set HOTCTX_HOME to a folder on a local disk") from None
     return True
 
 
 def read_bytes(path: str) -> bytes | None:
     try:
-        with open(path, "rb", buffering=0) as file:
+        with when_free(lambda: open(path, "rb", buffering=0), _BEING_REPLACED_SECONDS) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -142,7 +155,7 @@ def write_pieces(path: str, pieces: Iterable[bytes], *, durable: bool = True) ->
                 os.fsync(file.fileno())
         if os.path.exists(path):
             os.chmod(draft, os.stat(path).st_mode & 0o7777)
-        os.replace(draft, path)
+        replace(draft, path)
     finally:
         remove(draft)
 

@@ -17,7 +17,10 @@ TIMEOUT = 5
 MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
 # Without its own event, a subagent gets the rules with its first tool call.
 _NEEDED = {event: moment for event, moment in MOMENTS.items() if moment != "subagent"}
-MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
+_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+MANAGED = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
+# A permission rule can't name a path with brackets or quotes, and PowerShell doesn't run one that needs quoting.
+_NAMEABLE = re.compile(r"[A-Za-z]:[\w./-]+" if sys.platform == "win32" else r"[\w@+./ -]+")
 _HOOK_FIELDS = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
 
 
@@ -40,8 +43,10 @@ class ClaudeSetup(Setup):
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
         # A project has no folder for commands that stay out of git, so the local scope uses the user's.
         folder = (root / ".claude" if scope == "project" else Path(user_folder())) / "commands"
-        # A permission rule can't name a path with brackets or quotes, and the project's files name no path at all.
-        program = shlex.quote(program) if scope != "project" and re.fullmatch(r"[\w@+./ -]+", program) else "hotctx"
+        if scope == "project" or not _NAMEABLE.fullmatch(program):  # The project's files name no path at all.
+            program = "hotctx"
+        elif sys.platform != "win32":
+            program = shlex.quote(program)
         return {folder / f"{command.name}.md": _command_file(command, program) for command in SLASH_COMMANDS}
 
     def instructions(self) -> Path:

@@ -17,7 +17,7 @@ from hotctx.install.hosts.setup import Hook, Json, Problem, Scene, Setup
 # Seconds. Codex warns of more than 3 for SessionEnd. Changing any of these costs every user their trust in the hook.
 TIMEOUTS = {"start": 10, "end": 3}
 TIMEOUT = 5
-_OURS = re.compile(r"hotctx_hook\.py'? codex |^\(set -- codex .*hotctx_hook")
+_OURS = re.compile(r"hotctx_hook\.py'? codex |(^|; )\(set -- codex .*hotctx_hook")
 _TRUST = "start `codex` and trust them in its `Hooks need review` dialog, or with /hooks"
 
 

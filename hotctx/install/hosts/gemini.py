@@ -14,7 +14,8 @@ START_TIMEOUT = 10_000
 TIMEOUT = 5000
 # A pattern for tools, but an exact string for other events.
 MATCHERS = {"tool": f"^({'|'.join(TOOLS)})$", "compact": "manual"}
-SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli")
+_SYSTEM = {"darwin": "/Library/Application Support/GeminiCli", "win32": "C:/ProgramData/gemini-cli"}
+SYSTEM = Path(_SYSTEM.get(sys.platform, "/etc/gemini-cli"))
 
 
 class GeminiSetup(Setup):

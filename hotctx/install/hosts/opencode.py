@@ -2,12 +2,15 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from hotctx.core import layout
 from hotctx.core.hosts.opencode import MOMENTS, TOOLS
 from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
+
+_IN_POWERSHELL = '"powershell.exe", ["-NoProfile", "-Command", COMMAND], { windowsHide: true,'
 
 
 class OpenCodeSetup(Setup):
@@ -22,6 +25,8 @@ class OpenCodeSetup(Setup):
 
     def plugin(self) -> str:
         source = Path(layout.hook_file("hotctx_opencode.js")).read_text("utf-8")
+        if sys.platform == "win32":
+            source = source.replace('"/bin/sh", ["-c", COMMAND], {', _IN_POWERSHELL)
         return source.replace("const TOOLS = []", f"const TOOLS = {json.dumps(TOOLS)}")
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:

@@ -60,6 +60,9 @@ def setting_names(checkout: Checkout) -> list[str]:
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     with suppress(ProcessLookupError):
         if sys.platform == "win32":
+            from hotctx.core.util import windows
+
+            windows.kill_tree(process.pid)  # The git on the PATH only starts the real one.
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGKILL)

@@ -1,5 +1,9 @@
 """Asking through `claude -p`."""
 
+import sys
+import tempfile
+from pathlib import Path
+
 from hotctx.core.errors import HotctxError
 from hotctx.persist.distill.hosts import process
 from hotctx.persist.distill.hosts.process import Reply
@@ -16,8 +20,18 @@ _LOGIN_ADVICE = (
 
 
 def ask(instructions: str, text: str, model: str) -> Reply:
+    if sys.platform == "win32":
+        # npm installs the client as a batch file, whose command line would end at the first line break.
+        with tempfile.TemporaryDirectory(prefix="hotctx-") as scratch:
+            file = Path(scratch, "instructions.txt")
+            file.write_bytes(instructions.encode())
+            return _ask(["--system-prompt-file", str(file)], text, model)
+    return _ask(["--system-prompt", instructions], text, model)
+
+
+def _ask(instructions: list[str], text: str, model: str) -> Reply:
     command = [process.find("claude", "~/.claude/local"), "-p", f"--model={model or _SMALL_MODEL}"]
-    command += ["--system-prompt", instructions, "--tools", "", "--strict-mcp-config"]
+    command += [*instructions, "--tools", "", "--strict-mcp-config"]
     command += ["--no-session-persistence", "--output-format", "json"]
     done = process.run(_NAME, [*command, "--safe-mode"], text, _VARIABLES)
     if done.returncode and "unknown option" in done.stderr:

@@ -61,10 +61,7 @@ def run(
         except subprocess.TimeoutExpired:
             raise HotctxError(f"`{name}` timed out after {TIMEOUT_SECONDS} s") from None
         finally:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(client.pid, signal.SIGKILL)  # It may be a script that starts the real one.
-            client.kill()
+            _kill(client)
     return subprocess.CompletedProcess(command, client.returncode, output, _end_of(errors))
 
 
@@ -88,6 +85,19 @@ def records_of(done: subprocess.CompletedProcess[str]) -> list[dict[str, Any]]:
 
 def no_result(name: str, done: subprocess.CompletedProcess[str]) -> HotctxError:
     return HotctxError(f"`{name}` ended with status {done.returncode} and no result: {done.stderr}")
+
+
+def _kill(client: "subprocess.Popen[str]") -> None:
+    """With all that it has started: it may be a script that starts the real one."""
+    if sys.platform == "win32":
+        from hotctx.core.util import windows
+
+        if client.poll() is None:
+            windows.kill_tree(client.pid)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(client.pid, signal.SIGKILL)
+    client.kill()
 
 
 def _end_of(errors: str) -> str:
