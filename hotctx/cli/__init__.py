@@ -72,6 +72,10 @@ def hotctx() -> None:
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        from hotctx.core.util import windows
+
+        windows.distrust_working_folder()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from hotctx import service
 from hotctx.catalog import removal
@@ -68,7 +69,7 @@ def clear(project: Project) -> None:
     with locks.locked(project):
         for name in fsutil.list_folder(project.path()):
             if name in (layout.JOURNALS, layout.SESSIONS, layout.SNAPSHOTS, layout.NOTES, layout.TASKS, layout.PENDING):
-                shutil.rmtree(project.path(name))
+                fsutil.when_free(partial(shutil.rmtree, project.path(name)))
             elif name != layout.FORGOTTEN and not name.endswith(layout.LOCK):
                 fsutil.remove(project.path(name))
         unindexed.mark(project.id)

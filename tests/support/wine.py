@@ -30,12 +30,13 @@ class Windows(Sandbox):
         self.state, self.settings = self.home / ".hotctx", self.home / ".claude" / "settings.json"
         self.venv = self.home / "my tools [1]" / "it’s $here"
         self.python = self.venv / "Scripts" / "python.exe"
+        self.hook_script = self.venv / "Lib" / "site-packages" / "hotctx_hooks" / "hotctx_hook.py"
         self.shims = self.folder / "shims"
         self.env |= {
             "USER": NAME,
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,wbemprox=",  # Asking WMI, as pip does, crashes Wine 8.
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,wbemprox=",  # WMI crashes Wine 8.
             "WINEPATH": r"C:\Python\Library\bin",
             "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
             "POWERSHELL_TELEMETRY_OPTOUT": "1",
@@ -58,7 +59,9 @@ class Windows(Sandbox):
     def boot(self):
         """Wine's own processes start here, or they would hold the pipes of the first command."""
         silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        temp = [["wine", "reg", "add", r"HKCU\Environment", "/f", "/v", name, "/d", r"C:\temp"] for name in ("TEMP", "TMP")]
+        temp = [
+            ["wine", "reg", "add", r"HKCU\Environment", "/f", "/v", name, "/d", r"C:\temp"] for name in ("TEMP", "TMP")
+        ]
         for command in (["wineserver", "--persistent=60"], *temp):
             subprocess.run(command, env=self.env, cwd=self.drive, check=True, timeout=120, **silent)
 
@@ -101,7 +104,9 @@ class Windows(Sandbox):
     def wine(self, *words, input="", status=0, **options):
         with self.start(*words, **options) as process:
             try:
-                output, errors = (data.decode(errors="replace") for data in process.communicate(input.encode(), timeout=120))
+                output, errors = (
+                    data.decode(errors="replace") for data in process.communicate(input.encode(), timeout=120)
+                )
             finally:
                 process.kill()
         assert process.returncode == status, output + errors
