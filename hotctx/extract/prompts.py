@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from hotctx.core.language.commands import PREFIX
 from hotctx.core.language.prompts import asks_for_snapshot, is_machine_text, kind_of
 from hotctx.core.util.text import is_unspaced
 from hotctx.extract.patterns import regex
@@ -154,7 +155,7 @@ def substance(text: str) -> tuple[str, ...]:
     if is_machine_text(text):
         return ()
     if command := _COMMAND.match(text):
-        if _HOUSEKEEPING.match(command[1].rpartition(":")[2]):
+        if _only_manages(command[1]):
             return ()
         text = text[command.end() :]
     if _PASTED.search(text):  # A traceback's lines of code can read as orders.
@@ -170,8 +171,12 @@ def is_request(text: str) -> bool:
     """Whether a prompt is one of substance: not "ok", "commit it", a call for the snapshot, or a machine's text."""
     text = text.strip()
     if command := _COMMAND.match(text):
-        return not _HOUSEKEEPING.match(command[1].rpartition(":")[2])
+        return not _only_manages(command[1])
     return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
+
+
+def _only_manages(command: str) -> bool:
+    return f"/{command}".startswith(PREFIX) or bool(_HOUSEKEEPING.match(command.rpartition(":")[2]))
 
 
 def is_housekeeping(text: str) -> bool:

@@ -65,6 +65,7 @@ def test_a_request(text):
         "/hot",
         "/remember we deploy on Fridays",
         "/git:commit",
+        "/hotctx:distill",
         "Decision: use SQLite for the queue",
         "<task-notification><summary>Agent finished the search</summary></task-notification>",
         "[Request interrupted by user]",
