@@ -39,8 +39,6 @@ def take(call: Call, agent: str) -> None:
     if is_ours and host.shows_answers(call):
         call.is_answered = True
         event.update({"text": f"/{name}", "source": "answered"})
-    elif name == "forget":
-        event["text"] = "/forget"
 
 
 def run(journal: Journal, call: Call) -> tuple[str, str]:

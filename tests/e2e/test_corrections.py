@@ -5,7 +5,7 @@ import shlex
 import time
 
 from hotctx import tokens
-from hotctx.core import layout
+from hotctx.core import capture, layout
 from hotctx.core.util import fsutil
 
 RULE, OTHER = "Never push to main", "Don't use tabs in Bob's files"
@@ -77,6 +77,11 @@ def test_forget_lists_removes_and_keeps_no_copy_of_its_text(user):
     assert not any(word in user.stored().lower() for word in (b"heron", b"osprey", b"oslo"))
     assert f"Task: {TASK}" in user.resume().context
     assert not user.errors()
+
+
+def test_no_transcript_brings_the_text_of_a_forget_in():
+    typed = [{"kind": "prompt", "text": f"{command} the Osprey plan"} for command in ("/forget", " /hotctx:forget\n")]
+    assert capture.prepare(typed, "/", "/") == [{"kind": "prompt", "text": "/forget"}] * 2
 
 
 def test_a_slow_forget_outlives_its_hook(user):

@@ -46,7 +46,12 @@ def line(text: str) -> str:
 
 
 def _expand(event: Event, cwd: str) -> Iterator[Event]:
-    # Imported here, since a hook needs at most one of the two.
+    # Imported here, since most runs of a hook need at most one of them.
+    if event["kind"] == "prompt" and "forget" in event["text"][:64]:
+        from hotctx.core.language import commands
+
+        if commands.parse(event["text"])[0] == "forget":  # Its text is what the user wants stored nowhere.
+            event = {**event, "text": "/forget"}
     if event["kind"] in _PROSE:
         from hotctx.core.capture import prose
 

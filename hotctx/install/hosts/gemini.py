@@ -7,7 +7,8 @@ from pathlib import Path
 
 from hotctx.core.hosts.base import mapping
 from hotctx.core.hosts.gemini import MOMENTS, TOOLS
-from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
+from hotctx.core.language.commands import PREFIX
+from hotctx.install.hosts.setup import MARK, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup
 
 # Milliseconds. A start may wait 4 s for a rebuild.
 START_TIMEOUT = 10_000
@@ -35,8 +36,13 @@ class GeminiSetup(Setup):
         return (home if scope == "user" else root) / ".gemini" / "settings.json"
 
     def files(self, scope: str, root: Path, program: str) -> dict[Path, str]:
-        command = f'# {MARK}\ndescription = "{HOT.description}"\nprompt = "{HOT.phrase}"\n'
-        return {self.settings(scope, root).parent / "commands" / f"{HOT.name}.toml": command}
+        # The hook gets a command's prompt, and not what was typed.
+        return {
+            self.settings(scope, root).parent / "commands" / f"{each.name}.toml": (
+                f'# {MARK}\ndescription = "{each.description}"\nprompt = "{PREFIX}{each.name} {{{{args}}}}"\n'
+            )
+            for each in SLASH_COMMANDS
+        }
 
     def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
         policy = Path(os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or SYSTEM / "settings.json")
