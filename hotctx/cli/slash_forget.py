@@ -24,5 +24,5 @@ def main(folder: str) -> None:
 
 
 def _tell_hook(line: str) -> None:
-    with suppress(BrokenPipeError):  # It has stopped waiting, but the work must be finished.
+    with suppress(OSError):  # It has stopped waiting, but the work must be finished. Windows says EINVAL.
         os.write(1, f"{terminal.harmless(line)}\n".encode(errors="replace"))

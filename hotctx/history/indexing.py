@@ -231,4 +231,4 @@ def _root(project: Project) -> str:
 
 def _folder(project: Project, worktree: str, launch: str) -> str:
     linked = project.checkout.worktrees().get(worktree) if worktree != "main" else None
-    return os.path.join(one_line(mask(os.path.relpath(linked.root, project.root))), launch) if linked else launch
+    return os.path.join(one_line(mask(fsutil.way_to(linked.root, project.root))), launch) if linked else launch

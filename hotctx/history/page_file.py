@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
@@ -21,10 +22,12 @@ def write(output: str | None, make: Callable[[], bytes]) -> str:
         draft = f"{path}.{os.urandom(4).hex()}{layout.DRAFT}"
         try:
             # The draft is there before anything is read, so `discard` takes a page that is still being made too.
-            with open(draft, "wb", opener=fsutil.open_private) as file:
-                file.write(make())
-            if os.path.exists(draft):
-                os.replace(draft, path)
+            fsutil.touch(draft)
+            content = make()  # With the draft closed, or Windows would refuse to delete it.
+            with suppress(FileNotFoundError):
+                with open(draft, "r+b") as file:
+                    file.write(content)
+                fsutil.replace(draft, path)
                 return path
         finally:
             fsutil.remove(draft)

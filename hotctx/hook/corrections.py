@@ -55,7 +55,7 @@ def take(journal: Journal) -> str:
 
 def _owe(journal: Journal, marks: Iterable[str]) -> None:
     if lines := "".join(f"{mark}\n" for mark in marks):
-        with open(_path(journal), "a", encoding="utf-8", opener=fsutil.open_private) as file:
+        with open(_path(journal), "a", encoding="utf-8", newline="", opener=fsutil.open_private) as file:
             file.write(lines)
 
 

@@ -73,11 +73,11 @@ def _delete(project: Path, path: Path) -> None:
     own = project / layout.SESSIONS / (path.stem + layout.OWN_SNAPSHOT)
     if (snapshot := store.read(str(own))) and snapshot["origin"]["session"] == path.stem:
         fsutil.make_folder(str(project / layout.NOTES))
-        own.replace(project / layout.NOTES / own.name)
+        fsutil.replace(str(own), str(project / layout.NOTES / own.name))
     for ending in (layout.OWN_SNAPSHOT, layout.CHECKPOINT):
         (project / layout.SESSIONS / (path.stem + ending)).unlink(missing_ok=True)
     unindexed.mark(project.name, path.stem)  # Before too, since after a kill nothing would tell that it has gone.
     page_file.discard()
-    path.unlink()
+    fsutil.when_free(path.unlink)
     unindexed.mark(project.name, path.stem)
     page_file.discard()

@@ -16,7 +16,7 @@ TASK = "Add rate limiting to the login endpoint"
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_hooks_work_from_an_awkward_path_and_fall_silent_without_it(user, scope):
     venv = install_copy(user, "My Tools (x)/it's", "--scope", scope)
-    assert list(venv.rglob("hotctx/__pycache__/hook.*.pyc"))
+    assert list(venv.rglob("hotctx/hook/__pycache__/dispatch.*.pyc"))
     settings = user.repo / ".claude" / "settings.json" if scope == "project" else user.settings
     put(user.folder / "bin" / "python3", "#!/bin/sh\nexit 2\n").chmod(0o755)
     for name in ("json.py", "yaml.py", "hotctx.py"):

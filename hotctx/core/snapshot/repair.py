@@ -6,6 +6,7 @@ from hotctx.core.snapshot import store
 from hotctx.core.state import pending
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
 
 _REBUILT = 10
 
@@ -14,7 +15,7 @@ def mark_for_rebuild(project: Project) -> bool:
     """Delete this worktree's damaged snapshots and mark its latest journals for persist. False if none is damaged."""
     damaged = [path for path in store.slot_paths(project, project.checkout.key) if not store.read(path)]
     for path in damaged:
-        os.unlink(path)
+        fsutil.remove(path)
     journals = Journal.all(project) if damaged else []
     for journal in sorted(journals, key=lambda journal: os.path.getmtime(journal.path))[-_REBUILT:]:
         if journal.worktree() == project.checkout.key:

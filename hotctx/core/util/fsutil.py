@@ -110,6 +110,14 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
+def way_to(path: str, start: str) -> str:
+    """Relative, unless Windows has the two on different drives."""
+    try:
+        return os.path.relpath(path, start)
+    except ValueError:
+        return path
+
+
 def lock(descriptor: int, *, wait: bool = True) -> bool:
     """Take sole use of an open file, until it is closed or the process dies. Without `wait`, False if it is in use."""
     if sys.platform == "win32":
