@@ -38,7 +38,7 @@ def test_slash_commands_answer_without_a_model(user, gemini):
     assert [fact["text"] for fact in user.json("facts")] == [RULE]
     hot, forgotten = gemini.run("/hot"), gemini.run("/forget in the imperative")
     assert "Remembered as directive" in remembered.output
-    assert hot.output.count(f"Task: {TASK}") == 1
+    assert f"Task: {TASK}" in hot.output.partition("Agent execution blocked")[2]  # The start's banner comes before.
     assert f"Forgot directive: {RULE}" in forgotten.output
     assert remembered.requests == hot.requests == forgotten.requests == []
     assert b"imperative" not in user.stored()
