@@ -1,6 +1,7 @@
 """The plugin's files, and its hooks for as long as it has no libraries. No test here installs any."""
 
 import json
+import os
 import sys
 import time
 
@@ -8,6 +9,7 @@ import pytest
 import tomli
 
 from hotctx.core.state.libraries import Libraries
+from hotctx.install.plugin import build
 from tests.install.helpers import put
 from tests.support import plugin_files
 from tests.support.sandbox import ROOT
@@ -80,6 +82,16 @@ def test_the_requirements_are_those_of_the_package(tmp_path):
     assert wider.folder != plain.folder
 
 
+def test_an_environment_goes_once_no_version_has_it(tmp_path):
+    data = tmp_path / "data"
+    for name, root in (("kept", tmp_path), ("gone", tmp_path / "0.0.1")):
+        put(data / "ready" / root.name, f"{root}\n{put(data / f'env-{name}' / 'bin' / 'python', '')}\n")
+        put(data / f"env-{name}.log", "")
+    build._remove_unused(Libraries(str(ROOT), str(data)))
+    assert sorted(path.name for path in data.glob("env-*")) == ["env-kept", "env-kept.log"]
+    assert os.listdir(data / "ready") == [tmp_path.name]
+
+
 def test_an_old_python_is_told_once_and_looked_for_only_at_a_start(user, plugin):
     plugin.python("exit 0")  # As one does whose version is too low.
     session = plugin.session()
@@ -105,6 +117,11 @@ def test_a_missing_venv_is_told_once_and_nothing_is_lost(user, plugin):
     session.stop()
     assert session.prompt("Go on").notice == ""
     assert plugin.calls.read_text() == calls
+
+    [attempt] = plugin.data.glob("*.attempt")
+    os.utime(attempt, (0, 0))
+    assert session.prompt("Go on").notice == ""
+    assert attempt.stat().st_mtime > 0  # After a while, a prompt tries again.
     assert plugin.command("show").endswith("tries again by itself.\nstatus 1\n")
     assert "python3-venv" in user.run("doctor", status=1).stdout
     assert [place["scope"] for place in user.json("status")["installed"]] == ["plugin"]

@@ -87,9 +87,15 @@ def _remove_unused(wanted: Libraries) -> None:
             used.add(Path(python).parent.parent.name)
         else:
             fsutil.remove(os.path.join(wanted.data, "ready", os.path.basename(root)))
+            _remove_bytecode(wanted, root)
     for path in Path(wanted.data).glob("env-*"):
         if path.stem not in used and path.is_dir():
             shutil.rmtree(path, ignore_errors=True)
-            shutil.rmtree(f"{sys.pycache_prefix}{path}", ignore_errors=True)
+            _remove_bytecode(wanted, str(path))
         elif path.stem not in used:
             path.unlink()
+
+
+def _remove_bytecode(wanted: Libraries, folder: str) -> None:
+    if os.path.isabs(folder):
+        shutil.rmtree(os.path.join(wanted.data, "bytecode", folder.lstrip(os.sep)), ignore_errors=True)
