@@ -52,7 +52,7 @@ def recall(query: tuple[str, ...], limit: int, namespace: str, as_json: bool) ->
 @_namespace
 @click.option("--explain", is_flag=True, help="Write nothing, and show each fact's kind and scope.")
 def context(limit: int | None, namespace: str, explain: bool) -> None:
-    """Rebuild and print the blend: the facts that a session gets at its start.
+    """Choose anew, and print, the rules and facts that a session gets at its start.
 
     --limit and --namespace hold for new sessions until the next context, remember, ingest or forget.
     """
@@ -105,3 +105,5 @@ def _print(found: Sequence[Fact], as_json: bool, when_none: str) -> None:
         click.echo(json.dumps([records.of(fact) for fact in found], ensure_ascii=False, indent=2))
     else:
         click.echo(render.rows(found) or when_none + "\n", nl=False)
+        if any(fact["kind"] == "vital" for fact in found):
+            click.echo(render.VITAL, err=True)

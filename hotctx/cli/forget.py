@@ -29,7 +29,7 @@ def forget(words: tuple[str, ...], every: bool) -> None:
 @click.command()
 @click.option("--yes", "-y", is_flag=True, help="Don't ask.")
 def clear(yes: bool) -> None:
-    """Delete all that hotctx has stored on this machine for this project.
+    """Delete for good all that is stored for this project. This is not your agent's /clear.
 
     Its facts go too. Its settings stay, and so do global facts and other projects.
     """

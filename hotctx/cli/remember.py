@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 _SLOW = 1000  # Fewer facts are stored before a progress bar could be read.
 _OPTIONS = (
-    click.option("--kind", type=click.Choice(KINDS), help="By default the wording decides."),
-    click.option("--vital", is_flag=True, help="Short for --kind vital."),
-    click.option("--global", "for_all", is_flag=True, help="For every project, as directives and vital facts are."),
+    click.option(
+        "--kind",
+        type=click.Choice(KINDS),
+        help="A directive is a rule, and vital means that every session must know it. By default the wording decides.",
+    ),
+    click.option("--vital", is_flag=True, help="Short for --kind vital: a fact that every session must know."),
+    click.option("--global", "for_all", is_flag=True, help="For every project, as rules and must-know facts are."),
     click.option("--project", "for_project", is_flag=True, help="For this project alone, as the other kinds are."),
     click.option("--namespace", metavar="N", help="Keep it apart from the facts that sessions get by default."),
     click.option("--share", is_flag=True, help="Also give it to your team. See `hotctx sync`."),

@@ -16,7 +16,7 @@ from hotctx.sync import metrics as counters
 @click.option("--min-confidence", metavar="C", type=click.FloatRange(0, 1), default=0, help="Leave out less sure ones.")
 @click.option("--json", "as_json", is_flag=True, help='A list of {"id", "text", "kind", "similarity", "source"}.')
 def top(limit: int, min_confidence: float, as_json: bool) -> None:
-    """List the hot set: the best facts, by a score that knows no query.
+    """List the facts that rank highest by age, use and confidence.
 
     With redis_url set it is the team's, read from the servers. Otherwise it is this machine's.
     """
@@ -32,7 +32,8 @@ def top(limit: int, min_confidence: float, as_json: bool) -> None:
         click.echo("\n".join(f"{hit.similarity:.3f}  {hit.id}  {hit.kind:<9}  {hit.text}" for hit in hits))
     else:
         click.echo(
-            "The hot set is empty." + " If it has expired, `hotctx sync` refills it." * bool(settings["redis_url"])
+            "No fact is ranked yet."
+            + " If the ranking has expired, `hotctx sync` refills it." * bool(settings["redis_url"])
         )
 
 

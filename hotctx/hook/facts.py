@@ -29,7 +29,7 @@ def at_start(
 
         return inject.at_start(journal, _route(settings, agent), snapshot, goes_on=source in CONTINUING)
     except Exception as error:
-        log.error("blend", error)
+        log.error("facts", error)
         return "", ""
 
 
@@ -41,7 +41,7 @@ def take_stock(journal: Journal, call: Call) -> None:
         try:
             continuing.take_stock(journal, call)
         except Exception as error:
-            log.error("blend", error)
+            log.error("facts", error)
 
 
 def for_subagent(journal: Journal, settings: Settings, agent: str, subagent: str) -> str:
@@ -55,7 +55,7 @@ def for_subagent(journal: Journal, settings: Settings, agent: str, subagent: str
 
         return inject.for_subagent(journal, _route(settings, agent))
     except Exception as error:
-        log.error("blend", error)
+        log.error("facts", error)
         return ""
 
 

@@ -28,7 +28,7 @@ def at_start(journal: Journal, route: Route, snapshot: Snapshot | None, *, goes_
     try:
         in_context.write(journal, earlier | shown | {keys[fact["id"]] for fact in listed})
     except OSError as error:
-        log.error("blend", error)
+        log.error("facts", error)
     fresh = [fact for fact in listed if keys[fact["id"]] not in earlier]
     return render.for_model(_not_in_file(fresh, chosen, route)), render.left_out(chosen.directives_left_out)
 

@@ -108,7 +108,7 @@ def why_no_blend(project: Project) -> str | None:
     if settings["blend"]:
         return None
     scope = "--project " if config.is_overridden(project, "blend") else ""
-    return f"The blend is off: `hotctx config {scope}blend on` turns it on."
+    return f"Sessions get no rules or facts at their start: `hotctx config {scope}blend on` turns that on."
 
 
 def prime(project: Project) -> str:

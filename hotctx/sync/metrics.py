@@ -8,8 +8,8 @@ from hotctx.core.util import fsutil, log
 
 VERSION = 1
 _FAMILIES = {
-    "read": ("Reads of the hot set.", ("hit", "empty", "error")),
-    "write": ("Writes of the hot set to Redis.", ("ok", "error")),
+    "read": ("Reads of the highest-ranked facts.", ("hit", "empty", "error")),
+    "write": ("Writes of their ranking to Redis.", ("ok", "error")),
 }
 _COUNTERS = [(operation, result) for operation, (_, results) in _FAMILIES.items() for result in results]
 

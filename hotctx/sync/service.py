@@ -79,7 +79,9 @@ def send_queue(began: float) -> str:
         return ""
     if queued():
         return "\n".join([*report.failures, "The change is queued, and goes to the team with the next sync."])
-    return "\n".join([*report.failures, "The team has the change. The next sync brings the hot set up to date."])
+    return "\n".join(
+        [*report.failures, "The team has the change. The next sync brings its ranking in Redis up to date."]
+    )
 
 
 def queued() -> list[links.Link]:

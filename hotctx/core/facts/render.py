@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hotctx.core.model import Fact
 
 TITLE = "## Active Context"
+VITAL = "A vital fact is one that every session is given."
 RECALL_HEADING = "Stored facts that may bear on this prompt:\n"
 RECALL_HEADING_TOKENS = 10
 _OWN_HEADING = "The user's instructions and facts for this project, which outrank general ones:\n"
@@ -21,7 +22,8 @@ _GLOBAL_HEADING = "The user's standing instructions and facts, for every project
 
 
 def title(facts: list[Fact], namespace: str) -> str:
-    return f"{TITLE} ({counted(len(facts), 'fact')} · refreshed {time.strftime('%Y-%m-%d %H:%M')} · ns={namespace})"
+    place = f" · namespace {namespace}" if namespace != DEFAULT_NAMESPACE else ""
+    return f"{TITLE} ({counted(len(facts), 'fact')} · refreshed {time.strftime('%Y-%m-%d %H:%M')}{place})"
 
 
 def as_file(facts: list[Fact], namespace: str) -> str:
@@ -67,6 +69,7 @@ def outcome(result: Outcome) -> str:
     verb = "Remembered" if result.is_new else "Already remembered"
     kind = fact["kind"] if fact["kind"] in ("directive", "playbook") else f"{fact['kind']} fact"
     lines = [f"{verb} as {kind}, {place}{namespace}{lifetime}: {fact['text']}"]
+    lines += [VITAL] * (fact["kind"] == "vital")
     lines += [f"It supersedes: {old['text']}" for old in result.superseded]
     return "\n".join([*lines, f"To take it back: hotctx forget {fact['id']}"])
 
@@ -75,7 +78,7 @@ def left_out(directives: int) -> str:
     if not directives:
         return ""
     return (
-        f"hotctx: {counted(directives, 'directive')} did not fit into the blend."
+        f"hotctx: {counted(directives, 'directive')} did not fit into what a session gets at its start."
         " Compare `hotctx facts` with `hotctx context --explain`, and `hotctx forget` what you can spare."
     )
 
