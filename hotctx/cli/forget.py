@@ -35,7 +35,10 @@ def clear(yes: bool) -> None:
     """
     project = service.here()
     if not yes:
-        click.confirm(f"Delete all that hotctx has stored for {terminal.harmless(project.root)}?", abort=True, err=True)
+        place = terminal.harmless(project.root)
+        click.confirm(
+            f"This is not /clear. Delete for good the tasks, history and facts of {place}?", abort=True, err=True
+        )
     forgetting.clear(project)
     click.echo(f"Cleared {project.name}.")
 

@@ -38,10 +38,14 @@ class _OverdueError(BaseException):
 
 def main(arguments: list[str]) -> NoReturn:
     agent, registration, *_ = [*arguments, "", ""]
+    if agent == "statusline":
+        from hotctx.hook import statusline
+
+        statusline.main()
     where = "hook"
     try:
         _set_deadline(DEADLINE_SECONDS, f"gave up after {DEADLINE_SECONDS} s")
-        payload, fingerprint = _read_payload()
+        payload, fingerprint = read_payload()
         host = hosts.load(agent or hosts.DEFAULT)
         call = host.read(payload)
         if call and _is_wanted(call, agent or hosts.DEFAULT):
@@ -105,7 +109,7 @@ def _respond(call: Call, agent: str, fingerprint: str, registration: str) -> tup
     return context, notice
 
 
-def _read_payload() -> tuple[Json, str]:
+def read_payload() -> tuple[Json, str]:
     """Read until the object is whole, since a client may leave the pipe open after it."""
     data = bytearray()
     while True:

@@ -4,7 +4,7 @@ import inspect
 
 import click
 
-from hotctx.cli import hotctx
+from hotctx.cli.group import hotctx
 from tests.support.sandbox import ROOT
 
 PAGE = ROOT / "docs" / "commands.md"
@@ -21,7 +21,7 @@ def section(name, command):
 
 
 def page():
-    sections = (section(name, hotctx.get_command(None, name)) for name in sorted(hotctx.list_commands(None)))
+    sections = (section(name, hotctx.get_command(None, name)) for name in hotctx.list_commands(None))
     return PAGE.read_text().partition(MARK)[0] + MARK + "\n" + "\n".join(sections)
 
 

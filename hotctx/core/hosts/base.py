@@ -77,6 +77,11 @@ class Host:
         files = filter(None, map(fsutil.read_bytes, self.command_files(call, name)))
         return any(MARK.encode() not in data for data in files)
 
+    def whereabouts(self, payload: Json) -> tuple[str, str, str]:
+        """From the payload of a status line: the session's id, its launch folder and its present one."""
+        launch = pathname(mapping(payload, "workspace"), "project_dir")
+        return string(payload, "session_id"), launch or pathname(payload, "cwd"), pathname(payload, "cwd")
+
     def blend_route(self) -> Route:
         """How global facts reach the model: with the hook's answer, or by the rendered file. `off`: no blend at all."""
         return "hook"

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from hotctx.cli import hotctx
+from hotctx.cli.group import hotctx
 from hotctx.core import capture
 from hotctx.core.capture import prose
 from tests.support import rich_session

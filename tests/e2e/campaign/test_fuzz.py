@@ -6,7 +6,7 @@ import re
 from click.testing import CliRunner
 
 from hotctx import tokens
-from hotctx.cli import hotctx
+from hotctx.cli.group import hotctx
 from hotctx.core import hosts
 from hotctx.core.errors import HotctxError
 from hotctx.core.util import log

@@ -14,7 +14,8 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from hotctx import cli, service
+from hotctx import service
+from hotctx.cli import group
 from hotctx.core import layout
 from hotctx.core.state import pending
 from hotctx.core.state.project import Project
@@ -47,7 +48,7 @@ class Memory(RuleBasedStateMachine):
 
     def hotctx(self, place, *arguments, status=0):
         os.chdir(self.user.folder / place)
-        result = CliRunner().invoke(cli.hotctx, arguments, catch_exceptions=False)
+        result = CliRunner().invoke(group.hotctx, arguments, catch_exceptions=False)
         assert status in (None, result.exit_code), result.output
         return result.stdout
 

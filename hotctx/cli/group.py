@@ -1,0 +1,120 @@
+"""The commands, and how `--help` lists them."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from hotctx import __version__
+from hotctx.cli import terminal
+from hotctx.core.errors import HotctxError
+from hotctx.core.util.redact import mask
+
+# By what a person wants to do, the everyday first: each command's module and function. Only what is run is imported.
+_SECTIONS = {
+    "See where the work stands": {
+        "show": "show:show",
+        "tasks": "tasks:list_tasks",
+        "log": "history:log",
+        "search": "history:search",
+        "view": "view:view",
+        "status": "status:status",
+    },
+    "Steer the current task": {
+        "task": "fields:task",
+        "decide": "fields:decide",
+        "block": "fields:block",
+        "unblock": "fields:unblock",
+        "next": "fields:next_step",
+        "resume": "tasks:resume",
+        "done": "tasks:done",
+    },
+    "Keep rules and facts": {
+        "remember": "remember:remember",
+        "facts": "facts:list_facts",
+        "recall": "facts:recall",
+        "forget": "forget:forget",
+        "context": "facts:context",
+        "ingest": "remember:ingest",
+        "export": "facts:export",
+    },
+    "Set up": {
+        "install": "install:install",
+        "import": "import_:import_",
+        "config": "settings:configure",
+        "doctor": "doctor:doctor",
+        "off": "settings:off",
+        "on": "settings:on",
+        "statusline": "shell:statusline",
+        "completion": "shell:completion",
+        "mcp": "mcp:serve",
+    },
+    "Share with a team": {"sync": "team:sync", "top": "team:top", "metrics": "team:metrics"},
+    "Remove": {"uninstall": "install:uninstall", "clear": "forget:clear"},
+}
+_COMMANDS = {name: place for section in _SECTIONS.values() for name, place in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, function = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+        command.short_help = (command.help or "").partition("\n\n")[0]  # Or click cuts it off at the line's end.
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for title, names in _SECTIONS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), command.short_help or "") for name, command in commands.items()]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one.
+        except (HotctxError, OSError) as error:
+            raise click.ClickException(terminal.harmless(mask(str(error)))) from error
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="hotctx")
+@click.pass_context
+def hotctx(context: click.Context) -> None:
+    """Memory for coding agents: the next session starts where the last one stopped.
+
+    Run `hotctx install` once. After that it works by itself, and `hotctx status` shows what it is doing.
+    Without a command, this shows where the work stands.
+    """
+    if context.invoked_subcommand is None:
+        from hotctx.cli.show import show
+
+        context.invoke(show)
+        click.echo("\n`hotctx --help` lists the commands.", err=True)
+
+
+def run() -> None:
+    if sys.platform == "win32":
+        from hotctx.core.util import windows
+
+        windows.distrust_working_folder()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout = terminal.Harmless(sys.stdout.buffer, "utf-8", "replace", line_buffering=sys.stdout.isatty())
+    hotctx()
