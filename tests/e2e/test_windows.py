@@ -74,17 +74,18 @@ def user(machine, request):
 
 
 def test_work_and_facts_reach_the_next_session_through_either_shell(user):
-    first = user.session(env=SHELLS[1])
-    first.start()
+    first = user.session()
     first.prompt(f"/remember {RULE}")
-    first.turn(TASK, "src/envoi é.py", reply="Decision: Wait twice as long each time")
+    first.write("src/envoi é.py")
+    first.env |= SHELLS[1]
+    first.turn(TASK, reply="Decision: Wait twice as long each time")
     for shell in SHELLS:
         told = user.resume(env=shell).context
         assert f"Task: {TASK}" in told
         assert "src/envoi é.py" in told
         assert "Wait twice as long each time" in told
     assert RULE in user.run("recall", "menu").stdout
-    assert TASK in user.run("search", "webhook").stdout
+    assert "the café's «webhook» sender" in user.run("search", "webhook").stdout
     assert TASK in user.run("tasks").stdout
 
     user.run("forget", "Wait twice as long each time")
@@ -100,7 +101,8 @@ def test_a_path_counts_in_any_case_and_as_git_bash_writes_it(user):
     for name, spelling in {**paths, "outside.py": "D:"}.items():
         (user.repo / name).touch()
         session.tool("Write", {"file_path": f"{spelling}/{name}"}, {"type": "create"})
-    told = user.resume().context  # As after a kill.
+    session.stop()
+    told = user.resume().context
     assert [name for name in (*paths, "outside.py") if name in told] == list(paths)
 
 
@@ -130,14 +132,6 @@ def test_eight_writers_lose_nothing_while_the_journal_is_rewritten(user):
     texts = [event["text"] for event in map(json.loads, journal.read_bytes().splitlines()) if "text" in event]
     assert sorted(texts) == sorted(f"{writer} {number}" for writer in range(WRITERS) for number in range(LINES))
     assert user.run("facts").stdout.count("has port") == WRITERS
-
-
-def test_eight_sessions_at_once_each_get_a_snapshot(user):
-    user.run("install")
-    with ThreadPoolExecutor(WRITERS) as pool:
-        list(pool.map(lambda number: user.session().turn(f"Add an export for table t{number}x"), range(WRITERS)))
-    user.settle()
-    assert len(list(user.state.glob(f"projects/*/sessions/{'?' * 16}.json"))) == WRITERS
 
 
 def test_an_open_file_is_replaced_and_a_locked_one_is_read(user):

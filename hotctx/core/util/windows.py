@@ -36,7 +36,9 @@ def lock(descriptor: int, *, wait: bool) -> bool:
             try:
                 msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 return True
-            except PermissionError:
+            except OSError as error:
+                if error.errno and not isinstance(error, PermissionError):  # Wine gives no number for a busy lock.
+                    raise
                 if not wait:
                     return False
                 time.sleep(_POLL_SECONDS)
