@@ -39,6 +39,17 @@ TARGETS = {
     "SessionStart (rebuild, git)": 12,
 }
 RECALL_TARGET = 1.75
+ADD_TASKS = """
+import sys
+from hotctx import service
+from hotctx.service import tasks
+
+work = tasks.current(project := service.here())["work"]
+for number in range(int(sys.argv[1])):
+    name = f"Move the upload report{number} of team{number} to the warehouse"
+    stated = {"recent_decisions": [f"Keep a bucket for region{number}"], "next": f"Backfill table{number}"}
+    tasks.adopt(project, {**work, "active_task": {**work["active_task"], "description": name}, **stated})
+"""
 PERSIST = "persist, CPU for one turn"
 
 
@@ -103,6 +114,11 @@ def add_facts(user, hotctx, runs, count=10_000):
     subprocess.run([hotctx, "ingest", facts], env=user.env, cwd=user.repo, check=True, capture_output=True)
 
 
+def add_tasks(user, python, count=200):
+    """Open ones on this branch, each with some of the prompt's words, so that its hook has to weigh them all."""
+    subprocess.run([python, "-I", "-c", ADD_TASKS, str(count)], env=user.env, cwd=user.repo, check=True)
+
+
 def cpu_of_children():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -111,13 +127,18 @@ def cpu_of_children():
 class Trial:
     """One installed version of hotctx, with a user of its own, and what has been measured of it."""
 
-    def __init__(self, folder, python, runs, agent, *, is_large, has_facts):
+    def __init__(self, folder, python, runs, agent, *, is_large, has_facts, has_tasks=False):
         self.user, self.has_facts = Sandbox(folder), has_facts
         self.seconds, self.megabytes = defaultdict(list), {PERSIST: 0}
         hotctx = python.with_name("hotctx")
         install = [hotctx, "install", "--agent", agent]
         subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
         self.session = PLAYERS[agent](self.user).turn(PROMPT, "limiter.py")
+        if has_tasks:
+            self.session.end()
+            add_tasks(self.user, python)
+            self.session.start("resume")
+            self.session.stop()
         if is_large:
             grow_journals(self.user)
             self.session.stop()
@@ -211,6 +232,7 @@ def main():
     measure.adopt_orphans()
     states = {
         "Usual state": {"is_large": False, "has_facts": False},
+        "200 open tasks on the branch": {"is_large": False, "has_facts": False, "has_tasks": True},
         "20,000 events and 1,000 journals": {"is_large": True, "has_facts": False},
         "The same, and 10,000 facts": {"is_large": True, "has_facts": True},
     }
@@ -223,7 +245,9 @@ def main():
             print(f"\n{title}", flush=True)
             trials = [
                 Trial(Path(scratch, f"{number}-{index}"), python, options.runs, options.agent, **state)
-                for index, python in enumerate(pythons)
+                for index, python in enumerate(
+                    pythons[:1] if state.get("has_tasks") else pythons
+                )  # The first has none.
             ]
             met &= report(run_interleaved(trials, pythons[0], options.runs), *trials)
     raise SystemExit(not met)

@@ -124,8 +124,9 @@ def _are_twins(one: TaskEntry, other: TaskEntry) -> bool:
 def _write_lists(project: Project, entries: list[TaskEntry]) -> None:
     """The index last: until it agrees with the folder, the next run makes them all again."""
     entries = sorted(entries, key=lambda each: each["at"], reverse=True)
-    for name, tasks in zip(layout.TASK_LISTS, (_labelled(entries), _cued(entries), entries), strict=True):
-        fsutil.write_json(project.path(name), {"version": cues.VERSION, "tasks": tasks}, durable=False)
+    cues.write(project, layout.OPEN_TASKS, _labelled(entries))
+    cues.write(project, layout.TASK_CUES, _cued(entries))
+    cues.write(project, layout.TASK_INDEX, entries)
 
 
 def _labelled(entries: list[TaskEntry]) -> list[Labelled]:

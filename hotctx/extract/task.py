@@ -6,7 +6,7 @@ from hotctx.core.model import ActiveTask
 from hotctx.extract import prompts, shifts
 from hotctx.extract.picker import Picker
 from hotctx.extract.picker.candidates import TASK_WORDS
-from hotctx.extract.sentences import is_question, pattern, size
+from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn, opening
 from hotctx.extract.vocabulary import terms
 
@@ -32,7 +32,9 @@ def stands_apart(turns: list[Turn], index: int) -> bool:
     turn, earlier = turns[index], {path for turn in turns[:index] for path in turn.paths}
     if turn.changes_subject:
         return True
-    return turn.edits and turn.paths.isdisjoint(earlier) and _names_itself(turns[: index + 1], index)
+    is_order = bool(prompts.IMPERATIVE.match(prompts.direct(turn.prompt))) and len(sentences(turn.prompt)) == 1
+    is_elsewhere = bool(earlier and turn.paths) and turn.paths.isdisjoint(earlier)
+    return is_order and is_elsewhere and _names_itself(turns[: index + 1], index)
 
 
 def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iterator[str]:

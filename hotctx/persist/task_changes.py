@@ -12,6 +12,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.extract import subjects
 from hotctx.extract.subjects import Stretch
+from hotctx.extract.turns import Turn
 from hotctx.persist.checkpoint import Checkpoint
 
 
@@ -30,9 +31,9 @@ def left_behind(checkpoint: Checkpoint, saved: Snapshot | None) -> Iterator[Stre
     # A hook has journalled a return.
     yield from (each for each, after in zip(earlier, [*earlier[1:], stretch], strict=False) if _began(after) >= since)
     while change := _next_change(stretch, checkpoint.journal, checkpoint.events):
-        left, mark = change
+        left, event = change
         yield left
-        checkpoint.append([mark])
+        checkpoint.append([event])
         before, stretch = stretch, subjects.last(checkpoint.events)
         if stretch.events == before.events:
             return
@@ -47,6 +48,14 @@ def keep_handed(project: Project, stretch: Stretch) -> None:
             tasks.keep(project, snapshot)
 
 
+def mark(journal: Journal, turn: Turn, events: list[Event], target: Snapshot | None) -> Event:
+    """The event by which a turn returns to that task, or begins a new one. Of a turn's marks the last one holds."""
+    at = max([turn.at, *(event["at"] for event in events if event["kind"] == "task")])
+    if target is None:
+        return {"kind": "task", "at": at, "task": open_tasks.new_id(journal.key, turn.at)}
+    return {"kind": "task", "at": at, "task": open_tasks.id_of(target), "work": target["work"], "source": "return"}
+
+
 def _began(stretch: Stretch) -> float:
     return next(event["at"] for event in stretch.events if event["kind"] == "task")
 
@@ -58,13 +67,7 @@ def _next_change(stretch: Stretch, journal: Journal, events: list[Event]) -> tup
         if is_new or turn is stretch.turns[-1]:
             fits = cues.fits(project, turn.prompt, turn.at, is_attended=is_attended)
             task = cues.returned_to(fits, id_of(stretch, journal))
-            if task and (snapshot := open_tasks.read(project, task)):
-                mark: Event = {"task": task, "work": snapshot["work"], "source": "return"}
-            elif is_new:
-                mark = {"task": open_tasks.new_id(journal.key, turn.at)}
-            else:
-                continue
-            # Of a turn's marks the last one holds.
-            at = max([turn.at, *(event["at"] for event in events if event["kind"] == "task")])
-            return stretch.before(turn), {"kind": "task", "at": at, **mark}
+            target = open_tasks.read(project, task) if task else None
+            if target or is_new:
+                return stretch.before(turn), mark(journal, turn, events, target)
     return None

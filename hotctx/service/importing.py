@@ -25,6 +25,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
+from hotctx.extract import subjects
 from hotctx.persist import distill, session, transcript_tail, undone
 from hotctx.service.spool import Spool
 from hotctx.transcripts import READERS, agent_of
@@ -37,7 +38,7 @@ _MAX_FOLDERS = 50
 _MACOS_ALIAS = "/private"  # There, the client's folder is /private/tmp/x when its tools say /tmp/x.
 _MAX_TRIES = 50  # How many of a project's transcripts are searched for one of substance.
 # What a journal may hold that its transcript doesn't. Files include those of subagents and of the shell.
-_JOURNAL_ONLY = ("session", "start", "inherit", "set", "distilled", "end", "file")
+_JOURNAL_ONLY = ("session", "start", "inherit", "task", "closed", "set", "distilled", "end", "file")
 
 
 @dataclass
@@ -134,7 +135,8 @@ def preview(past: PastSession) -> Snapshot | None:
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
     origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
-    return session.snapshot_of(extract.Replay(events), origin, name, past.root if project else None, forgotten.covers)
+    replay = subjects.last_found(events).replay
+    return session.snapshot_of(replay, origin, name, past.root if project else None, forgotten.covers)
 
 
 def distilled(past: PastSession, settings: config.Settings) -> PastSession:

@@ -31,6 +31,7 @@ _OWN_OPENINGS = (
     *("The user's standing instructions and facts", "Standing instructions and facts:", "Remembered as "),
     *("Already remembered as ", "hotctx: nothing to resume", "When there is one, write a line that starts"),
     *("Resuming after compaction (", "Resuming after compaction in ", "To brief the next session, hotctx asks"),
+    *("Resuming from an earlier task (", "hotctx: Back to this task: "),
 )
 _OWN_LINES = (
     *("Task: ", "Branch: ", "Files: ", "Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),

@@ -66,6 +66,10 @@ class Wish:
     def __bool__(self) -> bool:
         return bool(self._terms or self._goes_back)
 
+    def needs(self) -> tuple[set[str], int]:
+        """Its terms, and how many of them a task must at least have to fit."""
+        return self._terms, -(-len(self._terms) // (2 if self.is_explicit else 3))
+
     def fit(self, cues: Cues, state: int) -> int:
         """Above 0 if it may mean that task, and the higher the likelier."""
         if not self._terms:

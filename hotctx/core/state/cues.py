@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 
 from hotctx.core import layout
-from hotctx.core.util import fsutil
+from hotctx.core.util import fastjson, fsutil
 from hotctx.core.util.text import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from hotctx.core.model import Cued, Place
     from hotctx.core.state.branch import Branch
     from hotctx.core.state.journal import Journal
     from hotctx.core.state.project import Project
 
 VERSION = 1
+_OPENING = f'{{"version":{VERSION},"tasks":['.encode()
 FRESH_SECONDS = 14 * DAY
 _TAIL_BYTES = 1 << 16
 _ID = b'"task":"'
@@ -30,21 +33,36 @@ def read(project: Project, name: str) -> list:  # type: ignore[type-arg]
     return stored.get("tasks", []) if stored else []
 
 
+def write(project: Project, name: str, tasks: Sequence[object]) -> None:
+    """JSON with a task on each line, so that a hook can search it, and decode only what it finds."""
+    lines = ",".join(f"\n{fastjson.dumps(task)}" for task in tasks)
+    fsutil.write_atomic(project.path(name), _OPENING + lines.encode() + b"\n]}", durable=False)
+
+
+def _having(lines: list[bytes], terms: set[str], fewest: int) -> list[Cued]:
+    whole, counts = b"".join(lines), [0] * len(lines)
+    present = [word for term in terms if (word := f" {fastjson.dumps(term)[1:-1]} ".encode()) in whole]
+    for word in present if len(present) >= fewest else ():
+        counts = [count + (word in line) for count, line in zip(counts, lines, strict=True)]
+    found = (line for count, line in zip(counts, lines, strict=True) if count >= fewest)
+    return [fastjson.loads(line.removesuffix(b",").decode()) for line in found]
+
+
 def is_here(place: Place, project: Project, branch: Branch) -> bool:
     return branch.has(place) and bool(branch.name or place["worktree"] == project.checkout.key)
 
 
 def fits(project: Project, prompt: str, at: float, *, is_attended: bool) -> dict[str, int]:
     """How well the prompt fits each task of this branch that it may mean, by id."""
-    listed: list[Cued] = read(project, layout.TASK_CUES)
-    if not listed:
+    opening, *lines = (fsutil.read_bytes(project.path(layout.TASK_CUES)) or b"").split(b"\n")
+    if opening != _OPENING or not lines[:-1]:
         return {}
     from hotctx.core.language import returns
 
     wish = returns.Wish(prompt)
     found = [
         (task, fit)
-        for task in (listed if wish else ())
+        for task in (_having(lines[:-1], *wish.needs()) if wish else ())
         if (fit := wish.fit(task["cues"], task["state"]))
         and task["at"] <= at
         and (wish.is_explicit or (at - task["at"] < FRESH_SECONDS and task["attended"] == is_attended))
