@@ -6,6 +6,10 @@ import sys
 # Appended, so that nothing installed beside hotctx can shadow the standard library.
 sys.path.append(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.hook import main
+from hotctx.core import quick_import
+
+quick_import.install()
+
+from hotctx.hook import main  # noqa: E402
 
 main(sys.argv[1:])
