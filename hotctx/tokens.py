@@ -8,10 +8,12 @@ import binascii
 import functools
 import os
 import re
+import sys
 import threading
 from collections.abc import Sequence
+from importlib import machinery, util
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from hotctx.core.facts.fact import line
 from hotctx.core.model import Fact
@@ -44,6 +46,13 @@ def count_each(texts: Sequence[str]) -> list[int]:
     return [len(encoding.encode_ordinary(text)) for text in texts]
 
 
+def count_parts(parts: Sequence[str]) -> list[int]:
+    """Of one text that has been counted, for which the vocabulary needn't grow again."""
+    with _growing:
+        encoding = _vocabulary().encoding_for([well_formed("".join(parts))])
+    return [len(encoding.encode_ordinary(well_formed(part))) for part in parts]
+
+
 def count_fact(fact: Fact) -> None:
     """Store in a fact what its line costs."""
     fact["tokens"] = count(line(fact))
@@ -57,6 +66,22 @@ def clip(text: str, limit: int) -> str:
     return shorten(text, length)
 
 
+class _Encoder(Protocol):
+    def encode_ordinary(self, text: str, /) -> list[int]: ...
+
+
+def _compiled_half() -> Any:
+    """tiktoken's, without the rest, whose thread pool and logging take longer to import than all the counting."""
+    name = "tiktoken._tiktoken"
+    if name not in sys.modules:
+        package = util.find_spec("tiktoken")
+        spec = package and machinery.PathFinder.find_spec(name, package.submodule_search_locations)
+        if not (spec and spec.loader):
+            raise ModuleNotFoundError(f"No module named {name!r}")
+        spec.loader.exec_module(sys.modules.setdefault(name, util.module_from_spec(spec)))
+    return sys.modules[name]
+
+
 class _Vocabulary:
     def __init__(self) -> None:
         import tiktoken_ext  # type: ignore[import-untyped]
@@ -67,11 +92,9 @@ class _Vocabulary:
         self._wanted: dict[bytes, bytes] = {}
         self._words: set[bytes] = set()
         self._effort = 0
-        self._encoding: tiktoken.Encoding | None = None
+        self._encoding: _Encoder | None = None
 
-    def encoding_for(self, texts: Sequence[str]) -> "tiktoken.Encoding":
-        import tiktoken
-
+    def encoding_for(self, texts: Sequence[str]) -> _Encoder:
         if self._effort > _MAX_EFFORT:
             return whole_encoding()
         words = {"".join(parts).encode() for text in texts for parts in _SPACED_WORDS.findall(text)} - self._words
@@ -87,8 +110,9 @@ class _Vocabulary:
         # Only the order of the ranks matters.
         ranks = {wanted[token]: rank for rank, token in enumerate(filter(wanted.__contains__, self._tokens))}
         self._effort += _EFFORT_PER_BUILD
-        self._encoding = tiktoken.Encoding("part", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={})
-        return self._encoding
+        encoding: _Encoder = _compiled_half().CoreBPE(ranks, {}, _PIECES)
+        self._encoding = encoding
+        return encoding
 
 
 _vocabulary = functools.cache(_Vocabulary)

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from hotctx.compose import build
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import render
+from hotctx.core.snapshot.origin import origin_of
 from hotctx.extract import Replay, picker
 from hotctx.persist.session import snapshot_of
 from training import examples, fitting, sessions
@@ -59,7 +59,7 @@ def folds(labelled: list[Labelled]) -> list[set[str]]:
 
 def note(labelled: Labelled, weights: picker.Weights) -> dict[str, Any]:
     """As `hotctx import --dry-run --json` would print it, with these weights."""
-    origin = {**build.origin_of(labelled.events, "", ""), "at": time.time()}
+    origin = {**origin_of(labelled.events, "", ""), "at": time.time()}
     snapshot = snapshot_of(Replay(labelled.events, weights), origin, "", None, lambda text: False)
     context = render.for_model(snapshot, [], origin["at"], invite=True) if snapshot else ""
     return {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}

@@ -1,16 +1,12 @@
 """From a session's work to its snapshot."""
 
-from collections.abc import Sequence
-
+from hotctx import tokens
 from hotctx.compose import budget
-from hotctx.core import hosts
-from hotctx.core.events import Event
 from hotctx.core.model import Cost, Origin, Snapshot, Work
-from hotctx.core.snapshot import open_tasks, render, store
+from hotctx.core.snapshot import bound, open_tasks, render, store
 from hotctx.core.util import log
 
 SCHEMA_VERSION = 1
-_NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "title", "closed", "compact", "end")
 _TIGHT_BODY_TOKENS = budget.SHORT_BODY_TOKENS - render.ALSO_OPEN_TOKENS
 
 
@@ -22,10 +18,12 @@ def from_work(
         fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
         body, count = previous["body"], previous["tokens"]
         short_body, tight_body = previous.get("short_body"), previous.get("tight_body")
+        word_tokens = previous.get("word_tokens", [])
     else:
         fitted = budget.fit(work, origin["branch"])
         body, count = fitted.body, fitted.tokens
         short_body, tight_body = None, None
+        word_tokens = tokens.count_parts(bound.words(body))
     short_body = short_body or _shorter(work, origin["branch"], count, budget.SHORT_BODY_TOKENS)
     tight_body = tight_body or _shorter(work, origin["branch"], count, _TIGHT_BODY_TOKENS)
     snapshot: Snapshot = {
@@ -53,6 +51,7 @@ def from_work(
         },
         "body": body,
         "tokens": count,
+        "word_tokens": word_tokens,
         "cuts": budget.describe_cuts(work, fitted.work),
     }
     if short_body:
@@ -71,24 +70,3 @@ def _shorter(work: Work, branch: str | None, count: int, most: int) -> tuple[str
         return None
     fitted = budget.fit(work, branch, lambda fitted: fitted.tokens <= most)
     return fitted.body, fitted.tokens
-
-
-def origin_of(events: Sequence[Event], session: str, worktree: str) -> Origin:
-    nothing: Event = {}
-    header = next((event for event in events if event["kind"] == "session"), nothing)
-    activity = [event for event in events if event["kind"] not in _NO_ACTIVITY] or events
-    stamped = next((event for event in reversed(activity) if "branch" in event), nothing)
-    last = next((event for event in reversed(events) if event["kind"] in ("start", "prompt", "end")), header)
-    return {
-        "session": session,
-        "session_id": header.get("session_id", session),
-        "agent": header.get("agent", hosts.DEFAULT),
-        "attended": header.get("attended", True) or any(event["kind"] == "set" for event in events),
-        "worktree": worktree,
-        "launch": header.get("launch", ""),
-        "branch": stamped.get("branch") or None,
-        "head": stamped.get("head"),
-        "began": events[0]["at"],
-        "at": activity[-1]["at"],
-        "ended": last["at"] if last.get("kind") == "end" else None,
-    }

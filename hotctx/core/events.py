@@ -12,6 +12,7 @@ Kind = Literal[
     "session",  # The first line: version, session_id, agent, worktree, launch, attended, transcript, offset.
     "start",  # source.
     "inherit",  # work, session, task: the uncut state that this session was handed, whose it was, and of which task.
+    # With a source (current, cleared) it is a stand-in, which persist replaces.
     "task",  # task: the one that this turn and the next are on. Of an old one, also work and source (return, command).
     "closed",  # id: of a task that was closed by hand.
     "prompt",  # text, source (queued: in mid-turn; answered: by a hook). Begins a turn. Empty if a machine spoke.
@@ -32,6 +33,7 @@ Kind = Literal[
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
     "set",  # field, text: set by hand.
     "distilled",  # work: what a model made of the digest.
+    "calls",  # times: when the transcript says that each tool call ended. 0: persist has journalled it from there.
     "compact",
     "end",  # source: the reason.
 ]
@@ -54,6 +56,8 @@ class Event(TypedDict, total=False):
     branch: str  # With `head` and `worktree`, stamped on work: where the checkout stood.
     head: str
     delivery: str  # Which payload and registration this came by, to tell double firing.
+    call: str  # A hash of the id of the tool call that a hook reported.
+    times: dict[str, float]
 
     text: str
     field: Field

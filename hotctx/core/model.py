@@ -93,6 +93,8 @@ class _Optional(TypedDict, total=False):
     task: str  # Its task's id.
     short_body: tuple[str, int]  # With its tokens. It stands in for a `body` that leaves no room for warnings.
     tight_body: tuple[str, int]  # And this, for one that leaves none for the line `Also open` as well.
+    word_tokens: list[int]  # For each word of `body`, so that a hook can tell what fits in its place.
+    is_interim: bool  # A hook made it, and it is never stored.
 
 
 class Snapshot(_Optional):

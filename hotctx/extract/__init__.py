@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from hotctx.core.events import Event
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Work
+from hotctx.core.snapshot.files import working_files
 from hotctx.extract import ending, task, turns
-from hotctx.extract.files import working_files
 from hotctx.extract.ledger import Ledger, Rank, closed
 from hotctx.extract.picker import Picker, Weights, shipped_weights
 from hotctx.extract.prompts import is_request

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from hotctx.core.events import Event
-from hotctx.extract.files import surviving
+from hotctx.core.snapshot.files import surviving
 from hotctx.extract.prompts import is_request
 
 RECENT_TURNS = 40

@@ -15,11 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hotctx.core.events import Event
     from hotctx.core.hosts.base import Call
-    from hotctx.core.state.checkout import Checkout
     from hotctx.core.state.config import Settings
 
 _WORK = ("prompt", "tool", "stop")
-_START_GOES_FIRST_SECONDS = 0.1  # After /clear the user waits for a start, which persist's imports would slow down.
 
 
 def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
@@ -108,7 +106,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         from hotctx.core.snapshot import store
 
         store.note_cleared(journal)
-        pending.start_persist(project, _START_GOES_FIRST_SECONDS)
+        pending.start_persist(project, pending.START_GOES_FIRST_SECONDS)
     elif call.moment in ("stop", "compact", "end"):
         pending.start_persist(project)
     return "", ""
@@ -119,7 +117,7 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     project = journal.project
     project.register()
     log.note_run(agent, call.hook)
-    events = _prepared(call, project.checkout, settings)
+    events = capture.prepare_in(project.checkout, call.events, call.cwd, settings)
     if not events:
         return []
     if call.moment in _WORK:
@@ -135,21 +133,6 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
             unnoted.take(journal)  # Here, since after /clear the next start comes before persist.
         else:
             unnoted.mark(journal)
-    return events
-
-
-def _prepared(call: Call, here: Checkout, settings: Settings) -> list[Event]:
-    """A file's path is relative to the worktree that holds it, which may be another than the agent's."""
-    events: list[Event] = []
-    for raw in call.events:
-        path, holder = raw.get("path", ""), here
-        if 0 < len(path) <= capture.MAX_PATH and path.isprintable():
-            holder = here.sibling_at(os.path.dirname(os.path.join(call.cwd, path))) or here
-        for event in capture.prepare([raw], holder.root, call.cwd):
-            if "path" not in event:
-                events.append(event)
-            elif not config.is_excluded(os.path.join(holder.root, event["path"]), settings):
-                events.append({**event, "holder": holder.key})
     return events
 
 

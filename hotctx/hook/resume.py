@@ -91,7 +91,7 @@ def _last_work(
     if source == "clear" and not settings["resume_on_clear"]:
         return None, invitation, ""
     try:
-        snapshot, basis = _up_to_date(journal, source)
+        snapshot, basis = _at_once(journal, source) or _up_to_date(journal, source)
         if awaited and awaited != journal.key and (newer := store.own(project, awaited)):
             snapshot, basis = newer, "cleared" if basis == "own" else basis  # What it had as its own was a copy.
         others = choose.other_work(project, snapshot, now) if basis == "current" else None
@@ -101,7 +101,9 @@ def _last_work(
     if snapshot is None:
         return None, invitation, render.elsewhere(others, now) if others else ""
     if basis != "own":
-        _hand_over(snapshot, journal, as_own=basis == "cleared")
+        _hand_over(snapshot, journal, basis)
+    if snapshot.get("is_interim"):
+        _start_persist(project)
     snapshot = open_tasks.beside(snapshot, project, now)
     changes = render.changes_since(snapshot, project.checkout)
     compacted = source == "compact"
@@ -123,12 +125,30 @@ def on_request(journal: Journal, *, reaches_model: bool = True) -> str:
     return render.for_model(snapshot, render.changes_since(snapshot, project.checkout), time.time(), invite=False)
 
 
+def _at_once(journal: Journal, source: str, *, at_any_rate: bool = False) -> tuple[Snapshot, choose.Basis] | None:
+    """A stand-in for the snapshot, if there is unsaved work and it isn't worth waiting for persist."""
+    if not pending.with_work(journal.project):
+        return None
+    from hotctx.hook import unsaved
+
+    snapshot, basis, is_sure = unsaved.stand_in(journal, source)
+    return (snapshot, basis) if snapshot and (is_sure or at_any_rate) else None
+
+
+def _start_persist(project: Project) -> None:
+    try:
+        pending.start_persist(project, pending.START_GOES_FIRST_SECONDS)
+    except OSError as error:
+        log.error("resume", error)
+
+
 def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis]:
     try:
         pending.persist_and_wait(journal.project)
     except OSError as error:
         log.error("resume", error)
-    chosen = choose.for_session(journal.project, journal.key, source)
+    # Persist may have failed, or lack its libraries as yet.
+    chosen = _at_once(journal, source, at_any_rate=True) or choose.for_session(journal.project, journal.key, source)
     if chosen[0]:
         return chosen
     from hotctx.core.snapshot import repair
@@ -136,12 +156,17 @@ def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.
     return _up_to_date(journal, source) if repair.mark_for_rebuild(journal.project) else chosen
 
 
-def _hand_over(snapshot: Snapshot, journal: Journal, *, as_own: bool) -> None:
+def _hand_over(snapshot: Snapshot, journal: Journal, basis: choose.Basis) -> None:
     """Write what the session is given into its journal, which then stands alone."""
     try:
+        if snapshot.get("is_interim"):
+            if snapshot["origin"]["session"] != journal.key:
+                journal.append([{**open_tasks.inheritance(snapshot), "source": basis}])
+                pending.mark(journal, is_work=False)  # Persist puts the real one in its place.
+            return
         if snapshot["origin"]["session"] != journal.key:
             journal.append([open_tasks.inheritance(snapshot)])
-        if as_own:
+        if basis == "cleared":
             store.keep_as_own(journal, snapshot)
     except (OSError, HotctxError) as error:
         log.error("resume", error)

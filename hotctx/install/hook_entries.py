@@ -52,7 +52,12 @@ class HookEntries(Hooks):
         command = shell.hook_command(self.setup.agent, self.scope)
         written = (found.entry["command"] for found in self.find(text))
         command = next((each for each in written if shell.is_current(each, self.setup.agent, self.scope)), command)
-        entry = {"type": "command", "command": command, "timeout": hook.timeout}
+        entry = {
+            "type": "command",
+            "command": command,
+            "timeout": hook.timeout,
+            **({"async": True} if hook.is_async else {}),
+        }
         group = {**({"matcher": hook.matcher} if hook.matcher else {}), "hooks": [entry]}
         present = [found for found in self.find(text) if found.event == hook.event]
         for repeat in reversed(present[1:]):

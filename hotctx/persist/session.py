@@ -8,14 +8,15 @@ from hotctx.core.events import Event
 from hotctx.core.language.statements import normal
 from hotctx.core.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.core.snapshot import choose, open_tasks, store
-from hotctx.core.state import unindexed
+from hotctx.core.snapshot.origin import origin_of
+from hotctx.core.state import pending, unindexed
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.extract import Replay, ledger, metadata, sdd, subjects
 from hotctx.extract.subjects import Stretch
-from hotctx.persist import session_facts, shell_edits, task_changes, transcript_tail, worktrees
+from hotctx.persist import inheriting, session_facts, shell_edits, task_changes, transcript_tail, worktrees
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.persist.project_files import ProjectFiles
 
@@ -24,6 +25,13 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
     """Add to the journal what its hooks couldn't see, and save its snapshot."""
     checkpoint = Checkpoint.load(journal)
     project = journal.project
+    if interim := inheriting.awaited(checkpoint.events):
+        source = Journal(project, interim["session"])
+        # Sessions are persisted in the order of their last events, and that one may still be running.
+        if source.key in pending.with_work(project) and inheriting.is_older(source, journal):
+            persist(source)
+        inheriting.settle(journal, interim)
+        checkpoint = Checkpoint.load(journal)
     worktree = worktrees.last_in(checkpoint.events, project.checkout.key)
     if worktree != project.checkout.key and (there := project.checkout.worktrees().get(worktree)):
         journal = checkpoint.journal = Journal(Project(there.root), journal.key)
@@ -82,7 +90,7 @@ def closed(snapshot: Snapshot, project: Project) -> Snapshot:
 def rebuild(journal: Journal, replay: Replay, worktree: str) -> Snapshot | None:
     """The snapshot, from the journal and the project's own notes and task lists."""
     project, key = journal.project, journal.key
-    origin = build.origin_of(replay.events, key, worktree)
+    origin = origin_of(replay.events, key, worktree)
     checkout = project.checkout if worktree == project.checkout.key else project.checkout.worktrees().get(worktree)
     root = checkout.root if checkout else None
     return snapshot_of(replay, origin, project.name, root, Forgotten(project).covers, store.own(project, key))

@@ -14,7 +14,7 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.state import config
 from hotctx.core.util import log
-from hotctx.persist import undone
+from hotctx.persist import tool_calls, undone
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.transcripts import READERS
 from hotctx.transcripts.base import Transcript, cursor_at
@@ -37,9 +37,10 @@ def collect(checkpoint: Checkpoint) -> None:
     if size < cursor["counted"]:  # It was replaced.
         cursor = cursor_at(0)
     start = cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
+    check = tool_calls.Check(checkpoint, settings)
     try:
         with open(path, "rb") as file:
-            found = list(_unhooked(reader(file, cursor), events, settings)) if has_news else []
+            found = list(_unhooked(reader(file, cursor), events, settings, check)) if has_news else []
             # Also without news, since a prompt may reach the journal after the notice that it was blocked.
             sent = reader.sent(file, start, MAX_BYTES)
     except OSError as error:
@@ -53,7 +54,12 @@ def collect(checkpoint: Checkpoint) -> None:
     found = [event for event in found if not undone.is_undone(event, sent, project.checkout.root)]
     known = {_identity(event) for event in events}
     news = [event for event in found if _identity(event) not in known]
-    checkpoint.append([event for event in news if event["kind"] != "usage" or event["cursor"] != before])
+    news = [event for event in news if event["kind"] != "usage" or event["cursor"] != before]
+    if calls := check.outcome():
+        checkpoint.journal.append([*news, *calls])
+        checkpoint.reload()  # What condensing keeps depends on the order.
+    else:
+        checkpoint.append(news)
 
 
 def patience(events: Sequence[Event]) -> float:
@@ -76,7 +82,9 @@ def _path(events: Sequence[Event]) -> str:
     return next(map(str, Path(folder).parent.glob(f"*/{glob.escape(name)}")), path)
 
 
-def _unhooked(transcript: Transcript, journal: Sequence[Event], settings: config.Settings) -> Iterator[Event]:
+def _unhooked(
+    transcript: Transcript, journal: Sequence[Event], settings: config.Settings, check: tool_calls.Check
+) -> Iterator[Event]:
     prompts = [event for event in journal if event["kind"] == "prompt" and event.get("source") != "queued"]
     began = _last(journal, "session")["at"]
     recorded = True  # A turn that no hook recorded was one while hotctx was off, or from before a fork.
@@ -88,6 +96,10 @@ def _unhooked(transcript: Transcript, journal: Sequence[Event], settings: config
             title: Event = {"kind": kind, "text": capture.line(raw["text"]), "source": raw["source"]}
             if recorded and not any(each["kind"] == kind and each["text"] == title["text"] for each in journal):
                 yield {**title, "at": min(max(raw.get("at", began), began), journal[-1]["at"])}
+        if transcript.call and kind != "plan":
+            is_ours = recorded and raw.get("at", 0) >= began - LAG_SECONDS
+            if is_ours and transcript.cwd and not config.is_excluded(transcript.cwd, settings):
+                yield from check.missing(transcript.call, raw, transcript.cwd)
         if kind not in ("prompt", "remark", "reply", "feedback", "summary", "plan") or "at" not in raw:
             continue
         event, *markers = capture.prepare([raw], os.sep, os.sep)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from hotctx.compose import build
 from hotctx.core.events import Event
 from hotctx.core.model import Origin, Snapshot, Work, WorkingFile
+from hotctx.core.snapshot.files import working_files
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line
-from hotctx.extract.files import working_files
 
 
 def last_in(events: Sequence[Event], default: str) -> str:

@@ -11,11 +11,12 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from hotctx.compose import build, save
+from hotctx.compose import save
 from hotctx.compose.locks import locked
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import store
+from hotctx.core.snapshot.origin import origin_of
 from hotctx.core.state import config, unindexed
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
@@ -149,7 +150,7 @@ def _has(journal: Journal, past: PastSession) -> bool:
         return True
     note = store.note(journal.project, journal.key)
     slack = 0 if os.path.exists(journal.path) else store.CLOCK_SLACK  # Hooks have their own times.
-    return bool(note and note["origin"]["at"] + slack >= build.origin_of(past.events, journal.key, "")["at"])
+    return bool(note and note["origin"]["at"] + slack >= origin_of(past.events, journal.key, "")["at"])
 
 
 def _is_stored(project_id: str, key: str) -> bool:

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from hotctx import extract, persist
-from hotctx.compose import build
 from hotctx.compose.locks import locked
 from hotctx.core import capture, hosts
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
 from hotctx.core.model import Snapshot
+from hotctx.core.snapshot.origin import origin_of
 from hotctx.core.state import config
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
@@ -134,7 +134,7 @@ def preview(past: PastSession) -> Snapshot | None:
     forgotten = Forgotten(project)
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
-    origin = build.origin_of(events, fsutil.digest(events[0]["session_id"]), "")
+    origin = origin_of(events, fsutil.digest(events[0]["session_id"]), "")
     replay = subjects.last_found(events).replay
     return session.snapshot_of(replay, origin, name, past.root if project else None, forgotten.covers)
 

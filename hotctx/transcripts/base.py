@@ -48,6 +48,7 @@ class Transcript:
         # These follow the reading.
         self.session_id = ""
         self.launch = self.cwd = ""
+        self.call = ""  # The key of the tool call that the event came from, if a hook reports that call too.
         self.has_messages = False
         self.attended = True
 

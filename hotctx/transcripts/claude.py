@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, Literal
 
 from hotctx.core.events import Cursor, Event
 from hotctx.core.hosts.base import mapping, mappings, pathname, string
-from hotctx.core.hosts.claude_tools import text_of, tool_events
+from hotctx.core.hosts.claude_tools import call_key, text_of, tool_events
 from hotctx.core.language.prompts import is_machine_text
 from hotctx.transcripts import claude_fates
 from hotctx.transcripts.base import Transcript, posix, time_of
@@ -146,8 +146,7 @@ class ClaudeTranscript(Transcript):
                 response = {"answers": dict(_ANSWER.findall(text[:16_384]))}
             elif tool == "Write" and not response and text.startswith("File created"):
                 response = {"type": "create"}
-            for event in tool_events(tool, arguments, response or text):
-                yield {**event, "path": posix(event["path"])} if "path" in event else event
+            yield from self._of_call(block, tool_events(tool, arguments, response or text))
         elif text.startswith(_REJECTED):
             if tool == "ExitPlanMode":
                 yield {"kind": "plan", "text": string(arguments, "plan"), "status": "rejected"}
@@ -156,7 +155,13 @@ class ClaudeTranscript(Transcript):
             if said and not said.startswith(("The user wants to clarify", "The user has indicated")):
                 yield {"kind": "feedback", "text": said}
         else:
-            yield from tool_events(tool, arguments, None)
+            yield from self._of_call(block, tool_events(tool, arguments, None))
+
+    def _of_call(self, block: Json, events: list[Event]) -> Iterator[Event]:
+        self.call = call_key(string(block, "tool_use_id"))
+        for event in events:
+            yield {**event, "path": posix(event["path"])} if "path" in event else event
+        self.call = ""
 
     def _assistant(self, record: Json) -> Iterator[Event]:
         message = mapping(record, "message")

@@ -7,6 +7,7 @@ that, or the client's notice of a block, counts as proof. A prompt that is merel
 import re
 from typing import Any, BinaryIO
 
+from hotctx.core.hosts import BLOCK_NOTICES
 from hotctx.core.hosts.base import mapping, mappings, string
 from hotctx.core.hosts.claude_tools import text_of
 from hotctx.transcripts.base import Sent, time_of
@@ -16,7 +17,7 @@ _MARGIN = 32_768
 _MAX_TEXT = 2000
 _MAX_RECORDS = 100_000
 _LINKED = ("user", "assistant", "system", "attachment", "progress")
-_BLOCKED = "UserPromptSubmit operation blocked by hook"
+_BLOCKED = BLOCK_NOTICES["claude"]
 _STOPPED = "Operation stopped by hook"
 _COMMAND = re.compile(r"<command-(?:name|args)>([^<]*)")
 

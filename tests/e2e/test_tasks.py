@@ -93,7 +93,9 @@ def test_a_kill_a_clear_and_a_compaction_lose_no_task(user):
     killed.prompt(SIDE)
     killed.write("LICENSE")
     second = user.session()
-    assert f"Also open: {FEATURE}" in second.start().context
+    at_once = second.start().context
+    assert all(text in at_once for text in (FEATURE, NEXT, SIDE))
+    assert shown(user)["also_open"] == [FEATURE]
     second.turn("Fix the typo in the contributing guide", "CONTRIBUTING.md", reply="Fixed.").end("clear")
     third = user.session()
     assert f"Also open: {FEATURE}" in third.start("clear").context

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from hotctx.core.state import config
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line, shorten
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from hotctx.core.events import Event
+    from hotctx.core.state.checkout import Checkout
 
 MAX_LINE = 300
 MAX_PATH = 1024
@@ -27,7 +29,7 @@ def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
     """Masked, cut and free of code. Paths resolve against `cwd`; those outside `root` are dropped."""
     prepared: list[Event] = []
     for raw in events:
-        stamp: Event = {key: raw[key] for key in ("at", "branch") if key in raw}  # type: ignore[assignment]
+        stamp: Event = {key: raw[key] for key in ("at", "branch", "call") if key in raw}  # type: ignore[assignment]
         for event in _expand(raw, cwd):
             event = {**stamp, **event}
             for field in _LINE_FIELDS:
@@ -37,6 +39,21 @@ def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
                 event["path"] = _relative(event["path"], root, cwd)
             if event.get("path") != "":
                 prepared.append(event)
+    return prepared
+
+
+def prepare_in(here: Checkout, events: Iterable[Event], cwd: str, settings: config.Settings) -> list[Event]:
+    """For a live session. A file's path is relative to the worktree that holds it, which may be another than `here`."""
+    prepared: list[Event] = []
+    for raw in events:
+        path, holder = raw.get("path", ""), here
+        if 0 < len(path) <= MAX_PATH and path.isprintable():
+            holder = here.sibling_at(os.path.dirname(os.path.join(cwd, path))) or here
+        for event in prepare([raw], holder.root, cwd):
+            if "path" not in event:
+                prepared.append(event)
+            elif not config.is_excluded(os.path.join(holder.root, event["path"]), settings):
+                prepared.append({**event, "holder": holder.key})
     return prepared
 
 

@@ -20,6 +20,8 @@ REOPEN = {
     "gemini": "gemini --resume",
     "opencode": "opencode --session",
 }
+# What its transcript says when somebody else's hook has refused a prompt.
+BLOCK_NOTICES = {"claude": "UserPromptSubmit operation blocked by hook"}
 
 
 def load(agent: str) -> Host:

@@ -7,7 +7,7 @@ import time
 
 from hotctx.core import layout
 from hotctx.core.hosts.base import Call, Host, hook_name, mapping, mappings, pathname, plain_events, string
-from hotctx.core.hosts.claude_tools import tool_events
+from hotctx.core.hosts.claude_tools import call_key, tool_events
 from hotctx.core.util import fsutil
 
 TYPE_CHECKING = False
@@ -42,6 +42,8 @@ class Claude(Host):
         if call.moment == "tool":
             response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
             call.events = tool_events(string(payload, "tool_name"), call.arguments, response)
+            for event in call.events if (tool_use := string(payload, "tool_use_id")) else ():
+                event["call"] = call_key(tool_use)
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.transcript = pathname(payload, "transcript_path")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx.core.hosts.base import mapping, mappings, string, todo_events
-from hotctx.core.util import fastjson
+from hotctx.core.util import fastjson, fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,10 @@ MATCHER = (
     "|TodoWrite|TaskCreate|TaskUpdate|mcp__engram__mem_save|mcp__engram__mem_update"
     "|mcp__plugin_engram_engram__mem_save|mcp__plugin_engram_engram__mem_update"
 )
+
+
+def call_key(tool_use_id: str) -> str:
+    return fsutil.digest(tool_use_id, 5)
 
 
 def tool_events(tool: str, arguments: Json, response: object) -> list[Event]:

@@ -92,8 +92,13 @@ def note_cleared(journal: Journal) -> None:
 
 def cleared(project: Project) -> Snapshot | None:
     """The state of the session that has just been cleared here."""
+    session = cleared_session(project)
+    return own(project, session) if session else None
+
+
+def cleared_session(project: Project) -> str | None:
     note = read_cache(_cleared_path(project), "session")
-    return own(project, note["session"]) if note and abs(time.time() - note["at"]) < _CLEAR_SECONDS else None
+    return note["session"] if note and abs(time.time() - note["at"]) < _CLEAR_SECONDS else None
 
 
 def read_cache(path: str, key: str) -> Any:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hotctx.core.state.project import Project
 
 WAIT_SECONDS = 4
+START_GOES_FIRST_SECONDS = 0.1  # The user waits for a start, which persist's imports would slow down.
 _QUIET = ".quiet"
 _TAKEN = ".taken"
 _TICKET = "~"  # Sorts after every key.
@@ -49,7 +50,12 @@ def has_work(project: Project) -> bool:
 
         if any(erasure.awaits(project) for erasure in erasures.unfinished()):
             return True
-    return any(_QUIET not in name for name in fsutil.list_folder(_folder(project)))
+    return bool(with_work(project))
+
+
+def with_work(project: Project) -> set[str]:
+    """The keys of the journals that hold work which their snapshots lack."""
+    return {name.partition(".")[0] for name in fsutil.list_folder(_folder(project)) if _QUIET not in name}
 
 
 def take(project: Project) -> list[str]:

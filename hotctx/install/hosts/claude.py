@@ -30,7 +30,11 @@ class ClaudeSetup(Setup):
     print_mode = "claude -p"
     hooks = tuple(
         Hook(
-            event, START_TIMEOUT if moment in ("start", "summary") else TIMEOUT, MATCHERS.get(moment), event in _NEEDED
+            event,
+            START_TIMEOUT if moment in ("start", "summary") else TIMEOUT,
+            MATCHERS.get(moment),
+            event in _NEEDED,
+            is_async=moment == "tool",
         )
         for event, moment in MOMENTS.items()
     )

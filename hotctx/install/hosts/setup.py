@@ -20,6 +20,7 @@ class Hook:
     timeout: int = 0  # In the agent's own unit.
     matcher: str | None = None
     is_needed: bool = True  # Else hooks that were installed without it still work.
+    is_async: bool = False  # The agent goes on without waiting for it.
 
 
 @dataclass(frozen=True)

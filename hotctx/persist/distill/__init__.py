@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from hotctx.compose import build, locks
+from hotctx.compose import locks
 from hotctx.core import capture, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.events import Event
+from hotctx.core.snapshot.origin import origin_of
 from hotctx.core.state import config, unnoted
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
@@ -21,7 +22,7 @@ from hotctx.persist.distill import answer, digest, hosts, usage
 
 def when_due(journal: Journal, events: Sequence[Event], settings: config.Settings) -> None:
     """Write the note if the session has ended, was compacted or lies idle. Otherwise wait for it to lie idle."""
-    last_activity, closed = build.origin_of(events, journal.key, "")["at"], _closed_at(events)
+    last_activity, closed = origin_of(events, journal.key, "")["at"], _closed_at(events)
     if not digest.digest(events) or usage.today()["calls"] >= settings["distill_daily_limit"]:
         unnoted.take(journal)
         unnoted.finish(journal)
@@ -58,7 +59,7 @@ def ask(events: Sequence[Event], settings: config.Settings, forgotten: Forgotten
     try:
         if not usage.take_call(settings["distill_daily_limit"]):
             raise HotctxError(f"today's calls have reached distill_daily_limit, {settings['distill_daily_limit']}")
-        reply = hosts.ask(build.origin_of(events, "", "")["agent"], answer.INSTRUCTIONS, text, settings)
+        reply = hosts.ask(origin_of(events, "", "")["agent"], answer.INSTRUCTIONS, text, settings)
         usage.add_tokens(reply.tokens)
         work = answer.work_in(reply.text, clean)
     except (HotctxError, OSError) as error:

@@ -65,5 +65,6 @@ def test_a_session_killed_in_mid_turn_is_resumed(user, edits):
 
     snapshot = next_snapshot(user)
 
-    for expected in (TASK, *FILES):
-        assert expected in snapshot
+    # Only git can tell of the shell's edit, and the start doesn't wait for that.
+    assert all(expected in snapshot for expected in (TASK, "upload.py", "limiter.py (new)"))
+    assert all(expected in user.resume().context for expected in (TASK, *FILES))

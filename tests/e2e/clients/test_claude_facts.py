@@ -108,7 +108,7 @@ def test_a_subagent_gets_the_projects_rules_once(user, version, has_event):
     user.run("remember", "--project", RULE)
     if not has_event:  # As the first release installed them.
         settings = json.loads(user.settings.read_text())
-        del settings["hooks"]["SubagentStart"]
+        del settings["hooks"]["SubagentStart"], settings["hooks"]["PostToolUse"][0]["hooks"][0]["async"]
         user.settings.write_text(json.dumps(settings))
     job = {"description": "look", "prompt": "Look around", "subagent_type": "general-purpose"}
     start = tool("Task", **job) if version == claude.OLD else tool("Agent", **job, run_in_background=False)

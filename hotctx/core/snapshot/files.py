@@ -1,9 +1,13 @@
 """Which files the work is in."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
 
-from hotctx.core.events import Event
-from hotctx.core.model import WorkingFile
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from hotctx.core.events import Event
+    from hotctx.core.model import WorkingFile
 
 # Files that were only read fill the list up to this length.
 SHORT_LIST = 5
