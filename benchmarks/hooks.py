@@ -2,7 +2,8 @@
 
     .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME] [--first-release]
 
-Rows bear Claude Code's names for the events. Exits 1 if the working tree misses a target.
+Rows bear Claude Code's names for the events. Exits 1 if the working tree misses a target. With
+--first-release, persist has a target too, and no hook may be slower than it was then.
 """
 
 import argparse
@@ -28,17 +29,19 @@ PROMPT = (
 )
 REPLY = "I added the limiter and wired it into the upload route.\n\n" + "It refills the bucket on each request. " * 30
 TARGETS = {
-    "PostToolUse (edit)": 1.1,
-    "PostToolUse (commit)": 1.1,
-    "UserPromptSubmit": 1.25,
-    "Stop": 1.25,
-    "SessionStart": 1.25,
-    "SessionStart (clear)": 1.25,
-    "UserPromptSubmit (clear)": 1.25,
-    "SessionStart (rebuild)": 12,
-    "SessionStart (rebuild, git)": 12,
+    "PostToolUse (edit)": 0.85,
+    "PostToolUse (commit)": 0.85,
+    "UserPromptSubmit": 1.1,
+    "Stop": 0.85,
+    "SessionStart": 1.15,
+    "SessionStart (clear)": 1.15,
+    "UserPromptSubmit (clear)": 1.1,
+    "SessionStart (kill)": 4,
+    "SessionStart (kill, git)": 4,
 }
-RECALL_TARGET = 1.75
+RECALL_TARGET = 1.3
+PERSIST_SHARE = 0.7  # Of the first release's time.
+NOISE = 0.03  # By which a hook may seem slower than the first release's.
 ADD_TASKS = """
 import sys
 from hotctx import service
@@ -71,9 +74,9 @@ def one_round(session, number):
     steps = [
         ("UserPromptSubmit", session, "UserPromptSubmit", {"prompt": prompt}),
         ("PostToolUse (edit)", session, "PostToolUse", edit(session)),
-        ("SessionStart (rebuild)", new(), "SessionStart", {"source": "startup"}),
+        ("SessionStart (kill)", new(), "SessionStart", {"source": "startup"}),
         ("PostToolUse (commit)", session, "PostToolUse", commit),
-        ("SessionStart (rebuild, git)", new(), "SessionStart", {"source": "startup"}),
+        ("SessionStart (kill, git)", new(), "SessionStart", {"source": "startup"}),
         ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
         ("SessionStart", new(), "SessionStart", {"source": "startup"}),
     ]
@@ -159,6 +162,7 @@ class Trial:
         for row, sender, hook, fields in one_round(self.session, number):
             took, output = measure.timed(*self.call(sender, hook, fields))
             assert hook != "SessionStart" or b"Task: " in output, output
+            assert "kill" not in (row or "") or b"README.md" in output, output
             if self.has_facts and row == "UserPromptSubmit":
                 assert subject(number).encode() in output, "the prompt recalled nothing"
             if self.has_facts and row == "SessionStart":
@@ -210,11 +214,12 @@ def report(base, now, first=None):
             is_met = megabytes < PERSIST_MEGABYTES
         else:
             is_met = took / base <= target and megabytes < HOOK_MEGABYTES
-        met = met and is_met
         line = f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target or '':8}{megabytes:6.0f}"
         if first:
             then = statistics.median(first.seconds[row])
             line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{took / then:11.2f}"
+            is_met = is_met and took / then <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE)
+        met = met and is_met
         print(line if is_met else f"{line}  miss")
     return met
 

@@ -34,6 +34,7 @@ PYTHON_TOOLS = {
     "ctxio": ("ctxio==0.1.1", "ctx init && ctx claude-hooks --install"),
 }
 CONTEXT_MODE = "context-mode@1.0.169"
+SCRATCH = ROOT / ".cache" / "peers"
 
 
 @dataclass
@@ -74,14 +75,16 @@ def _children_cpu():
     return usage.ru_utime + usage.ru_stime
 
 
-def install(scratch):
+def install(scratch, with_peers=True):
     """The peers are kept between runs; hotctx is installed anew."""
+    if with_peers and subprocess.run(["node", "-e", "require('node:sqlite')"], capture_output=True).returncode:
+        raise SystemExit("context-mode needs a newer Node.js: put version 22.13 or later first on PATH")
     shutil.rmtree(scratch / "hotctx", ignore_errors=True)
     for name, (requirement, _) in PYTHON_TOOLS.items():
-        if not (scratch / name).exists():
+        if (with_peers or name == "hotctx") and not (scratch / name).exists():
             measure.install_package(scratch / name, requirement)
     folder = scratch / "context-mode"
-    if not folder.exists():
+    if with_peers and not folder.exists():
         # Without its native SQLite module, each of its hooks would try to repair that.
         env = {**os.environ, "npm_config_nodedir": str(Path(shutil.which("node")).resolve().parents[1])}
         for arguments in (["install", "--ignore-scripts", CONTEXT_MODE], ["rebuild", "better-sqlite3"]):
@@ -90,14 +93,22 @@ def install(scratch):
         (package / "node_modules").symlink_to(package.parent)
 
 
+def isolate(module):
+    """Run the benchmark again, where there is only loopback."""
+    inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, "-m", module]
+    os.execvp("unshare", ["unshare", "--net", "--map-root-user", *inside, *sys.argv[1:], "--isolated"])
+
+
+def with_hooks(environment, home, commands="hotctx install"):
+    user = Sandbox(home)
+    user.env |= {"PATH": f"{environment / 'bin'}:/usr/bin:/bin", "CLAUDE_PROJECT_DIR": str(user.repo)}
+    user.sh(f"({commands}) </dev/null")
+    settings = next(path for path in (user.settings, user.repo / ".claude/settings.local.json") if path.exists())
+    return Tool(user, json.loads(settings.read_text())["hooks"])
+
+
 def set_up(scratch, homes):
-    tools = {}
-    for name, (_, commands) in PYTHON_TOOLS.items():
-        user = Sandbox(homes / name)
-        user.env |= {"PATH": f"{scratch / name / 'bin'}:/usr/bin:/bin", "CLAUDE_PROJECT_DIR": str(user.repo)}
-        user.sh(f"({commands}) </dev/null")
-        settings = next(path for path in (user.settings, user.repo / ".claude/settings.local.json") if path.exists())
-        tools[name] = Tool(user, json.loads(settings.read_text())["hooks"])
+    tools = {name: with_hooks(scratch / name, homes / name, commands) for name, (_, commands) in PYTHON_TOOLS.items()}
     user, package = Sandbox(homes / "context-mode"), scratch / "context-mode" / "node_modules" / "context-mode"
     user.env |= {"PATH": f"{Path(shutil.which('node')).parent}:/usr/bin:/bin", "CLAUDE_PROJECT_DIR": str(user.repo)}
     user.env["CLAUDE_PLUGIN_ROOT"] = str(package)
@@ -187,17 +198,14 @@ def plot(rows, base, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--scratch", type=Path, default=ROOT / ".cache" / "peers", help="where the tools are installed")
+    parser.add_argument("--scratch", type=Path, default=SCRATCH, help="where the tools are installed")
     parser.add_argument("--plot", type=Path, help="also draw the times into this SVG file")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     scratch = options.scratch.resolve()
     if not options.isolated:
-        if subprocess.run(["node", "-e", "require('node:sqlite')"], capture_output=True).returncode:
-            parser.error("context-mode needs a newer Node.js: put version 22.13 or later first on PATH")
         install(scratch)
-        inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, "-m", __spec__.name]
-        os.execvp("unshare", ["unshare", "--net", "--map-root-user", *inside, *sys.argv[1:], "--isolated"])
+        isolate(__spec__.name)
     measure.adopt_orphans()
     with tempfile.TemporaryDirectory() as homes:
         rows, base = replay(set_up(scratch, Path(homes)), scratch / "hotctx" / "bin" / "python")
