@@ -9,7 +9,7 @@ import click
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import render
 from hotctx.core.snapshot.origin import origin_of
-from hotctx.extract import Replay, picker
+from hotctx.extract import Replay, picker, subjects
 from hotctx.persist.session import snapshot_of
 from training import examples, fitting, sessions
 from training.sessions import Labelled
@@ -60,7 +60,8 @@ def folds(labelled: list[Labelled]) -> list[set[str]]:
 def note(labelled: Labelled, weights: picker.Weights) -> dict[str, Any]:
     """As `hotctx import --dry-run --json` would print it, with these weights."""
     origin = {**origin_of(labelled.events, "", ""), "at": time.time()}
-    snapshot = snapshot_of(Replay(labelled.events, weights), origin, "", None, lambda text: False)
+    last_task = subjects.last_found(labelled.events)
+    snapshot = snapshot_of(Replay(last_task.events, weights), origin, "", None, lambda text: False)
     context = render.for_model(snapshot, [], origin["at"], invite=True) if snapshot else ""
     return {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
 

@@ -32,7 +32,7 @@ Kind = Literal[
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
     "set",  # field, text: set by hand.
-    "distilled",  # work: what a model made of the digest.
+    "distilled",  # work: what a model made of the digest. id: the open task that it says this is.
     "calls",  # times: when the transcript says that each tool call ended. 0: persist has journalled it from there.
     "compact",
     "end",  # source: the reason.

@@ -53,7 +53,7 @@ class Replay:
         if blockers and (left.is_quote or not left.is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
             left.status, left.is_sure = "blocked", True
         elif (left.status == "blocked" and not blockers and ledger.had_blockers) or (
-            left.status == "done" and step and (step.rank > Rank.INHERITED or left.is_quote)
+            left.status == "done" and step and (step.rank > Rank.INHERITED or (left.is_quote and self._was_left_open()))
         ):
             left.status, left.is_sure = "in-progress", False
         if ledger.is_complete and not (blockers or step):
@@ -81,6 +81,11 @@ class Replay:
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
         return closed(work) if ledger.is_closed else work
+
+    def _was_left_open(self) -> bool:
+        """By the last note, a model's or the inherited one. A reply that sounds final then speaks only of its turn."""
+        notes = [event["work"] for event in self._kept if event["kind"] in ("inherit", "distilled")]
+        return bool(notes) and notes[-1]["active_task"]["status"] != "done"
 
     def _with_picked(self, decisions: list[str], picker: Picker, shown: list[str]) -> list[str]:
         """Only from turns that no model has read, and only what no other line says and no later prompt takes back."""

@@ -21,7 +21,7 @@ from hotctx.core.state import config, unindexed
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
-from hotctx.extract import Replay
+from hotctx.extract import subjects
 from hotctx.history import indexing
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -138,7 +138,8 @@ class _Importer:
         with locked(project):
             importing.write_journal(past, journal, worktree)
             # Not a whole run of persist: an old decision must not become a fact that supersedes a newer one.
-            if snapshot := session.rebuild(journal, Replay(Checkpoint.load(journal).events), worktree):
+            last_task = subjects.last_found(Checkpoint.load(journal).events)
+            if snapshot := session.rebuild(journal, last_task.replay, worktree):
                 save.save(project, snapshot)
             unindexed.mark(project.id, journal.key)
         return "imported"

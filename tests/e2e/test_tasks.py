@@ -3,6 +3,7 @@
 import shutil
 
 from hotctx import tokens
+from tests.e2e.test_distill import LocalModel
 from tests.support.clock import DAY, shifted
 
 FEATURE = "Add retry with exponential backoff to the webhook sender"
@@ -134,3 +135,23 @@ def test_tasks_outlive_their_journals_but_not_forget_or_clear(user):
     user.run("clear", "--yes")
     assert names(user) == []
     assert b"migration" not in user.stored()
+
+
+def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
+    interrupted(user).end()
+    feature = user.json("tasks")[1]["id"]
+    model = LocalModel(user)
+    model.answer({"task": FEATURE, "status": "blocked", "decisions": ["Log to stderr"], "continues": feature})
+    begun(user).turn("Report undelivered events to the operator", "alerts.py").end()
+    assert f"{feature}: {FEATURE}" in model.calls[-1]
+    assert (names(user), shown(user)["recent_decisions"]) == ([FEATURE, SIDE], ["Log to stderr", DECISION])
+
+    model.answer({"task": "Drop Python 2", "status": "done", "continues": "new"})
+    begun(user).turn("drop the compatibility shims", "sender.py").end()
+    now = shown(user)
+    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [FEATURE])
+
+    model.answer({"task": FEATURE, "status": "done", "continues": feature})
+    begun(user).turn("back to the retry work", "sender.py", reply="It is in.").end()
+    assert [task["status"] for task in user.json("tasks")] == ["done"] * 3
+    assert not user.errors()

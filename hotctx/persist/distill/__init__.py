@@ -17,7 +17,7 @@ from hotctx.core.util import fsutil, log
 from hotctx.core.util.lockfile import LockFile
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
-from hotctx.persist.distill import answer, digest, hosts, usage
+from hotctx.persist.distill import answer, digest, hosts, usage, which_task
 
 
 def when_due(journal: Journal, events: Sequence[Event], settings: config.Settings) -> None:
@@ -36,21 +36,25 @@ def write_note(journal: Journal, *, as_current: bool = False) -> str | None:
     """Returns why it failed, which is also logged."""
     project = journal.project
     try:
-        event = ask(Checkpoint.load(journal).events, config.load(project), Forgotten(project))
+        events = Checkpoint.load(journal).events
+        offered = which_task.shown(journal, events)
+        event = ask(events, config.load(project), Forgotten(project), offered)
     except HotctxError as error:
         if os.path.exists(journal.path):
             log.error("distill", error)
         return str(error)
     if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
         with locks.locked(project):
-            journal.append([event])
+            which_task.file_note(journal, event, offered)
             session.persist(journal, as_current=as_current)
     return None
 
 
-def ask(events: Sequence[Event], settings: config.Settings, forgotten: Forgotten) -> Event | None:
+def ask(
+    events: Sequence[Event], settings: config.Settings, forgotten: Forgotten, open_tasks: dict[str, str] | None = None
+) -> Event | None:
     """The `distilled` event, or None if nothing is new. This can take minutes, so don't hold persist's lock."""
-    if not (text := digest.digest(events)):
+    if not (text := digest.digest(events, open_tasks)):
         return None
 
     def clean(statement: str) -> str:
@@ -65,7 +69,8 @@ def ask(events: Sequence[Event], settings: config.Settings, forgotten: Forgotten
     except (HotctxError, OSError) as error:
         raise HotctxError(f"the model wrote no note: {error}") from None
     # Dated with what it sums up, so that whatever happened during the call comes after it.
-    return {"kind": "distilled", "at": events[-1]["at"], "work": work}
+    note: Event = {"kind": "distilled", "at": events[-1]["at"], "work": work}
+    return {**note, "id": task} if open_tasks and (task := answer.task_in(reply.text)) else note
 
 
 def digest_of(journal: Journal) -> str | None:
@@ -73,7 +78,8 @@ def digest_of(journal: Journal) -> str | None:
     if not os.path.exists(journal.path):
         return None
     events = Checkpoint.load(journal).events
-    return digest.digest(events) or digest.digest([event for event in events if event["kind"] != "distilled"]) or ""
+    offered, unnoted_events = which_task.shown(journal, events), [e for e in events if e["kind"] != "distilled"]
+    return digest.digest(events, offered) or digest.digest(unnoted_events, offered) or ""
 
 
 def _attempt(journal: Journal, closed: float | None) -> None:

@@ -1,10 +1,11 @@
 """What a model is shown of a session: its last note, and what has been said since."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from hotctx.core.events import Event
 from hotctx.core.language import prompts
 from hotctx.core.util.text import shorten
+from hotctx.extract import subjects
 from hotctx.persist.distill import answer
 
 MAX_CHARS = 16_000
@@ -14,11 +15,14 @@ _ENTRY_LIMITS = (2100, 1200, 700, 400, 200)
 _SPEAKERS = {"prompt": "User", "feedback": "User", "commit": "Commit", "reply": "Agent", "remark": "Agent, in mid-turn"}
 
 
-def digest(events: Sequence[Event]) -> str | None:
+def digest(events: Sequence[Event], open_tasks: Mapping[str, str] | None = None) -> str | None:
     """At most MAX_CHARS, or None if nothing is new since the last note.
 
     The last exchange stays whole; earlier entries lose their middles, and then the oldest go.
     """
+    stretch = subjects.last(events)
+    if stretch.handed and "source" in stretch.handed:  # After a return, what came before is another task's.
+        events = stretch.events
     start = max((index + 1 for index, event in enumerate(events) if event["kind"] == "distilled"), default=0)
     entries = list(_entries(events[start:]))
     if not entries:
@@ -28,6 +32,8 @@ def digest(events: Sequence[Event]) -> str | None:
         head.append(f"Earlier note, on this session so far: {answer.as_answer(events[start - 1]['work'])}")
     elif inherited := [event["work"] for event in events if event["kind"] == "inherit"]:
         head.append(f"Earlier note, on the session before: {answer.as_answer(inherited[-1])}")
+    if open_tasks:
+        head.append("\n".join(["Open tasks, by id:", *(f"{task}: {name}" for task, name in open_tasks.items())]))
     room = MAX_CHARS - _size(head)
     for limit in _ENTRY_LIMITS:
         kept = [*(_ends(entry, limit) for entry in entries[:-2]), *entries[-2:]]
