@@ -19,10 +19,10 @@ def hook_command(agent: str, scope: str) -> str:
     if scope == "project":
         for_posix, for_windows = _project_commands(agent)
         return for_windows if sys.platform == "win32" else for_posix
-    return quiet_command([*_start_script(), agent, scope])
+    return _quiet_command([*_start_script(), agent, scope])
 
 
-def quiet_command(words: list[str]) -> str:
+def _quiet_command(words: list[str]) -> str:
     """Runs a program, and exits 0 in silence if that fails or is gone."""
     command = f"{shlex.join(words)} {_QUIETLY}"
     return two_shells.join(command, two_shells.powershell_call(words)) if sys.platform == "win32" else command
