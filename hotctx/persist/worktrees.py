@@ -10,6 +10,7 @@ from hotctx.core.snapshot.files import working_files
 from hotctx.core.state.checkout import Checkout
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import one_line
 
@@ -29,7 +30,7 @@ def seen_from(work: Work, events: Sequence[Event], here: Checkout) -> Work:
     files: list[WorkingFile] = []
     for file in work["working_files"]:
         holder = worktrees.get(elsewhere.get(file["path"], ""))
-        way = one_line(mask(os.path.relpath(holder.root, here.root))).replace(os.sep, "/") + "/" if holder else ""
+        way = one_line(mask(fsutil.way_to(holder.root, here.root))).replace(os.sep, "/") + "/" if holder else ""
         files.append({**file, "path": way + file["path"]})
     return {**work, "working_files": files}
 
