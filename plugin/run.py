@@ -5,7 +5,11 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.core import layout
+from hotctx.core import layout, quick_import
+
+if sys.argv[1] == "hook":
+    quick_import.install()
+
 from hotctx.core.state import libraries
 
 python = libraries.of_this_copy().adopt()
