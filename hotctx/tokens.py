@@ -30,6 +30,9 @@ _SPACED_WORDS = re.compile(r"(\s*\S+|\s+)(?=(\s*))")  # No piece reaches past a 
 # In look-ups: what the whole vocabulary takes to load, and what any encoding takes to build.
 _MAX_EFFORT = 300_000
 _EFFORT_PER_BUILD = 15_000
+_ASCII_RUNS = re.compile(rb"[^A-Za-z]+"), re.compile(rb"[^A-Za-z]?[A-Za-z]+")
+# Known from the start, since what is counted later mostly has the same words between other signs.
+_SIGNS = {f"{before}{sign}{after}".encode() for sign in '-.,;:"()0123456789' for before in " ." for after in " \n"}
 _growing = threading.Lock()  # Or a thread takes an encoding that still lacks its words, and tiktoken panics.
 
 
@@ -66,6 +69,11 @@ def clip(text: str, limit: int) -> str:
     return shorten(text, length)
 
 
+def _runs(word: bytes) -> list[bytes]:
+    """Each piece of the word lies within one of these: letters with the sign before them, or all between letters."""
+    return [run for pattern in _ASCII_RUNS for run in pattern.findall(word)] if word.isascii() else [word]
+
+
 class _Encoder(Protocol):
     def encode_ordinary(self, text: str, /) -> list[int]: ...
 
@@ -97,16 +105,17 @@ class _Vocabulary:
     def encoding_for(self, texts: Sequence[str]) -> _Encoder:
         if self._effort > _MAX_EFFORT:
             return whole_encoding()
-        words = {"".join(parts).encode() for text in texts for parts in _SPACED_WORDS.findall(text)} - self._words
+        words = {"".join(parts).encode() for text in texts for parts in _SPACED_WORDS.findall(text)}
+        words = {run for word in words for run in _runs(word)}.union(_SIGNS) - self._words
         self._effort += sum(len(word) ** 2 // 2 for word in words)
         if self._effort > _MAX_EFFORT:
             return whole_encoding()
-        if self._encoding and not words:
-            return self._encoding
         self._words |= words
         parts = {word[start:end] for word in words for end in range(len(word) + 1) for start in range(end)}
-        wanted = self._wanted
+        wanted, known = self._wanted, len(self._wanted)
         wanted |= {binascii.b2a_base64(part, newline=False): part for part in parts}
+        if self._encoding and len(wanted) == known:
+            return self._encoding
         # Only the order of the ranks matters.
         ranks = {wanted[token]: rank for rank, token in enumerate(filter(wanted.__contains__, self._tokens))}
         self._effort += _EFFORT_PER_BUILD

@@ -22,7 +22,7 @@ _HEADER_BYTES = 16
 
 
 def install() -> None:
-    gc.set_threshold(100_000)  # What an import makes is no garbage.
+    gc.set_threshold(500_000)  # A usual run is over before collecting garbage pays.
     sys.meta_path.insert(0, _Importer())
 
 
@@ -51,6 +51,10 @@ class _Importer:
 
     def create_module(self, spec: ModuleSpec) -> None:
         """A plain one will do."""
+
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb") as file:
+            return file.read()
 
     def exec_module(self, module: ModuleType) -> None:
         spec = module.__dict__["__spec__"]

@@ -19,6 +19,8 @@ def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, 
     """The texts for the model and for the user, and at most how many tokens the first has."""
     try:
         resumed = _resumed_by_command(journal) if prose else None
+        if not resumed and cues.has_no_other(journal):
+            return "", "", 0
         fits = cues.fits(journal.project, prose, time.time(), is_attended=is_attended)
         if resumed or (fits and list(fits) != [cues.last_named(journal)]):
             return _bring(journal, fits, resumed)

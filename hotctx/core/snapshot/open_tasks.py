@@ -6,7 +6,7 @@ from hotctx.core import layout
 from hotctx.core.snapshot import render, store
 from hotctx.core.state import cues
 from hotctx.core.state.branch import Branch
-from hotctx.core.util import fsutil
+from hotctx.core.state.cues import new_id as new_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from hotctx.core.state.project import Project
 
 MAX_SHOWN = 2
-_ID_BYTES = 4
 
 
 def path(project: Project, task: str) -> str:
@@ -25,10 +24,6 @@ def path(project: Project, task: str) -> str:
 
 def read(project: Project, task: str) -> Snapshot | None:
     return store.read(path(project, task))
-
-
-def new_id(*seeds: object) -> str:
-    return fsutil.digest("\0".join(map(str, seeds)), _ID_BYTES)
 
 
 def id_of(snapshot: Snapshot) -> str:

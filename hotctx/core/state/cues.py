@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 VERSION = 1
 _OPENING = f'{{"version":{VERSION},"tasks":['.encode()
 FRESH_SECONDS = 14 * DAY
+_ID_BYTES = 4
 _TAIL_BYTES = 1 << 16
 _ID = b'"task":"'
 
@@ -78,6 +79,18 @@ def fits(project: Project, prompt: str, at: float, *, is_attended: bool) -> dict
         for task, fit in found
         if is_here(task, project, branch)
     }
+
+
+def has_no_other(journal: Journal) -> bool:
+    """Whether the only task listed, if any, is the one that the session is on."""
+    lines = (fsutil.read_bytes(journal.project.path(layout.TASK_CUES)) or b"").split(b"\n")[1:-1]
+    if len(lines) != 1:
+        return not lines
+    return f'"id":"{last_named(journal) or new_id(journal.key)}"'.encode() in lines[0]
+
+
+def new_id(*seeds: object) -> str:
+    return fsutil.digest("\0".join(map(str, seeds)), _ID_BYTES)
 
 
 def returned_to(fits: dict[str, int], current: str) -> str | None:

@@ -25,9 +25,9 @@ START_GOES_FIRST_SECONDS = 0.1  # The user waits for a start, which persist's im
 _QUIET = ".quiet"
 _TAKEN = ".taken"
 _TICKET = "~"  # Sorts after every key.
-# A usual run is over before collecting garbage pays, and leaves nothing for the interpreter to clean up.
+# A run leaves nothing for the interpreter to clean up.
 _BOOTSTRAP = (
-    "import gc, os, sys; gc.set_threshold(500_000); sys.path.append(sys.argv[1]);"
+    "import os, sys; sys.path.append(sys.argv[1]); from hotctx.core import quick_import; quick_import.install();"
     " from hotctx.persist import main; main(sys.argv[2]); os._exit(0)"
 )
 
