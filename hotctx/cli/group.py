@@ -30,6 +30,7 @@ _SECTIONS = {
         "next": "fields:next_step",
         "resume": "tasks:resume",
         "done": "tasks:done",
+        "handoff": "handoff:handoff",
     },
     "Keep rules and facts": {
         "remember": "remember:remember",

@@ -28,7 +28,7 @@ _LONG_FILE = 20 * 1024 * 1024
 @click.option("--json", "as_json", is_flag=True, help='{"hot_cache": {...} or null, "context": "..."}')
 @click.option("--distill", is_flag=True, help="Also have a small model read the session's digest.")
 def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as_json: bool, distill: bool) -> None:
-    """Build the snapshot from a transcript, by default this project's latest.
+    """Build the snapshot from a transcript, by default this project's latest, or from a colleague's handoff.
 
     It becomes the current snapshot here, whatever its age. What you set by hand or had forgotten still holds.
 
@@ -42,7 +42,12 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     if every:
         import_every(transcripts(agent), dry_run=dry_run)
         return
+    from hotctx.compose import handoff
     from hotctx.service import importing
+
+    if file and file.is_file() and handoff.is_meant(file):
+        _print(_take_handoff(file, dry_run=dry_run), as_json, invite=False)
+        return
 
     project = None if dry_run and file else service.here()
     settings = config.load(project) if project else config.load_by_id("")
@@ -69,13 +74,31 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
                 snapshot = importing.preview(importing.distilled(past, settings))
             except HotctxError as error:
                 _warn(str(error))
-    invite = as_json and settings["markers"]
+    _print(snapshot, as_json, invite=as_json and settings["markers"])
+
+
+def _print(snapshot: Snapshot | None, as_json: bool, *, invite: bool) -> None:
     context = render.for_model(snapshot, [], time.time(), invite=invite) if snapshot else ""
     if as_json:
         result = {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
         click.echo(json.dumps(result, ensure_ascii=False, indent=2))
     else:
         click.echo(context or "That session has no request and no edit, so there is nothing to resume.")
+
+
+def _take_handoff(file: Path, *, dry_run: bool) -> Snapshot:
+    from hotctx.compose import handoff
+    from hotctx.service import handoff as handing
+
+    project, given = service.here(), handoff.read(file)
+    if not given.is_whole:
+        _warn("the handoff lacks its last line, so it may have been cut short.")
+    if given.branch and given.branch != project.checkout.position()[0]:
+        _warn(f"this work was on the branch {given.branch}. To carry it on there, check that out and import it again.")
+    if dry_run:
+        return handing.preview(project, given)
+    service.require_on(project)
+    return handing.take(project, given)
 
 
 def transcripts(agent: str | None = None) -> list[Path]:

@@ -172,6 +172,8 @@ def _clip_texts(fitted: Fitted, limit: int) -> None:
     task["task_id"] = clip(task["task_id"])
     work["recent_decisions"] = [tokens.clip(text, limit) for text in work["recent_decisions"]]
     work["blockers"] = [tokens.clip(text, limit) for text in work["blockers"]]
+    if sender := work.get("handed_by"):
+        work["handed_by"] = tokens.clip(sender, limit)
     if left_off := work.get("left_off"):
         work["left_off"] = tokens.clip(left_off, 3 * limit // 2)
     work["next"], fitted.branch = clip(work["next"]), clip(fitted.branch)

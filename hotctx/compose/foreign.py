@@ -1,18 +1,20 @@
-"""Taking over a snapshot that came from a server. It is data: checked, masked and cut again."""
+"""Taking over a snapshot that came from a server, or a handoff. It is data: checked, masked and cut again."""
 
+import time
 from typing import Any, get_args
 
 from hotctx.compose import build, save, tasks
-from hotctx.core import capture
+from hotctx.core import capture, hosts
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Action, Origin, Snapshot, Status, Work
-from hotctx.core.snapshot import store
+from hotctx.core.snapshot import open_tasks, store
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
-from hotctx.core.util.text import QUOTE_GAP
+from hotctx.core.util.text import QUOTE_GAP, shorten
 
-_MAX_ITEMS = 50
+MAX_ITEMS = 100
+_MAX_NAME = 60
 _MAX_QUOTES = 3
 
 
@@ -55,6 +57,8 @@ def _add_ending(work: Work, data: Any) -> None:
     for flag in ("left_off_is_quote", "status_is_sure"):
         if flag in data:
             work[flag] = data[flag] is True
+    if data.get("handed_by"):
+        work["handed_by"] = shorten(_line(data["handed_by"]), _MAX_NAME)
     if "unstated" in data:
         work["unstated"] = [checksum for checksum in _items(data, "unstated") if isinstance(checksum, int)]
     if "quote_ranks" in data and sorted(_items(data, "quote_ranks")) == list(range(len(quotes))):
@@ -73,10 +77,34 @@ def is_news(project: Project, work: Work, at: float) -> bool:
 
 def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> Snapshot | None:
     """Make it this branch's snapshot, unless the one here is as new. The caller holds persist's lock."""
-    branch, _ = project.checkout.position()
     work = Forgotten(project).scrub_work(work)
     if not is_news(project, work, at):
         return None
+    snapshot = snapshot_of(project, work, session_id, agent, at)
+    save.save(project, snapshot, as_current=True)
+    tasks.keep(project, snapshot, at_any_rate=True)
+    return snapshot
+
+
+def take_handoff(project: Project, work: Work, at: float) -> None:
+    """It becomes an open task, and the current one unless there is later work here. The caller holds persist's lock."""
+    if work["active_task"]["status"] != "done" and not tasks.is_open(work):
+        work = {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
+    snapshot = snapshot_of(project, work, f"handoff {handoff_id(work)} {at}", at=at)
+    snapshot["task"] = handoff_id(work)
+    save.save(project, snapshot)
+    tasks.keep(project, snapshot)
+
+
+def handoff_id(work: Work) -> str:
+    return open_tasks.new_id(work.get("handed_by"), work["active_task"]["description"])
+
+
+def snapshot_of(
+    project: Project, work: Work, session_id: str = "", agent: str = hosts.DEFAULT, at: float = 0
+) -> Snapshot:
+    """As though the work had been done in this checkout, by default just now."""
+    branch, at = project.checkout.position()[0], at or time.time()
     origin: Origin = {
         "session": _session_key(capture.line(session_id)),
         "session_id": capture.line(session_id),
@@ -90,10 +118,7 @@ def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: floa
         "at": at,
         "ended": at,
     }
-    snapshot = build.from_work(work, origin, project.name, None)
-    save.save(project, snapshot, as_current=True)
-    tasks.keep(project, snapshot, at_any_rate=True)
-    return snapshot
+    return build.from_work(work, origin, project.name, None)
 
 
 def _session_key(session_id: str) -> str:
@@ -104,7 +129,7 @@ def _items(data: Any, key: str) -> list[Any]:
     items = data.get(key) or []
     if not isinstance(items, list):
         raise TypeError(f"{key} is not a list")
-    return items[:_MAX_ITEMS]
+    return items[:MAX_ITEMS]
 
 
 def _line(value: object) -> str:

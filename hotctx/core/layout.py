@@ -39,6 +39,7 @@ TASK_LISTS = OPEN_TASKS, TASK_CUES, TASK_INDEX = "tasks-open.json", "tasks-cues.
 PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
 RECENT, CLEARED = "recent.json", "cleared-{}.json"
 HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock of each server that gets it.
+SEEN_HANDOFFS = "handoffs.json"  # Those that went to a team or came from it.
 LOCK = ".lock"
 PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.lock", "sync.lock", "sync-queue-{}.lock"
 

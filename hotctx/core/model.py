@@ -40,6 +40,7 @@ class _Ending(TypedDict, total=False):
     left_off: str | None
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
+    handed_by: str  # Who handed the task over, if it came by a handoff.
     status_is_sure: bool  # Only then does the text show the status.
     unstated: list[int]  # Checksums of the items that nobody stated, which a later model's note replaces.
 

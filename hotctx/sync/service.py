@@ -119,7 +119,7 @@ def _top_of_team(team: Team, project: Project, settings: Settings, query: Query)
 
 
 def _sync_team(team: Team, project: Project, settings: Settings, report: Report) -> None:
-    from hotctx.sync import snapshots
+    from hotctx.sync import handoffs, snapshots
     from hotctx.sync.exchange import Exchange
 
     maintenance.run_if_due()
@@ -131,5 +131,7 @@ def _sync_team(team: Team, project: Project, settings: Settings, report: Report)
         report.lines.append(exchange.both_ways(project, repository))
         if exchange.redis_failure:
             report.fail(exchange.redis_failure)
+        if repository.current:
+            report.lines += handoffs.receive(record.postgres, team, project, repository.current)
         if settings["sync_snapshots"]:
             report.lines.append(snapshots.exchange(record.postgres, team, project, repository, settings))

@@ -1,8 +1,7 @@
 """Running the product at another time."""
 
 import functools
-import shutil
-import subprocess
+import glob
 
 from tests.support.parts import require
 
@@ -12,8 +11,9 @@ DAY = 24 * HOUR
 
 @functools.cache
 def _library():
-    faketime = require(shutil.which("faketime"), "faketime")
-    return subprocess.check_output([faketime, "-f", "+0", "printenv", "LD_PRELOAD"], text=True).strip()
+    """Not by asking the `faketime` command, which fails if an earlier process of its id has left a semaphore."""
+    found = [*glob.glob("/usr/lib*/*/faketime/libfaketime.so.1"), *glob.glob("/usr/lib*/faketime/libfaketime.so.1")]
+    return require(found, "faketime")[0]
 
 
 def shifted(seconds):

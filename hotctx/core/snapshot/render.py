@@ -35,7 +35,7 @@ NEW_COMMITS = "new commits since"
 FILE_GONE = "a listed file is gone"
 FILE_STASHED = "a file is stashed"
 QUESTION = "Want to continue where you left off, or start something new?"
-_ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
+ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
 
 
 def body(work: Work, branch: str | None) -> str:
@@ -50,6 +50,7 @@ def body(work: Work, branch: str | None) -> str:
     is_quote = work.get("left_off_is_quote")
     lines = {
         "Task": f"{task['description']} [{', '.join(filter(None, tags))}]" if any(tags) else task["description"],
+        "Handed over by": work.get("handed_by"),
         "Branch": branch,
         "Files": file_list(work["working_files"]),
         "Left off": None if is_quote else left_off,
@@ -70,7 +71,7 @@ def _listed(items: list[str]) -> str:
 
 
 def file_list(files: list[WorkingFile]) -> str:
-    return ", ".join(file["path"] + _ACTIONS[file["action"]] for file in files)
+    return ", ".join(file["path"] + ACTIONS[file["action"]] for file in files)
 
 
 def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool, compacted: bool = False) -> str:

@@ -1,0 +1,54 @@
+"""Handing the current task to a colleague, and taking one over."""
+
+from hotctx import service
+from hotctx.compose import foreign
+from hotctx.compose.handoff import Handoff
+from hotctx.core import capture
+from hotctx.core.errors import HotctxError
+from hotctx.core.model import Snapshot
+from hotctx.core.state import config
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.project import Project
+from hotctx.service import tasks
+from hotctx.sync.drivers import git
+from hotctx.sync.membership import Team
+from hotctx.sync.remote import Repository
+
+
+def current(project: Project) -> Handoff:
+    service.require_on(project)
+    snapshot = tasks.current(project)
+    work = snapshot["work"].copy()
+    work["handed_by"] = capture.line(_own_name(project))
+    return Handoff(work, snapshot["origin"]["branch"])
+
+
+def share(project: Project, given: Handoff) -> None:
+    """It isn't queued, as a fact is: a handoff that arrives days late would be out of date."""
+    settings = config.load(project)
+    team, repository = Team.of(settings), Repository.of(project.checkout, settings).current
+    if not repository:
+        raise HotctxError("this project has no git remote for teammates to know it by: add one, or send the file")
+    if not given.work["handed_by"]:
+        raise HotctxError("a shared handoff bears your name: set git's user.name, or `hotctx config user NAME`")
+    from hotctx.sync import handoffs
+
+    with team.record() as record:
+        handoffs.send(record.postgres, team, project, repository, given.work)
+
+
+def take(project: Project, given: Handoff) -> Snapshot:
+    """Make it the current task here. Taking a later handoff of the same task brings that task up to date."""
+    work = Forgotten(project).scrub_work(given.work)
+    return tasks.adopt(project, work, foreign.handoff_id(work))
+
+
+def preview(project: Project, given: Handoff) -> Snapshot:
+    return foreign.snapshot_of(project, Forgotten(project).scrub_work(given.work))
+
+
+def _own_name(project: Project) -> str:
+    name: str = config.load(project)["user"].strip()
+    for key in ("user.name", "user.email"):
+        name = name or git.ask(project.checkout, "config", "--default=", key)[0].strip()
+    return name

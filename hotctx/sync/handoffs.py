@@ -1,0 +1,79 @@
+"""Handoffs through the team's PostgreSQL: one for each sender, repository and branch.
+
+They are rows of the snapshots' table, under an owner that no user has. A table of their own would be a migration, which
+would lock out the teammates who haven't upgraded.
+"""
+
+import json
+import time
+
+from hotctx.compose import foreign
+from hotctx.compose.locks import locked
+from hotctx.core import layout
+from hotctx.core.errors import HotctxError
+from hotctx.core.model import Work
+from hotctx.core.state import cues
+from hotctx.core.state.forgotten import Forgotten
+from hotctx.core.state.project import Project
+from hotctx.core.util import fsutil, log
+from hotctx.sync.drivers.postgres import Postgres
+from hotctx.sync.membership import Team
+
+VERSION = 1
+_OWNER = "handoff:"
+_MAX_SEEN = 1000
+_HERE = "org_id = %s AND agent_id = %s AND repository = %s AND starts_with(owner, %s)"
+_READ = f"SELECT owner, branch, at, work FROM hotctx_snapshots WHERE {_HERE} AND at > %s ORDER BY at"
+_EXPIRE = f"DELETE FROM hotctx_snapshots WHERE {_HERE} AND at <= %s"
+_SCRUB = f"UPDATE hotctx_snapshots SET work = %s::jsonb WHERE {_HERE} AND branch = %s AND at = %s"
+_SAVE = """
+    INSERT INTO hotctx_snapshots (org_id, agent_id, repository, owner, branch, at, session_id, host, work)
+    VALUES (%s, %s, %s, %s, %s, %s, '', '', %s::jsonb)
+    ON CONFLICT (org_id, agent_id, owner, repository, branch) DO UPDATE SET at = excluded.at, work = excluded.work
+"""
+
+
+def send(postgres: Postgres, team: Team, project: Project, repository: str, work: Work) -> None:
+    here, now = [team.org, team.agent, repository], postgres.clock.to_server(time.time())
+    owner, branch = _OWNER + fsutil.digest(work["handed_by"].casefold(), 16), _branch(project)
+    with postgres.transaction(owner):
+        postgres.query(_EXPIRE, [*here, _OWNER, now - cues.FRESH_SECONDS])
+        postgres.query(_SAVE, [*here, owner, branch, now, json.dumps(work)])
+    _note_seen(project, f"{owner} {branch} {now}", is_own=True)
+
+
+def receive(postgres: Postgres, team: Team, project: Project, repository: str) -> list[str]:
+    """Take in this branch's new handoffs, and take what was forgotten here out of one's own. Returns what came."""
+    here, seen, forgotten = [team.org, team.agent, repository], _seen(project), Forgotten(project)
+    oldest, lines = postgres.clock.to_server(time.time()) - cues.FRESH_SECONDS, []
+    for owner, branch, at, stored in postgres.query(_READ, [*here, _OWNER, oldest]):
+        try:
+            work = foreign.work_of(stored)
+        except HotctxError as error:
+            log.error("sync", error)
+            continue
+        key, kept = f"{owner} {branch} {at}", forgotten.scrub_work(work)
+        if seen.get(key) and kept != work:
+            with postgres.transaction(owner):
+                postgres.query(_SCRUB, [json.dumps(kept), *here, owner, branch, at])
+        elif key not in seen and branch == _branch(project):
+            with locked(project):
+                foreign.take_handoff(project, kept, min(postgres.clock.to_local(at), time.time()))
+            _note_seen(project, key, is_own=False)
+            lines.append(f"Handoff from {kept.get('handed_by')}: {kept['active_task']['description']}")
+    return lines
+
+
+def _branch(project: Project) -> str:
+    return fsutil.digest(project.checkout.position()[0] or "")
+
+
+def _seen(project: Project) -> dict[str, bool]:
+    """Each handoff that this machine has had, and whether it sent it."""
+    return dict((fsutil.read_json(project.path(layout.SEEN_HANDOFFS), VERSION) or {}).get("seen", {}))
+
+
+def _note_seen(project: Project, key: str, *, is_own: bool) -> None:
+    with locked(project):
+        seen = [*_seen(project).items(), (key, is_own)][-_MAX_SEEN:]
+        fsutil.write_json(project.path(layout.SEEN_HANDOFFS), {"version": VERSION, "seen": dict(seen)})
