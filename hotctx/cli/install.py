@@ -37,8 +37,9 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show what would change,
 @click.option(
     "--distill/--no-distill", default=None, help="Let a small model write the note, or don't, without being asked."
 )
+@click.option("--statusline", is_flag=True, help="Also show the task in Claude Code's status line, below your own.")
 @_dry_run
-def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None:
+def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_run: bool) -> None:
     """Register the hooks and slash commands with a coding agent.
 
     Also adds one import line to your instruction file, where the agent reads those. All else in these files stays as
@@ -52,7 +53,9 @@ def install(scope: str, agent: str, distill: bool | None, dry_run: bool) -> None
             "this copy of hotctx is Claude Code's plugin, which needs no install, and whose path changes with each"
             " update. To register hotctx anywhere else, run ./install.sh in a clone"
         )
-    registration = Registration(agent, scope, current_root())
+    if statusline and (agent, scope) != (hosts.DEFAULT, "user"):
+        raise click.UsageError(f"--statusline is for {hosts.TITLES[hosts.DEFAULT]} in the user scope")
+    registration = Registration(agent, scope, current_root(), statusline)
     plan = Install(registration)
     for path in plan.taken:
         click.echo(f"{_short(path)} is your own, so hotctx's file of that name is left out.", err=True)

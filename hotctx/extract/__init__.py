@@ -80,6 +80,8 @@ class Replay:
             "unstated": ledger.unstated([*decisions, *blockers, *([step.text] if step else [])]),
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
+        if carried and "handed_by" in carried:
+            work["handed_by"] = carried["handed_by"]
         return closed(work) if ledger.is_closed else work
 
     def _was_left_open(self) -> bool:

@@ -44,6 +44,7 @@ class Hooks(Edit):
     what = "hooks"
     setup: Setup
     scope: str
+    adds_status_line: bool = False
 
     def registered(self, text: str) -> list[Registered]:
         raise NotImplementedError

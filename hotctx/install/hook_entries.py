@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hotctx.core.errors import HotctxError
-from hotctx.install import jsontext, shell
+from hotctx.install import jsontext, shell, status_line
 from hotctx.install.edits import Hooks, Registered
 from hotctx.install.hosts.setup import Hook, Json, Setup
 
@@ -31,12 +31,12 @@ class HookEntries(Hooks):
                 text = _remove_entry(text, found.route)
         for hook in self.setup.hooks:
             text = self._add(text, hook)
-        return text
+        return status_line.add(text) if self.adds_status_line or status_line.is_present(text) else text
 
     def remove(self, text: str) -> str:
         for found in reversed(self.find(text)):
             text = _remove_entry(text, found.route)
-        return text
+        return status_line.remove(text)
 
     def is_blank(self, text: str) -> bool:
         return not parse(self.path, text, self.setup) and not jsontext.comments_in(text)

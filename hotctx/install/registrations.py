@@ -1,7 +1,7 @@
 """Where hotctx is installed, going by the agents' own files."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hotctx.core import hosts, layout
@@ -24,11 +24,13 @@ class Registration:
     agent: str
     scope: str
     root: Path
+    adds_status_line: bool = field(default=False, compare=False)
 
     @property
     def entries(self) -> Hooks:
         host = setup.load(self.agent)
-        return (PluginFile if host.plugin() else HookEntries)(host.settings(self.scope, self.root), host, self.scope)
+        kind = PluginFile if host.plugin() else HookEntries
+        return kind(host.settings(self.scope, self.root), host, self.scope, self.adds_status_line)
 
     @property
     def title(self) -> str:

@@ -19,10 +19,10 @@ def hook_command(agent: str, scope: str) -> str:
     if scope == "project":
         for_posix, for_windows = _project_commands(agent)
         return for_windows if sys.platform == "win32" else for_posix
-    return _quiet_command([*_start_script(), agent, scope])
+    return quiet_command([*start_script(), agent, scope])
 
 
-def _quiet_command(words: list[str]) -> str:
+def quiet_command(words: list[str]) -> str:
     """Runs a program, and exits 0 in silence if that fails or is gone."""
     command = f"{shlex.join(words)} {_QUIETLY}"
     return two_shells.join(command, two_shells.powershell_call(words)) if sys.platform == "win32" else command
@@ -35,7 +35,7 @@ def is_current(command: str, agent: str, scope: str) -> bool:
 
 def launcher() -> str:
     """Holds this machine's paths for the project scope, whose settings are shared."""
-    python, *_, script = words = _start_script()
+    python, *_, script = words = start_script()
     for_powershell = f"# {python}\n# {script}\n" if sys.platform == "win32" else ""
     return f'# {MARK}\nexec {shlex.join(words)} "$@"\n{for_powershell}'
 
@@ -91,6 +91,6 @@ def _project_commands(agent: str) -> tuple[str, str]:
     return for_posix, two_shells.join(for_posix, for_powershell)
 
 
-def _start_script() -> list[str]:
+def start_script() -> list[str]:
     # The interpreter's link stays unresolved: through it, detached work finds the environment's libraries.
     return [sys.executable.replace(os.sep, "/"), "-I", "-S", layout.hook_file(SCRIPT).replace(os.sep, "/")]
