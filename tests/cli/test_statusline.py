@@ -80,7 +80,7 @@ def test_it_loads_nothing_slow(user):
     user.run("install", "--statusline")
     user.run("task", TASK)
     command = json.loads(user.settings.read_text())["statusLine"]["command"]
-    traced = user.sh(command.replace(" -I ", " -X importtime -I ").replace("2>/dev/null", "2>&1 </dev/null"))
+    traced = user.sh("echo {} | " + command.replace(" -I ", " -X importtime -I ").replace("2>/dev/null", "2>&1"))
     imported = {line.rpartition("|")[2].strip() for line in traced.splitlines()}
     assert "hotctx.hook.statusline" in imported
     assert not imported & {"re", "typing", "click", "site"}
