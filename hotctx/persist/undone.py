@@ -1,4 +1,4 @@
-"""Taking out what never happened: prompts that another hook blocked, and turns that were rewound."""
+"""Taking out what never happened: prompts that another hook blocked or no person sent, and rewound turns."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,10 @@ def _undone(events: list[Event], sent: Sequence[Sent], root: str) -> list[Event]
     hooked = _pair(sent, prompts)
     # The client also calls it a block when hotctx has carried out a command, and answered it.
     answered = {event["at"] for event in prompts if event.get("source") == "answered"}
-    blocked = set(_blocked(events, sent, hooked)) - answered
+    blocked = {
+        *_blocked(events, sent, hooked),
+        *(at for each, at in hooked.items() if each.fate == "scheduled"),
+    } - answered
     hook_time = {each.at: at for each, at in hooked.items()}
     spans = [
         (hooked.get(each, each.at), hook_time.get(each.until, each.until)) for each in sent if each.fate == "rewound"

@@ -15,6 +15,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import DAY
 from hotctx.persist import session
+from hotctx.service.tasks import hand_to_running_session
 
 
 def set_field(project: Project, field: Field, text: str) -> None:
@@ -22,8 +23,8 @@ def set_field(project: Project, field: Field, text: str) -> None:
     with locked(project):
         persist.save_pending(project)
         current = choose.current(project)
-        if field == "task" and current and tasks.is_closed(current["work"]):
-            current = None  # The next one begins.
+        if begins_next := field == "task" and current and tasks.is_closed(current["work"]):
+            current = None
         key = current["origin"]["session"] if current and not _has_moved_on(project, current) else os.urandom(8).hex()
         journal = Journal(project, key)
         events: list[Event] = [{"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}]
@@ -34,6 +35,8 @@ def set_field(project: Project, field: Field, text: str) -> None:
         journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
         if snapshot := session.persist(journal, as_current=True):
             _tell_heirs(project, snapshot)
+            if begins_next:
+                hand_to_running_session(project, open_tasks.id_of(snapshot), snapshot["work"])
 
 
 def _has_moved_on(project: Project, snapshot: Snapshot) -> bool:

@@ -65,7 +65,8 @@ def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: boo
     root, cwd, is_excluded = "", "", False
     visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
     with path.open("rb") as plain:
-        agent = agent_of(plain)
+        if not (agent := agent_of(plain)):
+            raise HotctxError(f"{path} is not a transcript: none of its lines is a message in JSON")
         unkept = [each for each in READERS[agent].sent(plain, 0, 0) if each.fate != "kept"]
     with opener(path) as file:
         transcript = READERS[agent](file, cursor_at(0))
@@ -186,7 +187,8 @@ def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator
     has_usage = any(event["kind"] == "usage" for event in kept)
     told = (event for event in past.every_event() if event["kind"] != "usage" or not has_usage)
     yield {**own, "launch": launch}
-    yield from heapq.merge(kept, told, key=lambda event: event["at"])
+    # A model's note bears the time of the last event that it sums up.
+    yield from heapq.merge(kept, told, key=lambda event: (event["at"], event["kind"] == "distilled"))
 
 
 def _key(event: Event) -> str:

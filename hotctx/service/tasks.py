@@ -83,19 +83,24 @@ def adopt(project: Project, work: Work, task: str | None = None) -> Snapshot:
     """Make checked and masked work the current task here: a new one, or the one with this id."""
     journal = Journal(project, os.urandom(8).hex())
     task = task or open_tasks.new_id(journal.key)
-    mark: Event = {"kind": "task", "task": task, "work": work}
     with locked(project):
         persist.save_pending(project)
-        running = _running(project)
-        event: Event = {**mark, "source": "command", **project.checkout.stamp()}
+        event: Event = {"kind": "task", "task": task, "work": work, "source": "command", **project.checkout.stamp()}
         journal.append([event], lambda: {"session_id": journal.key, "launch": project.subfolder})
         snapshot = session.persist(journal, as_current=True)
-        if running and open_tasks.of_session(other := running[0]) != task:
-            fsutil.write_atomic(project.session_path(other.key, layout.RESUMED), task.encode(), durable=False)
-            if running[1]["kind"] in ("prompt", "file", "shell") and time.time() - running[1]["at"] < _TURN_SECONDS:
-                other.append([{**mark, "source": "return"}])  # Its agent has run the command.
+        hand_to_running_session(project, task, work)
     assert snapshot
     return snapshot
+
+
+def hand_to_running_session(project: Project, task: str, work: Work) -> None:
+    """Or its next turn would make its own task the current one again. The caller holds persist's lock."""
+    if (running := _running(project)) and open_tasks.of_session(other := running[0]) != task:
+        fsutil.write_atomic(project.session_path(other.key, layout.RESUMED), task.encode(), durable=False)
+        if running[1]["kind"] in ("prompt", "file", "shell") and time.time() - running[1]["at"] < _TURN_SECONDS:
+            other.append(
+                [{"kind": "task", "task": task, "work": work, "source": "return"}]
+            )  # Its agent ran the command.
 
 
 def close(project: Project, wanted: str = "") -> str:

@@ -12,7 +12,9 @@ from hotctx.transcripts.jsonlines import Records
 READERS: dict[str, type[Transcript]] = {"claude": ClaudeTranscript, "codex": CodexTranscript}
 
 
-def agent_of(file: BinaryIO) -> str:
-    """Whose transcript it is, by its first records."""
+def agent_of(file: BinaryIO) -> str | None:
+    """Whose transcript it is, by its first records. None if it has none."""
     records = list(islice(Records(file), 3))
+    if not records:
+        return None
     return next((agent for agent, reader in READERS.items() if any(map(reader.wrote, records))), hosts.DEFAULT)

@@ -34,7 +34,7 @@ class Sent:
 
     at: float
     text: str  # Only its start. Empty where the transcript doesn't tell.
-    fate: Literal["kept", "blocked", "rewound"] = "kept"
+    fate: Literal["kept", "blocked", "rewound", "scheduled"] = "kept"  # The last was a job's, and not the user's.
     until: float = 0  # When it was blocked, or when the prompt that took its place was sent.
 
 

@@ -1,4 +1,4 @@
-"""Which prompts of a Claude Code transcript were blocked or rewound.
+"""Which prompts of a Claude Code transcript were blocked or rewound, or were a scheduled job's.
 
 Each record names its parent. A rewind deletes nothing: the next prompt just has a parent in an earlier turn. Only
 that, or the client's notice of a block, counts as proof. A prompt that is merely missing proves nothing.
@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from hotctx.core.hosts import BLOCK_NOTICES
 from hotctx.core.hosts.base import mapping, mappings, string
 from hotctx.core.hosts.claude_tools import text_of
+from hotctx.core.language.prompts import is_machine_text
 from hotctx.transcripts.base import Sent, time_of
 from hotctx.transcripts.jsonlines import Records
 
@@ -63,8 +64,11 @@ class _Tree:
         elif record.get("type") == "system":
             if text.startswith(_BLOCKED):
                 self.sent.append(Sent(at, text.partition("\n\nOriginal prompt: ")[2][:_MAX_TEXT], "blocked", at))
+        elif record.get("isMeta"):
+            if text and not is_machine_text(text):  # Only a job's prompt has also been through a hook.
+                self.sent.append(Sent(at, text[:_MAX_TEXT], "scheduled"))
         else:
-            is_prompt = bool(text) and not (record.get("isMeta") or record.get("isCompactSummary"))
+            is_prompt = bool(text) and not record.get("isCompactSummary")
         is_placed = turn is not None
         if is_prompt:
             turn = self._begin(Sent(at, _as_typed(text[:_MAX_TEXT])), record, turn)
@@ -84,7 +88,7 @@ class _Tree:
     def _begin(self, prompt: Sent, record: dict[str, Any], follows: Sent | None) -> Sent:
         if self._is_whole and record.get("parentUuid", "") is None:
             session = string(record, "sessionId")
-            if not self.sent:
+            if all(each.fate == "scheduled" for each in self.sent):
                 self._first_session = session
             elif session and session == self._first_session and not prompt.text.startswith(("/", "<")):
                 follows = self._line[0]  # The first prompt itself was rewound.

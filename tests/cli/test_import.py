@@ -139,7 +139,7 @@ def test_edits_in_another_repository_on_this_machine_are_left_out_as_in_a_live_s
 @pytest.mark.parametrize("content", [b"", b"# Notes\n", b'{"type": "user"}\n', b"\x89PNG\0\xff", b"[" * 100_000])
 def test_a_file_that_is_no_transcript_is_refused(user, content):
     (user.folder / "file").write_bytes(content)
-    assert "is not a Claude Code transcript" in user.run("import", user.folder / "file", status=1).stderr
+    assert "transcript: none of its lines is a message" in user.run("import", user.folder / "file", status=1).stderr
     assert not user.state.exists()
 
 

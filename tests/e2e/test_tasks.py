@@ -155,3 +155,13 @@ def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
     begun(user).turn("back to the retry work", "sender.py", reply="It is in.").end()
     assert [task["status"] for task in user.json("tasks")] == ["done"] * 3
     assert not user.errors()
+
+
+def test_a_task_begun_by_hand_after_done_reaches_the_running_session(user):
+    session = user.session().turn("Translate the checkout page into Dutch", "nl.po")
+    user.run("done")
+    user.run("task", "Move the invoices to Postgres")
+    assert "Move the invoices to Postgres" in session.prompt("go ahead").context
+    session.write("schema.sql")
+    session.stop()
+    assert user.json("show")["hot_cache"]["active_task"]["description"] == "Move the invoices to Postgres"

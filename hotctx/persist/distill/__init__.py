@@ -78,8 +78,9 @@ def digest_of(journal: Journal) -> str | None:
     if not os.path.exists(journal.path):
         return None
     events = Checkpoint.load(journal).events
-    offered, unnoted_events = which_task.shown(journal, events), [e for e in events if e["kind"] != "distilled"]
-    return digest.digest(events, offered) or digest.digest(unnoted_events, offered) or ""
+    unnoted_events = [event for event in events if event["kind"] != "distilled"]
+    digests = (digest.digest(each, which_task.shown(journal, each)) for each in (events, unnoted_events))
+    return next(filter(None, digests), "")
 
 
 def _attempt(journal: Journal, closed: float | None) -> None:

@@ -59,7 +59,11 @@ def test_the_call_sends_only_the_digest_and_sets_nothing_off(user, version):
 
 
 def test_it_is_opt_in_runs_once_for_a_digest_and_yields_to_the_user(user):
-    answer = {**FOUND, "decisions": ["Codes never stack", "Use postgres://app:hunter2hunter2@db/shop"]}
+    answer = {
+        **FOUND,
+        "status": "in-progress",
+        "decisions": ["Codes never stack", "Use postgres://app:hunter2hunter2@db/shop"],
+    }
     with ScriptedApi(aside=say(json.dumps(answer))) as api:
         connect(user, api)
         session = user.session().turn(TASK)

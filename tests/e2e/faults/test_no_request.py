@@ -1,5 +1,8 @@
 """What is no request leaves the open task as it was, and what is stated is always taken."""
 
+import json
+from datetime import datetime, timezone
+
 import pytest
 
 TASK = "Add rate limiting to the upload endpoint"
@@ -65,3 +68,14 @@ def test_a_decision_is_taken_however_it_begins(user):
     logs = 2 * ("```\n" + "worker: restarting after a signal\n" * 740 + "```\n")
     user.session().turn(logs + TASK, "limiter.py", reply="\n".join(f"Decision: {text}" for text in [*decided, "None"]))
     assert open_work(user)[:2] == (TASK, decided)
+
+
+def test_a_job_that_was_never_listed_is_known_by_the_transcript(user, before):
+    session, job = user.session(), f"{JOB}. Always answer with JSON."
+    session.start()
+    session.prompt(job)
+    record = {"type": "user", "uuid": "1", "parentUuid": None, "isMeta": True, "message": {"content": job}}
+    session.transcript.write_text(json.dumps({**record, "timestamp": datetime.now(timezone.utc).isoformat()}) + "\n")
+    session.stop("The queue is empty.")
+    assert open_work(user) == before
+    assert "JSON" not in user.resume().context
