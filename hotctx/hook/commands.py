@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _MAX_TEXT = 8000  # Four times the longest fact.
 _FORGET = "import sys; sys.path.append(sys.argv[1]); from hotctx.cli.slash_forget import main; main(sys.argv[2])"
 _NO_SNAPSHOT = "hotctx: No snapshot here yet. One is saved after each turn of work."
+_NO_LIBRARIES = "Not forgotten: that needs hotctx's libraries, which aren't installed yet. Try again in a minute."
 _GOES_ON = "Other copies are still being removed, in the background."
 _NO_ANSWER = "This takes a while, and goes on in the background. To check it, run `hotctx forget TEXT` in a terminal."
 
@@ -62,6 +63,8 @@ def run(journal: Journal, call: Call) -> tuple[str, str]:
 def _forget(journal: Journal, text: str) -> str:
     if len(text) > _MAX_TEXT:
         return f"Not forgotten: give at most {_MAX_TEXT} characters. A few of its words will do."
+    if layout.WITHOUT_LIBRARIES in os.environ:
+        return _NO_LIBRARIES
     if os.path.exists(layout.facts()):
         from hotctx.hook import corrections
 

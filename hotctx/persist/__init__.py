@@ -69,8 +69,8 @@ def save_pending(project: Project) -> list[Journal]:
         try:
             if os.path.exists(journal.path) and session.persist(journal):
                 saved.append(journal)
-        except OSError:
-            raise  # A full disk passes, so the journal stays marked.
+        except (OSError, ImportError):
+            raise  # A full disk passes, and so does an install that is under way, so the journal stays marked.
         except Exception as error:
             log.error("persist", error)  # This would fail again, and hold up every start.
         pending.finish(journal)

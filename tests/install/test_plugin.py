@@ -116,6 +116,7 @@ def test_a_missing_venv_is_told_once_and_nothing_is_lost(user, plugin):
     session.write("limit.py")
     session.stop()
     assert session.prompt("Go on").notice == ""
+    assert "Not forgotten: that needs hotctx's libraries" in session.prompt("/hotctx:forget login").notice
     assert plugin.calls.read_text() == calls
 
     [attempt] = plugin.data.glob("*.attempt")
