@@ -158,6 +158,7 @@ class _Writer:
         fields |= dict.fromkeys(("task", "status", "note"))
         if note:
             origin, task = note["origin"], note["work"]["active_task"]
+            fields["agent"] = store.agent_of(origin)
             fields |= {"branch": origin["branch"], "started": origin["began"], "ended": origin["at"]}
             fields |= {"task": task["description"], "status": task["status"], "note": note["body"]}
             fields["status_is_sure"] = bool(note["work"].get("status_is_sure"))

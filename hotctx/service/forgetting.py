@@ -46,7 +46,9 @@ def forget(project: Project, wanted: str, *, every: bool, track: scrubbing.Track
     items = by_id or _holding(project, wanted)
     if len(items) > 1 and not every:
         listed = _listed([f"{item.id}  {item.kind}: {item.text}" for item in items])
-        raise HotctxError(f"{len(items)} different items match. Give one's id, or --all:{listed}")
+        raise HotctxError(
+            f"nothing was forgotten, since {len(items)} different items match. Give one's id, or --all:{listed}"
+        )
     if by_id and by_id[0].project not in (None, project.id):
         project = next((each for each in Project.all() if each.id == by_id[0].project), project)
     replaced = [fact for item in items for fact in removal.superseded_by(item.id)]

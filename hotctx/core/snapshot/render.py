@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx.core import hosts
-from hotctx.core.snapshot.store import CLOCK_SLACK
+from hotctx.core.snapshot.store import CLOCK_SLACK, agent_of
 from hotctx.core.state.branch import Branch
 from hotctx.core.util.text import DAY, age, shorten
 
@@ -54,7 +54,7 @@ def body(work: Work, branch: str | None) -> str:
         "Branch": branch,
         "Files": file_list(work["working_files"]),
         "Left off": None if is_quote else left_off,
-        "User last said": prompt and f'"{prompt}"',
+        "User last said": f'"{prompt}"' if prompt and prompt != task["description"] else None,
         "Agent last said": left_off and f'"{left_off}"' if is_quote else None,
         "Decisions": _listed(work["recent_decisions"]),
         "Blockers" if len(work["blockers"]) > 1 else "Blocker": _listed(work["blockers"]),
@@ -130,7 +130,8 @@ def for_user(
 ) -> str:
     origin = snapshot["origin"]
     seconds = now - origin["at"]
-    source = f" in {hosts.TITLES.get(origin['agent'], origin['agent'])}" if origin["agent"] != agent else ""
+    theirs = agent_of(origin)
+    source = f" in {hosts.TITLES.get(theirs, theirs)}" if theirs and theirs != agent else ""
     return _lines(
         f"{_resuming(compacted)}{source} ({_ago(seconds)}).",
         _warning(seconds, changes),

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hotctx.core.model import Recent, Snapshot
+    from hotctx.core.model import Origin, Recent, Snapshot
     from hotctx.core.state.journal import Journal
     from hotctx.core.state.project import Project
 
@@ -127,3 +127,8 @@ def _slot_ending(branch: str | None) -> str:
 
 def _cleared_path(project: Project) -> str:
     return project.path(layout.CLEARED.format(project.checkout.key))
+
+
+def agent_of(origin: Origin) -> str:
+    """Empty for a journal that a command began: no agent gave it an id, so it goes by its own key."""
+    return "" if origin["session_id"] == origin["session"] else origin["agent"]

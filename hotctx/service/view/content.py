@@ -13,7 +13,7 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.facts.fact import DEFAULT_NAMESPACE
 from hotctx.core.language import terms
 from hotctx.core.model import Fact
-from hotctx.core.snapshot import open_tasks
+from hotctx.core.snapshot import open_tasks, store
 from hotctx.core.state.project import Project
 from hotctx.core.util.redact import mask
 from hotctx.core.util.text import DAY
@@ -91,7 +91,7 @@ def _tasks(project: Project) -> Iterator[Item]:
                 "at": round(task.at * 1000),
                 "project": project.id,
                 "branch": task.branch,
-                "agent": snapshot["origin"]["agent"],
+                "agent": store.agent_of(snapshot["origin"]),
                 "status": task.status if snapshot["work"].get("status_is_sure") else None,
                 "commands": [("Resume", _in(folder, "resume", task.id)), ("Close", _in(folder, "done", task.id))],
             }

@@ -1,0 +1,52 @@
+"""Where features meet: tasks, the history, forgetting and the note."""
+
+import subprocess
+import sys
+
+from hotctx.core.snapshot import render, store
+from tests.support.sandbox import ROOT
+
+TASK, OTHER = "Add CSV export to the reports page", "Unrelated: fix the flaky websocket reconnect test"
+# As in a half-built environment.
+PERSIST_WITHOUT_TOKENIZER = (
+    "import sys; sys.modules['tiktoken_ext'] = None; sys.path.insert(0, sys.argv[1]);"
+    " from hotctx.persist import main; main('.')"
+)
+
+
+def test_a_missing_library_loses_no_work(user):
+    session = user.session()
+    session.prompt(TASK)
+    session.write("export.py")
+    command = [sys.executable, "-c", PERSIST_WITHOUT_TOKENIZER, ROOT]
+    subprocess.run(command, cwd=user.repo, env=user.env, check=False)
+    assert "tiktoken_ext" in user.errors()
+    assert TASK in user.run("tasks").stdout
+
+
+def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user):
+    session = user.session().turn(TASK, "export.py", reply="Next: Add a download button")
+    session.turn(OTHER, "socket.py").end()
+    user.run("resume", "csv")
+    listed = user.json("log")
+    assert [(each["task"] == TASK, each["agent"]) for each in listed] == [(True, ""), (False, "claude")]
+    reopening = [line for line in user.run("search", "download").stdout.splitlines() if "--resume" in line]
+    assert {line.split()[-1] for line in reopening} == {session.id}
+
+    [slot] = user.state.glob("projects/*/snapshots/*.json")
+    banner = render.for_user(store.read(str(slot)), [], 0, "codex", None, compacted=False)
+    assert TASK in banner
+    assert "Claude Code" not in banner
+
+
+def test_a_note_does_not_say_the_task_twice(user):
+    session = user.session().turn(TASK, "export.py")
+    assert user.run("show").stdout.count(TASK) == 1
+    session.turn("commit it")
+    assert 'User last said: "commit it"' in user.run("show").stdout
+
+
+def test_an_unclear_forget_says_that_it_did_nothing(user):
+    session = user.session().turn(TASK, "export.py", reply="Decision: Quote every CSV field")
+    assert "nothing was forgotten" in session.prompt("/forget csv").notice
+    assert "Quote every CSV field" in user.run("show").stdout
