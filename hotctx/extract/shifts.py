@@ -13,6 +13,7 @@ _PARKS = pattern(_PARKING)
 _CHANGING = pattern(
     rf"(?:{_PARKING})(?: for (?:now|a \w{{3,6}})| later)?(?:[,.;:]| [-–—]| and) ",
     r"^(?:\w{1,8},? ){0,2}(?:unrelated|separately|meanwhile|in the meantime|before (?:I forget|we (?:go on|continue))"
+    r"|unrelated (?:thing|task|request|issue|bug|fix)"
     r"|(?:side|different|another|separate|new) (?:task|topic|job)|detour|something else) ?[:,.–—-] ",
 )
 _BUILDING = pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")

@@ -49,6 +49,7 @@ def test_a_small_change_keeps_the_name_and_the_next_step(feature, prompt):
         ("bump the year in LICENSE", "bump the year in license"),
         ("just bump the year in LICENSE", "just bump the year in license"),
         ("Park this for now, and bump the year in LICENSE", "bump the year in license"),
+        ("Quick unrelated thing: bump the year in LICENSE", "bump the year in license"),
         ("unrelated: also bump the year in LICENSE", "bump the year in license"),
     ],
 )
