@@ -15,6 +15,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import DAY
 from hotctx.persist import session
+from hotctx.service.tasks import running_session
 from hotctx.service.tasks import hand_to_running_session
 
 
@@ -35,6 +36,7 @@ def set_field(project: Project, field: Field, text: str) -> None:
         journal.append(events, lambda: {"session_id": journal.key, "launch": project.subfolder})
         if snapshot := session.persist(journal, as_current=True):
             _tell_heirs(project, snapshot)
+            _tell_running(project, snapshot, events[-1])
             if begins_next:
                 hand_to_running_session(project, open_tasks.id_of(snapshot), snapshot["work"])
 
@@ -54,7 +56,20 @@ def _tell_heirs(project: Project, snapshot: Snapshot) -> None:
         own = store.own(project, journal.key)
         if own and own["origin"]["session"] == journal.key:
             continue
-        if any(event["kind"] == "inherit" and event["session"] == key for event in journal.last_events()):
+        if _is_heir(journal, key):
             journal.append([open_tasks.inheritance(snapshot)])
             if own:
                 store.keep_as_own(journal, snapshot)
+
+
+def _tell_running(project: Project, snapshot: Snapshot, change: Event) -> None:
+    """After `resume`, the snapshot is a command's. A session on the same task would overwrite the change."""
+    if store.agent_of(snapshot["origin"]) or not (running := running_session(project)):
+        return
+    journal, key = running[0], snapshot["origin"]["session"]
+    if open_tasks.of_session(journal) == open_tasks.id_of(snapshot) and not _is_heir(journal, key):
+        journal.append([change])
+
+
+def _is_heir(journal: Journal, key: str) -> bool:
+    return any(event["kind"] == "inherit" and event["session"] == key for event in journal.last_events())

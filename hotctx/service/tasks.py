@@ -95,7 +95,7 @@ def adopt(project: Project, work: Work, task: str | None = None) -> Snapshot:
 
 def hand_to_running_session(project: Project, task: str, work: Work) -> None:
     """Or its next turn would make its own task the current one again. The caller holds persist's lock."""
-    if (running := _running(project)) and open_tasks.of_session(other := running[0]) != task:
+    if (running := running_session(project)) and open_tasks.of_session(other := running[0]) != task:
         fsutil.write_atomic(project.session_path(other.key, layout.RESUMED), task.encode(), durable=False)
         if running[1]["kind"] in ("prompt", "file", "shell") and time.time() - running[1]["at"] < _TURN_SECONDS:
             other.append(
@@ -159,7 +159,7 @@ def _named(project: Project, wanted: str) -> TaskEntry:
     return found[0]
 
 
-def _running(project: Project) -> tuple[Journal, Event] | None:
+def running_session(project: Project) -> tuple[Journal, Event] | None:
     """The session that the user is most likely in, with its last event: of those in this worktree, the last active."""
     journals = sorted(Journal.all(project), key=lambda journal: os.path.getmtime(journal.path), reverse=True)
     for journal in journals:

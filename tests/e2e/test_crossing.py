@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from hotctx.core.snapshot import render, store
 from tests.support.sandbox import ROOT
 
@@ -50,3 +52,21 @@ def test_an_unclear_forget_says_that_it_did_nothing(user):
     session = user.session().turn(TASK, "export.py", reply="Decision: Quote every CSV field")
     assert "nothing was forgotten" in session.prompt("/forget csv").notice
     assert "Quote every CSV field" in user.run("show").stdout
+
+
+@pytest.mark.parametrize("was_on", ["the same task", "the same task, closed", "another task"])
+def test_what_is_set_after_a_resume_outlasts_the_running_session(user, was_on):
+    session = user.session().turn(TASK, "export.py", reply="Next: Add a download button")
+    if was_on == "another task":
+        session.turn(OTHER, "socket.py")
+    elif was_on.endswith("closed"):
+        user.run("done")
+    user.run("resume", "csv")
+    if was_on == "another task":
+        session.turn("ok", reply="Ready when you are.")
+    user.run("decide", "Quote every field")
+    user.run("next", "Write the help page")
+    session.turn("make the limit 5000 rows", "export.py", reply="Changed.").end()
+    told = user.resume().context
+    assert all(text in told for text in (f"Task: {TASK}", "Decisions: Quote every field", "Next: Write the help page"))
+    assert "[done]" not in told
