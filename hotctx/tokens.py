@@ -65,7 +65,7 @@ def clip(text: str, limit: int) -> str:
     """A start of the text that has at most `limit` tokens, with an ellipsis if it was cut."""
     length = len(text)
     while (excess := count(shorten(text, length)) - limit) > 0 and length > 1:
-        length = max(length - max(excess // 3, 1), 1)
+        length = max(length - max(excess // 4, 1), 1)  # A character is at most four tokens.
     return shorten(text, length)
 
 

@@ -46,3 +46,7 @@ def test_threads_count_alike():
     with ThreadPoolExecutor(len(texts)) as pool:
         counts = list(pool.map(tokens.count, sorted(texts)))
     assert counts == [len(tokens.whole_encoding().encode_ordinary(text)) for text in sorted(texts)]
+
+
+def test_clipping_keeps_what_fits_of_the_costliest_characters():
+    assert tokens.clip("𫝀" * 57, 17) == "𫝀" * 4 + "…"
