@@ -47,7 +47,7 @@ def _bring(journal: Journal, fits: dict[str, int], resumed: str | None) -> tuple
     snapshot = open_tasks.read(project, task) if task else None
     if not (task and snapshot):
         return "", "", 0
-    if task != current:
+    if not open_tasks.is_on(journal, task):
         journal.append([{"kind": "task", "task": task, "work": snapshot["work"], "source": "return" if named else ""}])
     if os.path.exists(layout.facts()):
         from hotctx.core.facts import in_context

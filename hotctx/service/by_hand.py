@@ -15,8 +15,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util.text import DAY
 from hotctx.persist import session
-from hotctx.service.tasks import running_session
-from hotctx.service.tasks import hand_to_running_session
+from hotctx.service.tasks import hand_to_running_session, running_session
 
 
 def set_field(project: Project, field: Field, text: str) -> None:

@@ -95,7 +95,7 @@ def adopt(project: Project, work: Work, task: str | None = None) -> Snapshot:
 
 def hand_to_running_session(project: Project, task: str, work: Work) -> None:
     """Or its next turn would make its own task the current one again. The caller holds persist's lock."""
-    if (running := running_session(project)) and open_tasks.of_session(other := running[0]) != task:
+    if (running := running_session(project)) and not open_tasks.is_on(other := running[0], task):
         fsutil.write_atomic(project.session_path(other.key, layout.RESUMED), task.encode(), durable=False)
         if running[1]["kind"] in ("prompt", "file", "shell") and time.time() - running[1]["at"] < _TURN_SECONDS:
             other.append(

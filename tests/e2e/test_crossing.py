@@ -70,3 +70,11 @@ def test_what_is_set_after_a_resume_outlasts_the_running_session(user, was_on):
     told = user.resume().context
     assert all(text in told for text in (f"Task: {TASK}", "Decisions: Quote every field", "Next: Write the help page"))
     assert "[done]" not in told
+
+
+def test_resume_undoes_done_in_a_running_session(user):
+    session = user.session().turn(TASK, "export.py", reply="Next: Add a download button")
+    user.run("done")
+    user.run("resume", "csv")
+    session.turn("what is left?", reply="The download button is still missing.").end()
+    assert [task["status"] for task in user.json("tasks")] == ["in-progress"]

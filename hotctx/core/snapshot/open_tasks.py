@@ -45,6 +45,12 @@ def of_session(journal: Journal) -> str:
     return id_of(own) if own else new_id(journal.key)
 
 
+def is_on(journal: Journal, task: str) -> bool:
+    """Whether a session is on this task, and hasn't had it closed since it took it up."""
+    marks = [event["kind"] for event in journal.last_events() if event["kind"] == "task" or event.get("id") == task]
+    return of_session(journal) == task and marks[-1:] != ["closed"]
+
+
 def beside(snapshot: Snapshot, project: Project, now: float) -> Snapshot:
     """The snapshot, with the other open tasks of this branch. It is cut to leave them room."""
     listed: list[Labelled] = cues.read(project, layout.OPEN_TASKS)
