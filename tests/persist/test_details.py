@@ -48,7 +48,7 @@ def test_a_change_is_carried_on_and_ends_with_its_task(user):
     session.prompt("Build the shopping cart")
     session.write(".kiro/specs/cart/tasks.md", "- [x] 1. Table\n- [ ] 2. View\n- [-] 3. Totals\n")
     session.stop()
-    assert "[sdd:cart, apply, task 3, " in user.run("show").stdout
+    assert "[sdd:cart, apply, task 3]" in user.run("show").stdout
     put(user, {".kiro/specs/cart/tasks.md": "- [x] 1. Table\n- [ ] 2. View\n- [x] 3. Totals\n"})
     heir = user.session()
     heir.start()
