@@ -78,7 +78,7 @@ def _runs(agent: str, root: Path, settings: dict[str, Path]) -> Findings:
     title = hosts.TITLES[agent]
     last_run = max(log.last_runs().get(agent, {}).values(), default=0)
     expected_since = max(last_run + _SILENCE_SECONDS, min(path.stat().st_mtime for path in settings.values()))
-    transcripts = READERS[agent].files(str(root)) if agent in READERS else []
+    transcripts = READERS[agent].files(str(root)) if agent in READERS and not setup.load(agent).awaits_trust else []
     has_worked = any(path.stat().st_mtime > expected_since for path in transcripts)
     if has_worked and not last_run:
         cure = f"restart {title}, trust the folder if it asks, and see that /hooks lists hotctx's"

@@ -47,7 +47,8 @@ def _with_short_strings(chunks: Iterator[bytes]) -> bytes:
     """A line is huge for the pictures and files in it. What stands beside them, such as a prompt, is still wanted."""
     kept, text, carried, quoted = bytearray(), b"", b"", False
     for chunk in chunks:
-        if len(kept) > MAX_LINE:
+        is_past_the_cut = len(text) > MAX_STRING and not carried and b'"' not in chunk and b"\\" not in chunk
+        if len(kept) > MAX_LINE or is_past_the_cut:
             continue
         # With these two escapes respelt, every quote that is left opens or closes a string.
         chunk = (carried + chunk).replace(b"\\\\", b"\\u005c").replace(b'\\"', b"\\u0022")

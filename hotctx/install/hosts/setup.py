@@ -99,6 +99,7 @@ class Setup:
     hooks: tuple[Hook, ...]
     scopes: tuple[str, ...] = SCOPES
     ignores_project_in_subfolders = False  # When it is started in one, it reads no settings of the project scope.
+    awaits_trust = False  # It skips new hooks until the user trusts them, which `obstacles` checks.
     has_comments = False  # In its settings files.
     switches: tuple[str, ...] = ()  # Keys of the `hooks` object that are no events.
     print_mode = ""  # The command that answers one prompt, as its users know it.
