@@ -16,6 +16,7 @@ def of(labelled: Labelled) -> dict[str, Examples]:
     session, last = features.Session(history), ending.telling_turn(history) or 0
     task, state = labels["task"], labels["state"]
     pending = [*labels["blockers"], *filter(None, [labels["next"]])]
+    names = candidates.for_task(history)
     quotes = [(features.of_quote(each, session), each.text) for each in candidates.for_quote(history, last)]
 
     def is_decision(text: str) -> bool:
@@ -23,11 +24,8 @@ def of(labelled: Labelled) -> dict[str, Examples]:
 
     return {
         "task": [
-            (
-                features.of_task(each, session),
-                is_one_of(each.text, task["lines"]) or _RIGHT_SUBJECT * conveys(each.text, task),
-            )
-            for each in candidates.for_task(history)
+            (described, is_one_of(each.text, task["lines"]) or _RIGHT_SUBJECT * conveys(each.text, task))
+            for each, described in zip(names, features.of_tasks(names, session), strict=True)
         ],
         "state": [
             (each, is_one_of(text, state[:1]) or _LESSER_STATE * is_one_of(text, state)) for each, text in quotes
@@ -36,6 +34,9 @@ def of(labelled: Labelled) -> dict[str, Examples]:
         "decision": [
             (features.of_decision(each, session), is_decision(each.text))
             for each in candidates.for_decision(history, 0)
+        ],
+        "answer": [
+            (features.of_answer(each, session), is_decision(each.text)) for each in candidates.for_answer(history)
         ],
         "done": [(features.of_status(session, last), labels["status"] == "done")],
     }

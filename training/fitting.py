@@ -15,8 +15,10 @@ from training.examples import Examples
 MIN_OWNERS = 4  # A feature that fewer use gets no weight, so that the file holds nobody's own words.
 SEED = 0
 # The strength of each model's L2 penalty.
-_RANKING = {"task": 1.5, "state": 10.0}
-_JUDGING = {"open": 2.0, "decision": 5.0, "done": 1.0}
+_RANKING = {"task": 2.0, "state": 10.0}
+_JUDGING = {"open": 2.0, "decision": 14.0, "answer": 2.0, "done": 1.6}
+# How far a ranking is content with any one right candidate on top, rather than with all of them high.
+_ANY_RIGHT = {"task": 0.6, "state": 0.0}
 _DIGITS = 3
 
 
@@ -32,13 +34,16 @@ def _fit(model: str, sessions: list[tuple[str, Examples]]) -> dict[str, float]:
     vectorizer = DictVectorizer().fit(
         [{name: 1 for name in set().union(*used.values()) if sum(name in each for each in used.values()) >= MIN_OWNERS}]
     )
-    rows = vectorizer.transform([features for _, examples in sessions for features, _ in examples])
     merits = np.array([merit for _, examples in sessions for _, merit in examples], dtype=float)
-    if (merits > 0).all() or not merits.any():
+    is_lacking = (merits > 0).all() or not merits.any()
+    if model == "answer" and (is_lacking or not vectorizer.feature_names_):
+        return {}  # Most sessions have no answers. Without weights, those on the work in hand are shown.
+    if is_lacking:
         raise HotctxError(f"the {model} model needs both right and wrong examples: label more sessions")
+    rows = vectorizer.transform([features for _, examples in sessions for features, _ in examples])
     if model in _RANKING:
         groups = np.repeat(np.arange(len(sessions)), [len(examples) for _, examples in sessions])
-        weights = _ranking(rows, merits, groups, _RANKING[model])
+        weights = _ranking(rows, merits, groups, _RANKING[model], _ANY_RIGHT[model])
     else:
         regression = LogisticRegression(C=1 / _JUDGING[model], fit_intercept=False, max_iter=500, random_state=SEED)
         weights = regression.fit(rows, merits > 0).coef_[0]
@@ -46,7 +51,7 @@ def _fit(model: str, sessions: list[tuple[str, Examples]]) -> dict[str, float]:
     return {name: weight for name, weight in zip(vectorizer.feature_names_, rounded, strict=True) if weight}
 
 
-def _ranking(rows: Any, merits: Any, groups: Any, penalty: float) -> Any:
+def _ranking(rows: Any, merits: Any, groups: Any, penalty: float, any_right: float) -> Any:
     """A softmax within each session is fitted to its candidates' merits. scikit-learn has no such loss."""
     totals = np.bincount(groups, merits)[groups]
     rows, wanted = rows[totals > 0], merits[totals > 0] / totals[totals > 0]
@@ -55,8 +60,10 @@ def _ranking(rows: Any, merits: Any, groups: Any, penalty: float) -> Any:
     def loss(weights: Any) -> tuple[float, Any]:
         scores = rows @ weights
         odds = np.exp(scores)
-        sums = np.bincount(groups, odds)
-        value = np.log(sums).sum() - wanted @ scores + penalty * weights @ weights / 2
-        return value, rows.T @ (odds / sums[groups] - wanted) + penalty * weights
+        sums, right = np.bincount(groups, odds), np.bincount(groups, odds * wanted)
+        fit = any_right * np.log(right).sum() + (1 - any_right) * wanted @ scores
+        aim = wanted * (any_right * odds / right[groups] + 1 - any_right)
+        value = np.log(sums).sum() - fit + penalty * weights @ weights / 2
+        return value, rows.T @ (odds / sums[groups] - aim) + penalty * weights
 
     return minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x

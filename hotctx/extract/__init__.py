@@ -3,19 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from hotctx.core.events import Event
-from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.model import Work
 from hotctx.core.snapshot.files import working_files
 from hotctx.extract import ending, task, turns
+from hotctx.extract.decisions import shown_decisions
 from hotctx.extract.ledger import Ledger, Rank, closed
 from hotctx.extract.picker import Picker, Weights, shipped_weights
 from hotctx.extract.prompts import is_request
-from hotctx.extract.vocabulary import likeness
 from hotctx.extract.working_set import condense
 
 __all__ = ["Replay", "condense", "is_request"]
-
-_ENOUGH_DECISIONS = 2  # With as many, none is picked.
 
 
 class Replay:
@@ -47,7 +44,7 @@ class Replay:
         description = task.describe(history, before, picker, is_forgotten)
         left = ending.of(history, carried, picker, is_forgotten)
         blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
-        decisions = [item.text for item in ledger.standing_decisions() if not is_forgotten(item.text)]
+        standing = [item for item in ledger.standing_decisions() if not is_forgotten(item.text)]
         step = ledger.next if ledger.next and not is_forgotten(ledger.next.text) else None
         # Only a model's note may have finished work beside an open question or a next step.
         if blockers and (left.is_quote or not left.is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
@@ -58,7 +55,7 @@ class Replay:
             left.status, left.is_sure = "in-progress", False
         if ledger.is_complete and not (blockers or step):
             left.status, left.is_sure = "done", True
-        decisions = self._with_picked(decisions, picker, [description, left.left_off or ""])
+        decisions = shown_decisions(standing, history, picker, [description, left.left_off or ""])
         events = [event for turn in history for event in turn.events]
         work: Work = {
             "active_task": {
@@ -88,17 +85,6 @@ class Replay:
         """By the last note, a model's or the inherited one. A reply that sounds final then speaks only of its turn."""
         notes = [event["work"] for event in self._kept if event["kind"] in ("inherit", "distilled")]
         return bool(notes) and notes[-1]["active_task"]["status"] != "done"
-
-    def _with_picked(self, decisions: list[str], picker: Picker, shown: list[str]) -> list[str]:
-        """Only from turns that no model has read, and only what no other line says and no later prompt takes back."""
-        history = self.turns
-        noted = max((index + 1 for index, turn in enumerate(history) if turn.texts("distilled")), default=0)
-        for pick in picker.decisions(noted) if len(decisions) < _ENOUGH_DECISIONS else ():
-            is_new = all(likeness(pick.text, text) < 0.6 for text in (*shown, *decisions))
-            stands = not any(reverses_in_task(turn.prompt[:300], pick.text) for turn in history[pick.turn + 1 :])
-            if is_new and stands and len(decisions) < _ENOUGH_DECISIONS:
-                decisions = [pick.text, *decisions]
-        return decisions
 
     def stated_decisions(self, is_forgotten: Callable[[str], bool]) -> list[str]:
         """The session's standing decisions that somebody stated, never guessed or inherited ones."""

@@ -8,6 +8,7 @@ from hotctx.extract.vocabulary import terms
 
 MAX_WORDS = 16
 _CURT_WORDS = 5
+_WITH_QUESTION_WORDS = 26
 _NO_CHOICE = pattern(
     r"(?:you (?:decide|choose|pick)|up to you|do what|go ahead$|no preference|not sure|hm+|it depends"
     r"|other\W{0,2}$|I don'?t know)"
@@ -16,7 +17,16 @@ _OFFER = pattern(r"\b(?:would you like|want) me to\b")
 # Leave for one step is used up once the step is taken. A refusal still holds.
 _PERMITTING = pattern(
     r"^(?:can|may) I\b|\b(?:would you like|want) me to\b.{0,300}\? (?:yes|sure|ok)\b",
+    r"\? yes, \w{1,12} it$",
     r"\b(?:proceed|push|commit|rebase|looks good|approved|wait for|in (?:the )?background)\b|\b(?:it|start) now\b",
+)
+# How the session is run, as opposed to what it builds. A product may have reviews and plans of its own, so the word
+# counts only as the question's whole topic, or in a question about what the agent or the user will do.
+_PROCEDURE = r"(?:\w{0,8} ?review|branch|worktree|commits?|plan(?:ning)?|sub-?agents?|autonomy|check in|clarification)"
+_STEERING_TOPIC = pattern(rf"(?:{_PROCEDURE}|execution)$")
+_STEERING = pattern(
+    rf"\b(?:should I|would you like|do you want)\b.{{0,80}}\b(?:{_PROCEDURE}|implement\?)(?!\w)",
+    r"\bdo you mean\b|\bthis (?:session|turn)\b|\btoday\b",
 )
 _REFUSING = pattern(r"\b(?:no|not|never|instead|only)\b|n't\b")
 _HESITANT = pattern(r"\b(?:leaning|guessing|wondering|trying to|need (?:some )?more)\b")
@@ -34,7 +44,7 @@ _SUBJECTS = (
 _PROPOSAL = pattern(rf"^(?:{_WANT})?(?:be )?")
 _REMARKING = pattern(r"\b(?:I|it|is|are|was|were|not)\b|n't\b")
 _SEEKING_A_RULING = pattern(r"\b(?:should|shall|prefer|want|like|which (?:one|option|approach))\b")
-_CLOSED_QUESTION = pattern(r"\bor\b|^(?:should|do|is|are|can)\b")
+_REFUSAL = pattern(r"(?:don't|do not|never) \w")  # It says by itself what is refused.
 _NUMBER = pattern(r"(?:^|[,;.] |\n)\(?(\d)[.):]? ")
 _ALTERNATIVE = pattern(r",? or ")
 
@@ -43,6 +53,11 @@ def structured(event: Event) -> str:
     """Empty when the question only steers the conversation, or the answer settles nothing."""
     question = next((each for each in reversed(sentences(event.get("question", ""))) if is_question(each)), "")
     return _joined(question, options.unlabelled(plain(event.get("text", ""))), plain(event.get("topic", "")))
+
+
+def steers(event: Event) -> bool:
+    """Whether a multiple-choice question is about how the session is run."""
+    return bool(_STEERING_TOPIC.match(event.get("topic", "")) or _STEERING.search(event.get("question", "")))
 
 
 def in_turn(turn: Turn) -> list[str]:
@@ -99,10 +114,10 @@ def _joined(question: str, answer: str, topic: str = "") -> str:
         return f"{clip(question or topic, MAX_WORDS).rstrip('?')}? {capitalised(answer)}"
     subject = _subject(question)
     if not subject or size(subject) + size(answer) > MAX_WORDS:
-        # A yes, a no or one of two alternatives means little without the question.
-        needs_question = not topic or (len(terms(answer)) < 3 and _CLOSED_QUESTION.search(question))
-        if question and size(question) + size(answer) <= MAX_WORDS and (needs_question or not question.isascii()):
-            return f"{question} {capitalised(answer)}"
+        # An option's name is written to be read under its question, and a topic is too terse to stand for that.
+        asked = brief(question.rstrip("?？"), _WITH_QUESTION_WORDS - size(answer)) if question else ""
+        if asked and not (topic and _REFUSAL.match(answer)) and (len(terms(asked)) > 1 or not topic):
+            return f"{asked}{'？' if question.endswith('？') else '?'} {capitalised(answer)}"
         subject = topic.rstrip("?")
     if subject.lower() in answer.lower():
         return capitalised(answer)

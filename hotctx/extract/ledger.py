@@ -52,7 +52,7 @@ _OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
 
 class Rank(IntEnum):
-    INFERRED = 0  # From an answer in prose.
+    INFERRED = 0  # From an answer in prose, or one that only steers the session.
     WRITTEN = 1  # By a model.
     INHERITED = 2
     ANSWERED = 3
@@ -174,7 +174,8 @@ class Ledger:
             case "answer":
                 self._answer(f"{event.get('question', '')} {event.get('text', '')}", 2)
                 if text := answers.structured(event):
-                    self._decide(Item(text, Rank.ANSWERED, question=event.get("question", "")))
+                    rank = Rank.INFERRED if answers.steers(event) else Rank.ANSWERED
+                    self._decide(Item(text, rank, question=event.get("question", "")))
             case "marker":
                 if text := self._unrepeated(event["text"]):
                     self._state(event["field"], Item(text, Rank.MARKED))

@@ -35,7 +35,7 @@ _ADVISING = pattern(
 _PROCESS = pattern(
     r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
     r"|to discuss)\b",
-    r"\b(?:more questions|move on|look (?:right|good|correct)|proceed\?|continue\?)",
+    r"\b(?:more questions|move on|look (?:right|good|correct)|match what you|proceed\?|continue\?)",
     r"\bwould you like to (?:do with|finish)\b",
 )
 
@@ -65,7 +65,7 @@ def picked(prompt: str, reply: str) -> str:
     key = (pick[1] or pick[2] or pick[3]).lower()
     if key in _ORDINALS:
         key = ("abcd" if "a" in options else "1234")[_ORDINALS.index(key)]
-    option = _named(options.get(key, ""))
+    option = "" if is_question(options.get(key, "")) else _named(options.get(key, ""))
     proviso = _PROVISO.match(said, pick.end())
     tail = brief(proviso[1], MAX_WORDS / 2) if proviso and not is_question(said) else ""
     choice = "" if is_process(reply[-500:]) else brief(option, MAX_WORDS - size(tail))

@@ -1,20 +1,23 @@
 """The sentences that could be a line of the note, each worded as it would be shown. Their number is bounded."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from hotctx.core.events import Event
 from hotctx.core.util.text import QUOTE_GAP
-from hotctx.extract import prompts
+from hotctx.extract import answers, prompts
+from hotctx.extract.picker.wording import cues, kinds
 from hotctx.extract.sentences import beginning, capitalised, clip, pattern, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import terms
 
 TASK_WORDS = 24
 QUOTE_WORDS = 26
-DECISION_WORDS = 24
+DECISION_WORDS = 26
 _MOST = 60  # For each line of the note.
 _RECENT_TURNS = 6
+_OWN_SENTENCES = 8  # A longer prompt is often a pasted review.
 # How many of a message's first sentences may name the task.
 _NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
 _LEAD = pattern(
@@ -26,18 +29,26 @@ _NARRATING = pattern(r"(?:now,? )?(?:let me|let's|I'll|I will|I need)\b|.{0,200}
 _ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
 
 # A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
-CHOICE_CUES = {
-    "contrast": pattern(r"\b(?:instead|rather than|in favou?r of|replac\w{1,3})\b|, not |\(not "),
-    "denial": pattern(r"\b(?:do not|don't|never|no longer|no need|not needed)\b"),
-    "default": pattern(r"\b(?:defaults? to|by default|falls? back)\b"),
-    "intent": pattern(r"\b(?:deliberate|intentional|on purpose|by design|chose|decided|opted|went with)"),
-    "restraint": pattern(r"\b(?:kept|keeps?|left|leave|skipped|defer\w{0,4}|stays?|unchanged|as-is|out of scope)\b"),
-}
-
-# It leans on what came before, tells of the past or a fault, is only an offer, or has lost its end.
-_NO_CHOICE = pattern(
-    r"^(?:it|this|that|these|they|before|keep in mind)\b|\b(?:was|were|bug|problem|fails|would|could|might|if you)\b|…$"
+CHOICE_WORDS = kinds(
+    contrast="instead rather favor favour not",
+    change="replace replaces replaced switch switched rename renamed move moved →",
+    denial="don't never longer won't without",
+    default="default defaults fallback falls",
+    intent="deliberate deliberately intentional intentionally purpose chose decided opted",
+    restraint="kept keep keeps left leave skipped defer deferred stay stays unchanged untouched preserved remains",
+    limit="only always must every",
+    reason="because since so avoid prevent",
+    now="now",
+    means="use uses using",
 )
+# It leans on what came before, tells of the past or a fault, only offers or finds, is housekeeping, or is cut off.
+_NO_CHOICE = pattern(
+    r"^(?:it|this|that|these|they|before|keep in mind)\b|…$|\b(?:was|were|bug|problem|fails|failed|previously|caused?"
+    r"|would|could|might|may|maybe|if you|running|in progress|still fail)\b",
+    r"^(?:added|updated|removed) (?:\S{1,20} )?(?:test|unused)|^(?:critical|high|medium|low):",
+)
+_OF_FAULTS = pattern(r"cause|problem|before|finding|wrong|option|next|remaining")
+_FILE_LABEL = pattern(r"^\S{1,99}[/.]\S{1,99}(?: \([^()]{1,40}\))?(?: [-–—]{1,2}|:) ")
 
 
 class Candidate(NamedTuple):
@@ -47,6 +58,14 @@ class Candidate(NamedTuple):
     said: tuple[str, ...]  # The sentences of its message.
     place: int  # Among those.
     message: str
+
+
+class Answer(NamedTuple):
+    text: str
+    turn: int
+    question: str
+    choice: str
+    steers: bool
 
 
 def for_task(turns: list[Turn]) -> list[Candidate]:
@@ -83,21 +102,53 @@ def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
 
 
 def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
-    """From the user's words and the agent's accounts of work. Advice is no decision."""
+    """From the user's own words and the agent's accounts of its edits. Advice is no decision."""
     found: list[Candidate] = []
     for index in range(max(start, len(turns) - 2 * _RECENT_TURNS), len(turns)):
         turn = turns[index]
-        found += _of({"kind": "prompt", "text": turn.prompt}, index)[:6] if not turn.is_pasted else ()
+        asked = _of({"kind": "prompt", "text": turn.prompt}, index)
+        found += asked if len(asked) <= _OWN_SENTENCES and not turn.is_pasted else ()
         for event in turn.events:
-            if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.acts):
+            if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.edits):
                 found += _of(event, index)
-    statements = (each for each in found if _is_choice(each.text) and not each.text.endswith((":", "?")))
-    tidied = (each._replace(text=clip(prompts.direct(each.text), DECISION_WORDS)) for each in statements)
-    return [each for each in tidied if _is_choice(each.text) and len(terms(each.text)) > 1][-_MOST:]
+    said = (each for each in found if cues(each.text, CHOICE_WORDS) and not each.text.endswith((":", "?")))
+    tidied = (each._replace(text=_as_decision(each)) for each in said if not _OF_FAULTS.search(layout(each)[1]))
+    whole = (each for each in tidied if size(each.text) >= 4 and len(terms(each.text)) > 1)
+    return [each for each in whole if cues(each.text, CHOICE_WORDS) and not _NO_CHOICE.search(each.text)][-_MOST:]
 
 
-def _is_choice(text: str) -> bool:
-    return any(cue.search(text) for cue in CHOICE_CUES.values()) and not _NO_CHOICE.search(text)
+def for_answer(turns: list[Turn]) -> list[Answer]:
+    """The user's answers to multiple-choice questions."""
+    given = ((index, event) for index, turn in enumerate(turns) for event in turn.events if event["kind"] == "answer")
+    return [
+        Answer(text, index, event.get("question", ""), event.get("text", ""), answers.steers(event))
+        for index, event in given
+        if (text := answers.structured(event))
+    ]
+
+
+def layout(candidate: Candidate) -> tuple[str, str]:
+    """Its line's form in Markdown, and the heading above it."""
+    return _lines(candidate.message).get("".join(candidate.said[candidate.place : candidate.place + 1]), ("within", ""))
+
+
+@lru_cache(maxsize=256)
+def _lines(message: str) -> dict[str, tuple[str, str]]:
+    found, heading = {}, ""
+    for line in message.split("\n"):
+        bare = line.strip()
+        form = "heading" if bare[:1] == "#" else "bold" if bare[:2] == "**" else "text"
+        form = "item" if form == "text" and bare[:1] in "-*123456789" else form
+        for place, each in enumerate(sentences(line)):
+            found[each] = ("within" if place else "sub" * (line[:1] == " ") + form, heading)
+        if form == "heading" or bare.endswith((":", ":**")) or (form == "bold" and bare.endswith("**")):
+            heading = bare
+    return found
+
+
+def _as_decision(candidate: Candidate) -> str:
+    text = _FILE_LABEL.sub("", candidate.text) if candidate.source == "reply" else prompts.direct(candidate.text)
+    return capitalised(clip(text, DECISION_WORDS))
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:

@@ -2,26 +2,45 @@
 
 import math
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from hotctx.extract import prompts
 from hotctx.extract.patterns import regex
-from hotctx.extract.picker.candidates import CHOICE_CUES, Candidate
+from hotctx.extract.picker.candidates import CHOICE_WORDS, Answer, Candidate, layout
+from hotctx.extract.picker.wording import cues, kinds, words
 from hotctx.extract.sentences import is_question, sentences, size
 from hotctx.extract.turns import Turn, is_edit, opening, todo_statuses
-from hotctx.extract.vocabulary import terms
+from hotctx.extract.vocabulary import share, terms
 
 Features = dict[str, float]
 
 REPLY_WORD = "reply:"
-_WORD = regex(r"[^\W\d_]+(?:'[a-z]+)?|\d+|[?？:()/#→—…]")
 _CODE = regex(r"\w[_/.]\w|[a-z][A-Z]|\(\)|[=<>{}]")
 _COUNTS = (1, 2, 3, 5, 9)
 _PROMPT_START = 400  # Characters.
 _FAMILIES = {"gist": "asked", "prompt": "asked", "reply": "spoken", "remark": "spoken"}
+_NAME_WORDS = kinds(
+    chore="lint format formatting typo bump changelog readme doc docs comment comments review test tests ci cleanup"
+    " todo merge conflict conflicts version release",
+    talk="i me you we my please pls let's can should i've i'm",
+    diagnosis="is are was were because cause caused doesn't don't isn't",
+    whole="all feature support implement implemented implementation migrate migration refactor phase"
+    " findings issues plan",
+    addition="also too still now again instead small just",
+    number="0",
+)
+_STATE_WORDS = kinds(
+    going="let i'll waiting running progress underway background monitoring once",
+    retry="try rerun restart retry should please paste",
+    left="next remaining still yet pending phase step",
+    offer="want shall would",
+    finished="done complete completed fixed pushed committed merged created updated added removed implemented resolved",
+    green="pass passes passed passing green clean success successful successfully",
+    failing="fail fails failed failing failure error can't cannot couldn't blocked",
+)
 
 
 class Session:
@@ -99,8 +118,25 @@ class Session:
         }
 
 
-def of_task(candidate: Candidate, session: Session) -> Features:
-    """Of its words only the first counts, so this model serves any language."""
+def of_tasks(found: list[Candidate], session: Session) -> list[Features]:
+    """The whole task is named in many messages, of several kinds. A side step is named in one or two."""
+    namers = defaultdict(set)
+    for each in found:
+        for term in terms(each.text):
+            namers[term].add(("prompt" if each.source == "gist" else each.source, each.message))
+    described = []
+    for each in found:
+        sorts = sorted(len({source for source, _ in namers[term]}) - 1 for term in terms(each.text))
+        counts = sorted(math.log(len(namers[term])) for term in terms(each.text))
+        features = _of_task(each, session)
+        for name, values in (("kinds of namer", sorts), ("namers", counts)):
+            features |= {name: sum(values) / (len(values) + 1), f"most {name}": sum(values[-2:]) / 3}
+        described.append(features)
+    return described
+
+
+def _of_task(candidate: Candidate, session: Session) -> Features:
+    """Its wording counts for little, so this model serves any language."""
     family, own = _FAMILIES.get(candidate.source, "named"), terms(candidate.text)
     turn, later = session.turns[candidate.turn], session.turns[candidate.turn + 1 :][-8:]
     other_side = (turn.reply or "") if family == "asked" else turn.prompt[:_PROMPT_START]
@@ -117,10 +153,12 @@ def of_task(candidate: Candidate, session: Session) -> Features:
             "last commit": order[-1] == candidate.message,
             "commits": math.log(len(order)),
             "commits later": math.log(len(order) - order.index(candidate.message)),
-            f"label:{''.join(_words(candidate.message)[:1])}": 0.7,
+            f"label:{''.join(words(candidate.message)[:1])}": 0.7,
         }
     features = _marks(candidate, _shape(candidate), 0.4) | _likeness(candidate, session, len(session.references))
-    features[f"{family}, first:{''.join(_words(candidate.text)[:1])}"] = 0.7
+    features[f"{family}, first:{''.join(words(candidate.text)[:1])}"] = 0.7
+    for cue in cues(candidate.text, _NAME_WORDS):
+        features[f"cue {cue}"], features[f"{family}, cue {cue}"] = 1.0, 0.6
     return features | numbers | {f"{family}, {name}": 0.7 * value for name, value in numbers.items()}
 
 
@@ -145,13 +183,31 @@ def of_decision(candidate: Candidate, session: Session) -> Features:
         f"opens {turn.opens}",
         f"steers {turn.steers}",
         f"answers {'?' in turn.follows[-300:]}",
-        f"edits {turn.edits}",
-        *(f"cue {name}" for name, cue in CHOICE_CUES.items() if cue.search(candidate.text)),
+        *(f"cue {name}" for name in cues(candidate.text, CHOICE_WORDS)),
         f"current {candidate.turn >= session.opening}",
     ]
-    features = _marks(candidate, [*where, *_shape(candidate)]) | _likeness(candidate, session, 5) | _wording(candidate)
-    other_side = turn.prompt[:_PROMPT_START] if candidate.source == "reply" else turn.reply or ""
-    return features | {"echo in turn": 3 * len(terms(candidate.text) & terms(other_side)) / len(terms(candidate.text))}
+    own, other_side = terms(candidate.text), turn.prompt[:_PROMPT_START] if candidate.source == "reply" else turn.reply
+    features = _marks(candidate, [*where, *_shape(candidate)]) | _likeness(candidate, session, 5)
+    features |= {name: value / 2 for name, value in session.place_of(candidate.turn).items()}
+    return features | _wording(candidate, 0.65) | {"echo in turn": 3 * share(own, terms(other_side or ""))}
+
+
+def of_answer(answer: Answer, session: Session) -> Features:
+    """The answers are few, so these are too."""
+    index, question, said = answer.turn, answer.question, answer.choice
+    later = [each for turn in session.turns[index:] for each in (turn.reply or "", *turn.texts("commit"))][:8]
+    return {
+        "always": 1.0,
+        "steers": answer.steers,
+        "current": index >= session.opening,
+        "back": math.log(len(session.turns) - index),
+        "should": "should" in words(question),
+        "personal": not {"you", "your", "i"}.isdisjoint(words(question)),
+        "terms": math.log1p(min(len(terms(said)), 4)),
+        "exact": bool(_CODE.search(said)) or "0" in words(said),
+        "echo": max(share(terms(said), terms(text)) for text in later),
+        "committed": any(session.commits[index:]),
+    }
 
 
 def of_status(session: Session, index: int) -> Features:
@@ -174,11 +230,31 @@ def of_status(session: Session, index: int) -> Features:
         f"pull request {any(event.get('source') == 'pull request' for event in turn.events)}",
         *(f"todo {status}" for status in sorted(todo_statuses(session.turns))),
     ]
-    features = dict.fromkeys(marks, 1.0)
+    sorts = Counter(event["kind"] for event in turn.events)
+    paths = {path for each in session.turns[-4:] for path in each.paths}
+    setting = {
+        "turns": math.log(len(session.turns)) / 2,
+        "commands": math.log1p(sorts["shell"]) / 2,
+        "replies": math.log1p(sorts["reply"]),
+        "only talk": not (sorts["shell"] or sorts["file"]),
+        "go ahead": prompts.continues(turn.prompt),
+        "assent": prompts.agrees(turn.prompt),
+        "slash command": prompts.is_command(turn.prompt),
+        "prompt length": math.log1p(len(turn.prompt)) / 4,
+        "prompt of a failure": "failing" in cues(turn.prompt[:_PROMPT_START], _STATE_WORDS),
+        "answers": "?" in turn.follows[-200:],
+        "turns follow": index < len(session.turns) - 1,
+        "no recent edit": not paths,
+        "only documents": bool(paths) and all(path.endswith(".md") for path in paths),
+        **{f"has {kind}": kind in sorts for kind in ("prompt", "skill", "answer", "plan")},
+    }
+    for part, some, value in (("start", said[:1], 1), ("end", said[-2:], 1), ("whole", said, 0.5)):
+        setting |= {f"{part} {cue}": value for cue in cues(" ".join(some), _STATE_WORDS)}
+    features = dict.fromkeys(marks, 1.0) | {name: 0.7 * value for name, value in setting.items()}
     parts = {"start:": said[:2], "end:": said[-2:], REPLY_WORD: said, "prompt:": (turn.prompt[:200],)}
     for part, texts in parts.items():
-        words = dict.fromkeys(_words(" ".join(texts)))
-        features |= {part + word: 1.5 / math.sqrt(len(words) + 4) for word in words}
+        own = dict.fromkeys(words(" ".join(texts)))
+        features |= {part + word: 1.5 / math.sqrt(len(own) + 4) for word in own}
     return features
 
 
@@ -203,25 +279,10 @@ def _shape(candidate: Candidate) -> Iterator[str]:
     yield f"ends {'?' if is_question(raw) else '.' if raw[-1:] in '.。!' else ':' if raw[-1:] in ':：' else ''}"
     yield f"cut {text.endswith('…')}"
     yield f"code {_bin(len(_CODE.findall(text)))}"
-    yield f"line {_lines(candidate.message).get(raw[:20], ('within', ''))[0]}"
+    yield f"line {layout(candidate)[0]}"
     yield f"imperative {bool(prompts.IMPERATIVE.match(text))}"
     yield f"past {text.partition(' ')[0].endswith('ed')}"
     yield f"leans {prompts.leans(text)}"
-
-
-@lru_cache(maxsize=256)
-def _lines(message: str) -> dict[str, tuple[str, str]]:
-    """By how a line's words begin: its form in Markdown, and the heading above it."""
-    found, heading = {}, ""
-    for line in message.split("\n"):
-        bare = line.strip()
-        form = "heading" if bare[:1] == "#" else "bold" if bare[:2] == "**" else "text"
-        form = "item" if form == "text" and bare[:1] in "-*123456789" else form
-        for first in sentences(line)[:1]:
-            found[first[:20]] = ("sub" * (line[:1] == " ") + form, heading)
-        if form == "heading" or bare.endswith((":", ":**")) or (form == "bold" and bare.endswith("**")):
-            heading = bare
-    return found
 
 
 def _likeness(candidate: Candidate, session: Session, references: int) -> Features:
@@ -239,12 +300,7 @@ def _likeness(candidate: Candidate, session: Session, references: int) -> Featur
     return features | {"top mentions": sum(mentions[-3:]), "mentions": 3 * total / len(own), "all mentions": total**0.5}
 
 
-def _words(text: str) -> list[str]:
-    return ["0" if word.isdigit() else word for word in _WORD.findall(text.lower().replace("’", "'"))]
-
-
-def _wording(candidate: Candidate) -> Features:
-    words = _words(candidate.text)
-    heading = _lines(candidate.message).get(candidate.said[candidate.place][:20], ("", ""))[1]
-    names = (*words, *map(" ".join, pairwise(["^", *words])), *(f"# {word}" for word in _words(heading)[:6]))
-    return dict.fromkeys((f":{name}" for name in names), 0.5)
+def _wording(candidate: Candidate, value: float = 0.5) -> Features:
+    own, heading = words(candidate.text), words(layout(candidate)[1])[:6]
+    names = (*own, *map(" ".join, pairwise(["^", *own])), *(f"# {word}" for word in heading))
+    return dict.fromkeys((f":{name}" for name in names), value)
