@@ -1,6 +1,6 @@
 hot_cache:
   version: 1
-  timestamp: '2026-12-26T12:01:38Z'
+  timestamp: '2026-12-26T13:24:10Z'
   session_id: saved
   project: api
   active_task:
@@ -21,6 +21,7 @@ hot_cache:
   blockers:
   - The sandbox account has expired
   next: Cover the last attempt with a test
+  also_open: []
   git_branch: main
   engram_refs: []
   session_cost: null
@@ -31,4 +32,4 @@ hotctx:
   branch: 026e63cb9e60d1ef
   agent: claude
   lead: 0.0
-  fraction: 0.071
+  fraction: 0.817
