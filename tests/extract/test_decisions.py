@@ -167,3 +167,17 @@ def test_a_reversal_that_names_no_purpose_takes_the_choice_back():
 def test_the_user_takes_a_stated_decision_back_in_plain_words():
     events = (*START, agent("Decision: Use Redis for the queue"), user("ok, use Postgres instead of Redis"))
     assert decisions(*events) == ["Use Postgres instead of Redis"]
+
+
+def test_an_answer_that_only_steers_the_session_becomes_no_fact():
+    steering = answer("Should I work in a separate worktree or on this branch?", "Separate worktree", "Worktree")
+    replay = extract.Replay(journal(*START, steering, answer("Which broker?", "SQS"), agent("Done.")))
+    assert replay.stated_decisions(lambda text: False) == ["Broker: SQS"]
+
+
+def test_at_most_four_answers_are_shown():
+    choices = {"broker": "SQS", "format": "JSON", "region": "Frankfurt", "currency": "Euro", "mailer": "Postmark"}
+    answers = [answer(f"Which {topic}?", choice) for topic, choice in choices.items()]
+    shown = decisions(*START, *answers, agent("Done."))
+    assert len(shown) == 4
+    assert set(shown) < {f"{topic.title()}: {choice}" for topic, choice in choices.items()}
