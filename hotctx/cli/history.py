@@ -9,7 +9,7 @@ import click
 
 from hotctx import service
 from hotctx.core.util.log import timestamp
-from hotctx.history import render
+from hotctx.history import Session, render
 from hotctx.service import history
 
 _all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")
@@ -70,6 +70,7 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
                 "ended": timestamp(session.ended),
                 "task": session.task,
                 "status": session.status,
+                **({"earlier_tasks": list(map(_earlier_task, session.earlier))} if session.earlier else {}),
             }
             for session in sessions
         )
@@ -79,7 +80,11 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
         click.echo(f"{render.NO_SESSIONS} {_HINT}")
 
 
-def _print_json(items: Iterable[dict[str, str | None]]) -> None:
+def _earlier_task(task: Session) -> dict[str, str | None]:
+    return {"branch": task.branch, "ended": timestamp(task.ended), "task": task.task, "status": task.status}
+
+
+def _print_json(items: Iterable[dict[str, object]]) -> None:
     """One on each line, since indenting thousands would take longer than finding them."""
     lines = ",\n".join(f"  {line}" for line in map(json.JSONEncoder(ensure_ascii=False).encode, items))
     click.echo(f"[\n{lines}\n]" if lines else "[]")

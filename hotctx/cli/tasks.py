@@ -26,8 +26,10 @@ def list_tasks(all_projects: bool, as_json: bool) -> None:
     for task in found:
         if task.id not in older:
             project = task.project if all_projects else None
-            where = ", ".join(filter(None, [project, task.branch, age(max(time.time() - task.at, 0))]))
-            click.echo(f"{task.id}  {task.status:<11}  {task.description}  ({where} ago)")
+            seconds = time.time() - task.at
+            when = "just now" if seconds < 60 else f"{age(seconds)} ago"
+            where = ", ".join(filter(None, [project, task.branch, when]))
+            click.echo(f"{task.id}  {task.status:<11}  {task.description}  ({where})")
     if older:
         click.echo(f"… and {len(older)} more that are done, which --json lists.")
     if not found:

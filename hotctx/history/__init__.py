@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from hotctx.core import hosts, layout
 from hotctx.core.history import excerpts, query
-from hotctx.core.history.index import PLACE_BITS, Index
+from hotctx.core.history.index import OWN_KEY, PLACE_BITS, Index
 from hotctx.core.language import terms
 from hotctx.core.state import unindexed
 from hotctx.core.util import fsutil
@@ -22,12 +22,12 @@ _Found = TypeVar("_Found")
 
 _EXCERPT_CHARS = 240
 _EFFORT = 2000
-_SESSIONS = """SELECT number, session_id, project, name, root, folder, agent, branch, started, ended, task, status,
-    status_is_sure, {note} FROM sessions JOIN projects ON projects.id = project WHERE {where}"""
+_SESSIONS = f"""SELECT {OWN_KEY}, session_id, project, name, root, folder, agent, branch, started, ended, task, status,
+    status_is_sure, {{note}} FROM sessions JOIN projects ON projects.id = project WHERE {{where}}"""
 
 
 class Session(NamedTuple):
-    number: int  # In the index, and only until that is rebuilt.
+    key: str  # Its journal's.
     session_id: str
     project_id: str
     project: str  # Its name.
@@ -41,6 +41,7 @@ class Session(NamedTuple):
     status: str  # The best guess. Text for people shows it only if it is sure.
     status_is_sure: bool
     note: str | None  # As a next session would read it, without its header. Only with `with_notes`.
+    earlier: tuple["Session", ...] = ()  # The tasks that it left for another, the latest first.
 
     @property
     def reopen(self) -> str:
@@ -49,8 +50,7 @@ class Session(NamedTuple):
         if not command or not self.session_id[:1].isalnum():  # A dash would make it an option.
             return ""
         folder = os.path.normpath(os.path.join(self.root, self.folder))
-        then = ";" if sys.platform == "win32" else " &&"  # The PowerShell that comes with Windows has no `&&`.
-        return f"cd {shlex.quote(folder)}{then} {command} {shlex.quote(one_line(self.session_id))}"
+        return run_in(folder, f"{command} {shlex.quote(one_line(self.session_id))}")
 
 
 class Hit(NamedTuple):
@@ -63,12 +63,23 @@ class Hit(NamedTuple):
     marks: list[tuple[int, int]]  # Where the query's words start and end in it, in order and apart.
 
 
+def run_in(folder: str, command: str) -> str:
+    then = ";" if sys.platform == "win32" else " &&"  # The PowerShell that comes with Windows has no `&&`.
+    return f"cd {shlex.quote(folder)}{then} {command}"
+
+
 def sessions(projects: Sequence[str] | None, since: float = 0, *, with_notes: bool = False) -> list[Session]:
     """Those that left a note and were active at or after `since`, the newest first."""
     where, parameters = _scope(projects)
     where += " AND task IS NOT NULL AND ended >= ? ORDER BY ended DESC"
     listing = _SESSIONS.format(note="note" if with_notes else "NULL", where=where)
-    return _read(lambda index: list(map(Session._make, index.connection.execute(listing, [*parameters, since]))))
+    found: dict[tuple[str, str], Session] = {}
+    for row in _read(lambda index: index.connection.execute(listing, [*parameters, since]).fetchall()):
+        each = Session(*row)
+        last = found.setdefault(identity := (each.project_id, each.key), each)
+        if last is not each and all(each.task != other.task for other in (last, *last.earlier)):
+            found[identity] = last._replace(earlier=(*last.earlier, each))
+    return list(found.values())
 
 
 def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
@@ -81,10 +92,11 @@ def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
         for entry in query.best(index.connection, words, *_scope(projects), limit, max(_EFFORT, 10 * limit)):
             sizes = [len(passage) + 1 for passage in entry.passages]
             excerpt, _, _ = excerpts.choose(entry.passages, sizes, roots, _EXCERPT_CHARS)
-            earlier = (hit.text for hit in hits if hit.session.number == entry.session or entry.kind == "note")
-            if not excerpts.repeats(excerpt, earlier):
-                row = index.connection.execute(_SESSIONS.format(note="NULL", where="number = ?"), [entry.session])
-                session, marks = Session._make(row.fetchone()), _marks(excerpt, roots)
+            row = index.connection.execute(_SESSIONS.format(note="NULL", where="number = ?"), [entry.session])
+            session = Session(*row.fetchone())
+            shown = (hit.text for hit in hits if hit.session.key == session.key or entry.kind == "note")
+            if not excerpts.repeats(excerpt, shown):
+                marks = _marks(excerpt, roots)
                 hits.append(Hit(session, entry.at, entry.branch, entry.speaker, entry.kind, excerpt, marks))
             if len(hits) == limit:
                 break
@@ -100,11 +112,11 @@ def said(wanted: Sequence[Session], most_chars: int) -> list[list[tuple[str, str
 
     def find(index: Index) -> list[list[tuple[str, str, str]]]:
         # The index may have been rebuilt since `wanted` was read, with other numbers.
-        rows = index.connection.execute("SELECT project, session_id, number FROM sessions")
-        numbers = {(project, session_id): number for project, session_id, number in rows}
+        rows = index.connection.execute("SELECT project, key, number FROM sessions")
+        numbers = {(project, key): number for project, key, number in rows}
         found, room = [], most_chars
         for session in wanted:
-            own = index.connection.execute(entries, [numbers.get((session.project_id, session.session_id))]).fetchall()
+            own = index.connection.execute(entries, [numbers.get((session.project_id, session.key))]).fetchall()
             if (room := room - sum(len(text) for _, _, text in own)) < 0:
                 break
             found.append(own)

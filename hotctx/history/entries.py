@@ -7,6 +7,7 @@ from hotctx.core.capture.prose import GAP
 from hotctx.core.events import Event
 from hotctx.core.language import sentences
 from hotctx.core.model import Snapshot
+from hotctx.core.state import forgotten
 from hotctx.core.util.text import one_line
 
 PASSAGE_BYTES = 220
@@ -43,10 +44,17 @@ def of_events(events: Iterable[Event], branch: str | None, files: set[str]) -> I
             yield Entry(event["at"], kind, event.get("by") or SPEAKERS[kind], branch, passages)
 
 
+def name_of(snapshot: Snapshot) -> str | None:
+    """Its task's, unless that was forgotten."""
+    name = snapshot["work"]["active_task"]["description"]
+    return None if name == forgotten.TASK else name
+
+
 def of_note(snapshot: Snapshot) -> list[Entry]:
+    """The task's name first."""
     work, origin = snapshot["work"], snapshot["origin"]
     lines = [
-        ("Task", work["active_task"]["description"]),
+        ("Task", name_of(snapshot)),
         ("Left off", work.get("left_off")),
         *(("Decision", text) for text in work["recent_decisions"]),
         *(("Blocker", text) for text in work["blockers"]),

@@ -11,8 +11,9 @@ from hotctx.core import layout
 from hotctx.core.events import Event
 from hotctx.core.history.index import PLACE_BITS, Index
 from hotctx.core.language.terms import index_text
-from hotctx.core.snapshot import store
-from hotctx.core.state import unindexed
+from hotctx.core.model import Snapshot
+from hotctx.core.snapshot import open_tasks, store
+from hotctx.core.state import cues, unindexed
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fastsqlite, fsutil, log
@@ -20,7 +21,7 @@ from hotctx.core.util.lockfile import BusyError, LockFile
 from hotctx.core.util.redact import mask
 from hotctx.core.util.redact.stored import mask_again
 from hotctx.core.util.text import one_line
-from hotctx.history import entries
+from hotctx.history import earlier, entries
 from hotctx.history.entries import Entry
 
 WAIT_SECONDS = 600  # Another process may be building the whole index.
@@ -92,12 +93,16 @@ class _Writer:
     def __init__(self, index: Index) -> None:
         self._index, self._execute = index, index.connection.execute
         self._uncommitted = 0
+        self._touched: set[str] = set()  # The ids of the tasks that the sessions just read have worked on.
+        self._last_on: dict[str, dict[str, earlier.Span]] | None = None
         index.begin()
 
     def project(self, project_id: str, project: Project | None, keys: set[str]) -> None:
         """An empty key stands for all."""
+        self._touched, self._last_on = set(), None
         if "" in keys or not project:
-            keys = {key for (key,) in self._execute("SELECT key FROM sessions WHERE project = ?", [project_id])}
+            rows = self._execute("SELECT key FROM sessions WHERE project = ?", [project_id])
+            keys = {key.partition("+")[0] for (key,) in rows}
             keys |= store.session_keys(project) if project else set()
         if not project:
             for key in keys:
@@ -107,6 +112,11 @@ class _Writer:
             # The oldest first, since a search that can't score every entry takes the highest numbers.
             for _, key, files in sorted(_files(Journal(project, key)) for key in keys):
                 self._attempt(Journal(project, key), files)
+            left = "SELECT key FROM sessions WHERE project = ? AND instr(key, '+')"
+            for (key,) in self._execute(left, [project_id]).fetchall():
+                session, _, task = key.partition("+")
+                if session in keys or task in self._touched:
+                    self._earlier_task(Journal(project, session), task)
         self._execute("DELETE FROM projects WHERE id = ?1 AND ?1 NOT IN (SELECT project FROM sessions)", [project_id])
 
     def _attempt(self, journal: Journal, files: str) -> None:
@@ -155,13 +165,67 @@ class _Writer:
         if header := note["origin"] if note else reading.header:
             fields |= {"session_id": header.get("session_id", ""), "agent": header.get("agent", "")}
             fields["folder"] = _folder(journal.project, header.get("worktree", ""), header.get("launch", ""))
-        fields |= dict.fromkeys(("task", "status", "note"))
         if note:
-            origin, task = note["origin"], note["work"]["active_task"]
+            origin = note["origin"]
             fields["agent"] = store.agent_of(origin)
             fields |= {"branch": origin["branch"], "started": origin["began"], "ended": origin["at"]}
-            fields |= {"task": task["description"], "status": task["status"], "note": note["body"]}
-            fields["status_is_sure"] = bool(note["work"].get("status_is_sure"))
+            self._touched.add(open_tasks.id_of(note))
+        self._set(number, fields | _of_task(note))
+        if reading.changes_task:
+            self._list_earlier(journal, earlier.spans(journal))
+        elif not reading.offset:
+            self._list_earlier(journal, self._left_with(journal, note))
+        elif row and not offset:
+            self._list_earlier(journal, {})
+
+    def _left_with(self, journal: Journal, note: Snapshot | None) -> dict[str, earlier.Span]:
+        """Without its journal, a session's earlier tasks are those that no other has worked on since."""
+        if self._last_on is None:
+            self._last_on = {}
+            for each in cues.read(journal.project, layout.TASK_INDEX):
+                span = earlier.Span(each["branch"], each["at"], each["at"])
+                self._last_on.setdefault(each["session"], {})[each["id"]] = span
+        last = note and open_tasks.id_of(note)
+        return {task: span for task, span in self._last_on.get(journal.key, {}).items() if task != last}
+
+    def _list_earlier(self, journal: Journal, spans: dict[str, earlier.Span]) -> None:
+        """Only their rows: `_earlier_task` fills those in."""
+        project_id, wanted = journal.project.id, {f"{journal.key}+{task}": span for task, span in spans.items()}
+        for key, number in self._rows(project_id, journal.key):
+            if key != journal.key and key not in wanted:
+                self._drop(number)
+        for key, span in wanted.items():
+            self._execute(
+                """INSERT INTO sessions (project, key, branch, started, ended) VALUES (?1, ?2, ?3, ?4, ?5)
+                ON CONFLICT (project, key) DO UPDATE SET branch = ?3, started = ?4, ended = ?5""",
+                [project_id, key, *span],
+            )
+        self._touched.update(spans)
+
+    def _earlier_task(self, journal: Journal, task: str) -> None:
+        """Of one that another session has carried on, only the name is this session's too."""
+        project, known = journal.project, "FROM sessions WHERE project = ? AND key = ?"
+        row = self._execute(f"SELECT number, files, branch, ended {known}", [project.id, f"{journal.key}+{task}"])
+        number, before, branch, ended = row.fetchone()
+        if (files := _state([open_tasks.path(project, task)])[1]) == before:
+            return
+        own = self._execute(f"SELECT session_id, agent, folder {known}", [project.id, journal.key]).fetchone()
+        fields = {"files": files, **dict(zip(("session_id", "agent", "folder"), own, strict=True))}
+        try:
+            note = open_tasks.read(project, task)
+            noted, fields = entries.of_note(note)[:_NOTE_PLACES] if note else [], fields | _of_task(note)
+        except Exception as error:  # One task's trouble must not keep the sessions out.
+            log.error("history", error)
+            note, noted, fields = None, [], fields | _of_task(None)
+        if note and note["origin"]["session"] != journal.key:
+            noted = [entry._replace(at=ended, branch=branch) for entry in noted[:1] if fields["task"]]
+            fields |= {"status": "in-progress", "status_is_sure": False, "note": f"Task: {fields['task']}"}
+        first = number << PLACE_BITS
+        self._delete(first, first + _NOTE_PLACES)
+        self._insert(enumerate(noted, first))
+        self._set(number, fields)
+
+    def _set(self, number: int, fields: dict[str, Any]) -> None:
         settings = ", ".join(f"{name} = ?" for name in fields)
         self._execute(f"UPDATE sessions SET {settings} WHERE number = ?", [*fields.values(), number])
 
@@ -175,10 +239,17 @@ class _Writer:
                 self._execute("INSERT INTO terms (rowid, text) VALUES (?, ?)", [number, index_text(entry.text)])
 
     def _remove(self, project_id: str, key: str) -> None:
-        found = "SELECT number FROM sessions WHERE project = ? AND key = ?"
-        for (number,) in self._execute(found, [project_id, key]).fetchall():
-            self._erase(number << PLACE_BITS, (number + 1) << PLACE_BITS)
-            self._execute("DELETE FROM sessions WHERE number = ?", [number])
+        for _, number in self._rows(project_id, key):
+            self._drop(number)
+
+    def _rows(self, project_id: str, key: str) -> list[tuple[str, int]]:
+        """The key and the number of a session's own row, and of those of its earlier tasks."""
+        found = "SELECT key, number FROM sessions WHERE project = ?1 AND key BETWEEN ?2 AND ?2 || '+~'"
+        return self._execute(found, [project_id, key]).fetchall()
+
+    def _drop(self, number: int) -> None:
+        self._erase(number << PLACE_BITS, (number + 1) << PLACE_BITS)
+        self._execute("DELETE FROM sessions WHERE number = ?", [number])
 
     def _erase(self, start: int, end: int) -> None:
         unindexed.note(unindexed.TRACES)
@@ -198,23 +269,37 @@ class _Reading(Iterable[Event]):
     def __init__(self, journal: Journal, offset: int) -> None:
         self._journal, self.offset = journal, offset
         self.header: Event | None = None
+        self.changes_task = False
 
     def __iter__(self) -> Iterator[Event]:
         for event, offset in self._journal.read(self.offset):
             self.offset = offset
             if event["kind"] == "session":
                 self.header = event
+            self.changes_task |= event["kind"] == "task"
             yield mask_again(event) if event["kind"] in entries.SPEAKERS else event  # An earlier release masked less.
 
 
 def _files(journal: Journal) -> tuple[float, str, str]:
     """When a session's files were last written, its key, and a text that changes whenever they do."""
+    written, state = _state([journal.path, *store.note_places(journal.project, journal.key)])
+    return written, journal.key, state
+
+
+def _state(paths: list[str]) -> tuple[float, str]:
     states = []
-    for path in (journal.path, *store.note_places(journal.project, journal.key)):
+    for path in paths:
         with suppress(FileNotFoundError):
             states.append(os.stat(path))
     written = max((state.st_mtime for state in states), default=0)
-    return written, journal.key, repr([(state.st_ino, state.st_size, state.st_ctime_ns) for state in states])
+    return written, repr([(state.st_ino, state.st_size, state.st_ctime_ns) for state in states])
+
+
+def _of_task(note: Snapshot | None) -> dict[str, Any]:
+    if not note:
+        return dict.fromkeys(("task", "status", "note"))
+    status, is_sure = note["work"]["active_task"]["status"], bool(note["work"].get("status_is_sure"))
+    return {"task": entries.name_of(note), "status": status, "status_is_sure": is_sure, "note": note["body"]}
 
 
 def _seam(journal: Journal, offset: int) -> str:

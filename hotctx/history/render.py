@@ -18,9 +18,10 @@ def hits(found: Sequence[Hit], mark: Callable[[str], str] = "«{}»".format) -> 
 
 
 def log(sessions: Sequence[Session], *, by_project: bool) -> str:
-    """By day, the newest first."""
+    """A line for each task of each session, by day, the newest first."""
     lines = []
-    timed = ((time.localtime(session.ended), session) for session in sessions)
+    tasks = sorted((task for each in sessions for task in (each, *each.earlier)), key=lambda task: -task.ended)
+    timed = ((time.localtime(session.ended), session) for session in tasks)
     for _, group in itertools.groupby(timed, key=lambda each: each[0][:3]):
         day = list(group)
         lines += ["", time.strftime("%A %Y-%m-%d", day[0][0])]

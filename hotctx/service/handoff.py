@@ -6,7 +6,7 @@ from hotctx.compose.handoff import Handoff
 from hotctx.core import capture
 from hotctx.core.errors import HotctxError
 from hotctx.core.model import Snapshot
-from hotctx.core.state import config
+from hotctx.core.state import config, forgotten
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.project import Project
 from hotctx.service import tasks
@@ -19,6 +19,8 @@ def current(project: Project) -> Handoff:
     service.require_on(project)
     snapshot = tasks.current(project)
     work = snapshot["work"].copy()
+    if work["active_task"]["description"] == forgotten.TASK:
+        raise HotctxError("this task's name was forgotten: give it one with `hotctx task TEXT`")
     work["handed_by"] = capture.line(_own_name(project))
     return Handoff(work, snapshot["origin"]["branch"])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +16,8 @@ from hotctx.compose import save
 from hotctx.compose.locks import locked
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
+from hotctx.core.events import Event
+from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import store
 from hotctx.core.snapshot.origin import origin_of
 from hotctx.core.state import config, unindexed
@@ -22,6 +25,7 @@ from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
 from hotctx.extract import subjects
+from hotctx.extract.subjects import Stretch
 from hotctx.history import indexing
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -138,11 +142,38 @@ class _Importer:
         with locked(project):
             importing.write_journal(past, journal, worktree)
             # Not a whole run of persist: an old decision must not become a fact that supersedes a newer one.
-            last_task = subjects.last_found(Checkpoint.load(journal).events)
+            *earlier, last_task = _stretches(Checkpoint.load(journal).events)
+            _keep_earlier(journal, filter(None, (session.rebuild(journal, each.replay, worktree) for each in earlier)))
             if snapshot := session.rebuild(journal, last_task.replay, worktree):
                 save.save(project, snapshot)
             unindexed.mark(project.id, journal.key)
         return "imported"
+
+
+def _stretches(events: list[Event]) -> list[Stretch]:
+    """The work on each task, in order. A transcript doesn't tell where its tasks begin."""
+    found = [subjects.last(events)]
+    while turn := next((turn for turn, is_new in found[-1].later_turns() if is_new), None):
+        whole = found.pop()
+        after = whole.place_of(turn) + 1
+        mark: Event = {"kind": "task", "at": turn.at, "task": ""}
+        found += [whole.before(turn), subjects.last([*whole.events[:after], mark, *whole.events[after:]])]
+    return found
+
+
+def _keep_earlier(journal: Journal, snapshots: Iterable[Snapshot]) -> None:
+    """As notes and not as tasks, since they are history, and never open work. Those of an earlier import go."""
+    project, remaining = journal.project, iter(snapshots)
+    for number in itertools.count(1):
+        key = f"{journal.key}-{number}"
+        path = store.note_places(project, key)[1]
+        if snapshot := next(remaining, None):
+            fsutil.write_json(path, {**snapshot, "origin": {**snapshot["origin"], "session": key}})
+        elif os.path.exists(path):
+            fsutil.remove(path)
+        else:
+            return
+        unindexed.mark(project.id, key)
 
 
 def _has(journal: Journal, past: PastSession) -> bool:

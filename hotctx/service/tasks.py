@@ -14,7 +14,7 @@ from hotctx.core.events import Event
 from hotctx.core.language import returns
 from hotctx.core.model import Snapshot, Status, TaskEntry, Work
 from hotctx.core.snapshot import open_tasks, store
-from hotctx.core.state import cues, pending, unindexed
+from hotctx.core.state import cues, forgotten, pending, unindexed
 from hotctx.core.state.branch import Branch
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
@@ -42,11 +42,12 @@ class Task:
 
 
 def listed(projects: Iterable[Project]) -> list[Task]:
-    """The latest first."""
+    """The latest first. One whose name was forgotten is left out."""
     found = [
         Task(e["id"], e["description"], e["status"], project.name, e["branch"], e["at"], e["state"] == returns.OPEN)
         for project in projects
         for e in _entries(project)
+        if e["description"] != forgotten.TASK
     ]
     return sorted(found, key=lambda task: task.at, reverse=True)
 
@@ -141,6 +142,7 @@ def _named(project: Project, wanted: str) -> TaskEntry:
     if not wanted:
         raise HotctxError("name a task: by some of its text, or by its id in `hotctx tasks`")
     entries, text, wish = _entries(project), wanted.casefold(), returns.Wish(f"back to {wanted}")
+    entries = [each for each in entries if each["description"] != forgotten.TASK or each["id"] == text]
     fits = {each["id"]: wish.fit(each["cues"], 0) for each in entries if each["cues"]}
     best = max(fits.values(), default=0)
     found = (

@@ -2,18 +2,23 @@
 
 import re
 import time
+from datetime import datetime
 
 import pytest
 
 from hotctx import tokens
+from hotctx.core.history import periods
+from hotctx.core.language.past import Period, subject
 from hotctx.core.language.prompts import asked_of_the_past
+from hotctx.core.util.text import DAY
 from hotctx.hook import past
+from tests.support.transcripts import Transcript
 
 QUESTION = "What did we decide about retrying POST?"
 
 
 @pytest.mark.parametrize(
-    ("prompt", "subject"),
+    ("prompt", "words"),
     [
         (QUESTION, "retrying post"),
         ("how did we fix the flaky login last week", "flaky login"),
@@ -31,16 +36,106 @@ QUESTION = "What did we decide about retrying POST?"
         ("Do what we decided about retries", ""),
         ("Revert what I did yesterday", ""),
         ("Remind me to rotate the key", ""),
-        ("what did we do yesterday?", ""),
     ],
 )
-def test_only_a_plain_question_about_earlier_sessions_has_a_subject(prompt, subject):
-    assert asked_of_the_past(prompt) == subject.split()
+def test_only_a_plain_question_about_earlier_sessions_has_a_subject(prompt, words):
+    assert asked_of_the_past(prompt) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "period"),
+    [
+        ("what did we do last week?", "last week"),
+        ("What did I do yesterday?", "1 days ago"),
+        ("Morning! Remind me what we worked on last Friday", "friday"),
+        ("what was I working on last month", "last month"),
+        ("What have we done so far this week?", "this week"),
+        ("what did we get done over the past 3 days in this repo", "3 days"),
+        ("what did I do two days ago?", "2 days ago"),
+        ("what did we ship in the last two weeks?", "14 days"),
+        ("what did I do today", "0 days ago"),
+        ("上周我们做了什么？", "last week"),
+        ("昨日は何をしましたか？", "1 days ago"),
+        ("어제 뭐 했지?", "1 days ago"),
+        ("What did you do today?", None),
+        ("What should we do this week?", None),
+        ("what did we do?", None),
+        ("Why did we do that yesterday?", None),
+        ("What did we do about the cache last week?", None),
+        ("Revert what I did yesterday", None),
+        ("what did the build do last night?", None),
+        ("昨天连接池做了什么？", None),
+    ],
+)
+def test_a_question_about_all_the_work_of_a_time_has_a_period(prompt, period):
+    assert [each for each in subject(prompt) if isinstance(each, Period)] == ([period] if period else [])
+
+
+@pytest.mark.parametrize(
+    ("period", "first", "after"),
+    [
+        ("1 days ago", "2026-01-06", "2026-01-07"),
+        ("0 days ago", "2026-01-07", "2026-01-08"),
+        ("3 days", "2026-01-04", "2026-01-08"),
+        ("friday", "2026-01-02", "2026-01-03"),
+        ("wednesday", "2025-12-31", "2026-01-01"),
+        ("this week", "2026-01-05", "2026-01-08"),
+        ("last week", "2025-12-29", "2026-01-05"),
+        ("this month", "2026-01-01", "2026-01-08"),
+        ("last month", "2025-12-01", "2026-01-01"),
+    ],
+)
+def test_a_period_is_whole_local_days(period, first, after):
+    wednesday = datetime(2026, 1, 7, 9, 30).timestamp()
+    assert periods.readings(period, wednesday)[0] == tuple(
+        datetime.fromisoformat(d).timestamp() for d in (first, after)
+    )
+
+
+def test_a_question_about_a_period_brings_its_largest_tasks(user):
+    monday = (time.time() // DAY - time.gmtime().tm_wday - 7) * DAY
+
+    def worked(name, day, task, files=1, folder=user.repo):
+        path = user.home / ".claude" / "projects" / "past" / f"{name}.jsonl"
+        return Transcript(path, folder, monday + (day + 0.5) * DAY, name).turn(
+            task, *(f"{name}{i}.py" for i in range(files)), reply="Done, and all tests pass."
+        )
+
+    def date(day):
+        return time.strftime("%Y-%m-%d", time.gmtime(monday + day * DAY))
+
+    worked("before", -1, "Rename the billing module", 5)
+    worked("retries", 0, "Add retries to the HTTP client", 4).turn("Unrelated: bump the year in LICENSE", "LICENSE")
+    worked("export", 2, "Export the orders as CSV", 3)
+    going_on = worked("cache", 3, "Cache the price list in Redis", 3)
+    idle = worked("idle", -3, "Translate the error pages", 5)
+    for each in (going_on, idle):
+        each.at = time.time() - 60
+        each.turn("go on", "more.py")
+    worked("shop", 1, "Draw the basket icon", 5, user.make_repo("work/shop"))
+    user.run("import", "--all")
+
+    assert user.session().prompt("what did we do last week?").context.splitlines() == [
+        past.HEADING,
+        f"- {date(0)} Task: Add retries to the HTTP client [done]",
+        f"- {date(2)} Task: Export the orders as CSV [done]",
+        f"- {date(3)} Task: Cache the price list in Redis",
+        past.MORE.format(1),
+    ]
+    assert user.session().prompt("what did we do 400 days ago?").context == ""
+    for name in "abc":
+        user.session().turn(f"Rename {name} " + "xq7_zk9 " * 12, f"{name}.py")
+        user.run("task", f"{name} " + "xq7_zk9 " * 12)
+        user.run("done")
+    assert 100 < tokens.count(user.session().prompt("what did we do today?").context) <= 200
+    assert user.errors() == ""
 
 
 def test_the_frame_costs_no_more_than_is_set_aside():
     assert tokens.count(f"\n\n{past.HEADING}") <= past.HEADING_TOKENS
     assert max(tokens.count(f"\n- 2026-12-28 {by}:") for by in ("user", "agent", "note")) <= past.LABEL_TOKENS
+    assert tokens.count("\n- 2026-12-28") + tokens.count(" [in-progress]") <= past.LABEL_TOKENS + past.STATUS_TOKENS
+    assert tokens.count(f"\n{past.MORE.format(300)}") <= past.MORE_TOKENS
 
 
 def test_a_question_brings_dated_excerpts_of_this_project_within_the_budget(user):

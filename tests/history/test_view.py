@@ -118,6 +118,22 @@ def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
     assert not list(user.folder.rglob("made"))
 
 
+def test_a_session_shows_each_of_its_tasks_and_no_forgotten_one(user, chromium):
+    bump = "Bump the year in LICENSE"
+    past(user, "two", user.repo, 2).turn(RETRIES, "client.py").turn(f"Unrelated: {bump}", "LICENSE")
+    user.run("import", "--all")
+    with browser.visit(chromium, written(user), permissions=["clipboard-read", "clipboard-write"]) as page:
+        expect(titles(page)).to_have_text([bump])
+        expect(page.locator("#sessions .before")).to_have_text([f"Before: {RETRIES}"])
+        expect(page.locator("#sessions .note").last).to_contain_text("Files: client.py")
+        forget = copied(page, page.locator("#sessions .command").last, "Forget task")
+    user.sh(forget)
+    shown = written(user).read_text()
+    assert bump in shown
+    assert RETRIES not in shown
+    assert "(forgotten)" not in shown
+
+
 def test_the_policy_allows_nothing_but_the_pages_own(chromium, tmp_path):
     (tmp_path / "other.js").write_text("document.title = 'run'")
     html = view.render(*content.gather(Project(str(tmp_path))))

@@ -5,6 +5,9 @@ from hotctx.core.facts.database import Database
 
 # An entry's number is its session's, shifted by this, plus its place in the session.
 PLACE_BITS = 20
+# A task that a session left for another has a row in `sessions` too. Its key is the session's, and then either a plus
+# and the task's id or, if it was imported and so has a note of its own, a dash and a number.
+OWN_KEY = "substr(key, 1, 16)"
 
 # Append, and never edit.
 MIGRATIONS: dict[str, tuple[str, ...]] = {

@@ -69,6 +69,14 @@ def _next(project: Project) -> str:
 
 def _session(session: history.Session) -> Item:
     forget = _in(session.root, "forget", forgetting.item_id(session.task))
+    earlier = [
+        {
+            "text": each.task,
+            "note": each.note,
+            "commands": [("Forget task", _in(each.root, "forget", forgetting.item_id(each.task)))],
+        }
+        for each in session.earlier
+    ]
     return {
         "text": session.task,
         "note": session.note,
@@ -78,6 +86,7 @@ def _session(session: history.Session) -> Item:
         "agent": session.agent,
         "status": session.status if session.status_is_sure else None,
         "commands": [*([("Reopen", session.reopen)] if session.reopen else []), ("Forget task", forget)],
+        "earlier": earlier,
     }
 
 
@@ -118,4 +127,4 @@ def _fact(fact: Fact) -> Item:
 
 
 def _in(folder: str, *arguments: str) -> str:
-    return f"cd {shlex.quote(folder)} && {shlex.join(['hotctx', *arguments])}"
+    return history.run_in(folder, shlex.join(["hotctx", *arguments]))

@@ -39,14 +39,8 @@ function marked(text) {
   return [...pieces, text.slice(done)];
 }
 
-// Word for word, with each line's label set off.
-function note(text) {
-  const lines = text.split("\n").map((line) => {
-    const [label] = line.match(/^(\w[\w ]{1,15}: )?/);
-    return make("p", {}, label && make("b", {}, label), marked(line.slice(label.length)));
-  });
-  return make("div", { class: "note" }, lines);
-}
+// Word for word, as the model gets it.
+const note = (text) => make("div", { class: "note" }, text.split("\n").map((line) => make("p", {}, marked(line))));
 
 function command([label, line]) {
   const code = make("code", {}, line);
@@ -73,11 +67,14 @@ function row(item, facets, excerpt) {
   const title = make("span", { class: "title", dir: "auto" }, marked(item.text));
   const isGone = item.note && projects[item.project].isGone;
   const warning = isGone && make("p", { class: "quiet" }, "These commands need the project's folder, which is gone.");
+  const earlier = item.earlier ?? [];
+  const names = earlier.map((task) => make("span", { class: "before", dir: "auto" }, make("b", {}, "Before: "), marked(task.text)));
+  const parts = [item, ...earlier].flatMap((task) => [task.note && note(task.note), ...task.commands.map(command)]);
   return make(
     "details",
     {},
-    make("summary", {}, title, make("span", { class: "meta" }, meta), excerpt),
-    make("div", { class: "body" }, item.note && note(item.note), item.commands.map(command), warning),
+    make("summary", {}, title, names, make("span", { class: "meta" }, meta), excerpt),
+    make("div", { class: "body" }, parts, warning),
   );
 }
 
@@ -114,7 +111,8 @@ function readSaid() {
   const said = JSON.parse($("said").textContent);
   sessions.forEach((session, i) => {
     const place = `${projects[session.project].name} ${session.branch ?? ""}`;
-    session.passages = [["", session.text], ["Note", session.note], ...(said[i] ?? []), ["", place]];
+    const notes = [session, ...session.earlier].flatMap((task) => [["", task.text], ["Note", task.note]]);
+    session.passages = [...notes, ...(said[i] ?? []), ["", place]];
     session.folded = fold(session.passages.map(([, text]) => text).join("\n"));
   });
 }
