@@ -30,6 +30,7 @@ _SPACED_WORDS = re.compile(r"(\s*\S+|\s+)(?=(\s*))")  # No piece reaches past a 
 # In look-ups: what the whole vocabulary takes to load, and what any encoding takes to build.
 _MAX_EFFORT = 300_000
 _EFFORT_PER_BUILD = 15_000
+_PIECE_BYTES = 1 << 15
 _ASCII_RUNS = re.compile(rb"[^A-Za-z]+"), re.compile(rb"[^A-Za-z]?[A-Za-z]+")
 # Known from the start, since what is counted later mostly has the same words between other signs.
 _SIGNS = {f"{before}{sign}{after}".encode() for sign in '-.,;:"()0123456789' for before in " ." for after in " \n"}
@@ -96,7 +97,11 @@ class _Vocabulary:
 
         files = (Path(folder, "data", "cl100k_base.tiktoken") for folder in tiktoken_ext.__path__)
         # Each line is a token in base 64 and its rank, in the order of the ranks.
-        self._tokens = next(file for file in files if file.exists()).read_bytes().split()[::2]
+        self._tokens: list[bytes] = []
+        with next(file for file in files if file.exists()).open("rb") as file:
+            # By pieces, so that the ranks' memory is used again.
+            while lines := file.read(_PIECE_BYTES) + file.readline():
+                self._tokens += lines.split()[::2]
         self._wanted: dict[bytes, bytes] = {}
         self._words: set[bytes] = set()
         self._effort = 0

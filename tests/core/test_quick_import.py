@@ -2,25 +2,61 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.sandbox import ROOT
 
-PROBE = """
+START = """
 import sys
 sys.path.append(sys.argv[1])
 from hotctx.core import quick_import
 quick_import.install()
+"""
+# Only the standard import gives a module the path of its bytecode.
+PROBE = """
 from hotctx.core.util import text
-print(type(text.__loader__).__name__, text.DAY, text.__file__.endswith("text.py"))
+print("standard" if text.__spec__.cached else "quick", text.DAY, text.__file__.endswith("text.py"))
 """
 
 
-def test_only_bytecode_that_is_up_to_date_is_taken(tmp_path):
-    shutil.copytree(ROOT / "hotctx", tmp_path / "hotctx", ignore=shutil.ignore_patterns("__pycache__"))
+@pytest.fixture
+def package(tmp_path):
+    return shutil.copytree(ROOT / "hotctx", tmp_path / "hotctx", ignore=shutil.ignore_patterns("__pycache__"))
 
-    def probe():
-        return subprocess.check_output([sys.executable, "-I", "-S", "-c", PROBE, tmp_path], text=True).split()
 
-    assert [probe(), probe()] == [["SourceFileLoader", "86400", "True"], ["_Importer", "86400", "True"]]
-    with (tmp_path / "hotctx/core/util/text.py").open("a") as source:
+def run(package, code):
+    return subprocess.check_output([sys.executable, "-I", "-S", "-c", START + code, package.parent], text=True).strip()
+
+
+def test_only_bytecode_that_is_up_to_date_is_taken(package):
+    assert [run(package, PROBE), run(package, PROBE)] == ["standard 86400 True", "quick 86400 True"]
+    with (package / "core/util/text.py").open("a") as source:
         source.write("DAY = 1\n")
-    assert [probe(), probe()] == [["SourceFileLoader", "1", "True"], ["_Importer", "1", "True"]]
+    assert [run(package, PROBE), run(package, PROBE)] == ["standard 1 True", "quick 1 True"]
+
+
+@pytest.mark.parametrize(
+    ("code", "printed"),
+    [
+        ("import hotctx.core.util.text; print(hotctx.core.util.text.DAY)", "86400"),
+        ("import hotctx.core.util.text as text; print(text.DAY)", "86400"),
+        ("from hotctx.core.util.text import *; print(DAY)", "86400"),
+        ("from hotctx.first import second; print(second.first.NAME)", "first"),
+        ("from hotctx.core import nothing", "ImportError"),
+        ("from hotctx.core.nothing import something", "ModuleNotFoundError"),
+        ("from hotctx.core.layout.nothing import something", "ModuleNotFoundError"),
+        ("from hotctx.broken import NAME", "ZeroDivisionError"),
+    ],
+)
+def test_each_import_does_as_the_standard_one_did(package, code, printed):
+    (package / "first.py").write_text("from hotctx import second\nNAME = 'first'\n")
+    (package / "second.py").write_text("from hotctx import first\n")
+    (package / "broken.py").write_text("NAME = 'broken'\n1 / 0\n")
+    attempt = f"try:\n    {code}\nexcept Exception as error:\n    print(type(error).__name__)\n"
+    for _ in ("without bytecode", "with it"):
+        assert run(package, attempt * 2).split() == [printed, printed]
+
+
+def test_a_module_too_large_for_one_read_is_loaded_whole(package):
+    (package / "large.py").write_text(f"TEXT = '{'x' * 200_000}'\n")
+    assert [run(package, "from hotctx.large import TEXT; print(len(TEXT))") for _ in range(2)] == ["200000"] * 2

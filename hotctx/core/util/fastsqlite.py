@@ -1,14 +1,16 @@
 """SQLite's C module, without the imports that would be a fifth of a hook's run.
 
-`sqlite3` imports `datetime` and `collections`. Even `_sqlite3` imports `functools`, for a cache of prepared statements
-that a hook's few queries don't need.
+`sqlite3` imports `datetime` and `collections`. Even `_sqlite3` imports `functools`, for its cache of prepared
+statements, for which `memo` does as well.
 """
 
 import sys
 
+from hotctx.core.util.memo import memo
+
 if "functools" not in sys.modules:
     _stand_in = sys.modules["functools"] = type(sys)("functools")
-    vars(_stand_in)["lru_cache"] = lambda _size: lambda prepare: prepare
+    vars(_stand_in)["lru_cache"] = lambda _size: memo
     try:
         import _sqlite3  # noqa: F401
     finally:

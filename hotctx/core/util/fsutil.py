@@ -174,9 +174,11 @@ class DamagedFileError(HotctxError):
 
 def read_json(path: str, version: int) -> Any:
     """A stored object, or None where there is no file. Refuses a format newer than `version`."""
-    if not os.path.exists(path):
+    try:
+        size = os.path.getsize(path)
+    except (OSError, ValueError):
         return None
-    if os.path.getsize(path) > MAX_JSON_MB << 20:
+    if size > MAX_JSON_MB << 20:
         raise DamagedFileError(f"{path} is over {MAX_JSON_MB} MB: mend or delete it")
     try:
         value = fastjson.loads((read_bytes(path) or b"").decode().removeprefix("\ufeff"))
