@@ -2,11 +2,14 @@ import os
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules are loaded, so the order of the tests would change the seed.
+providers.is_local_module_file = lambda path: False
 
 
 def pytest_addoption(parser):

@@ -21,7 +21,8 @@ def one_line(text: str) -> str:
 def without_colours(text: str) -> str:
     """Text that was copied from a terminal, without the codes that coloured it."""
     first, *pieces = text.split("\x1b[")
-    return first + "".join(piece.lstrip("0123456789;:?")[1:] for piece in pieces)
+    plain = first + "".join(piece.lstrip("0123456789;:?")[1:] for piece in pieces)
+    return plain.replace("\x1b", " ")  # A stray one would begin a code once a bracket comes to follow it.
 
 
 def is_unspaced(char: str) -> bool:
