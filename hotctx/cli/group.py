@@ -85,7 +85,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this one.
         except (HotctxError, OSError) as error:
-            raise click.ClickException(terminal.harmless(mask(str(error)))) from error
+            cause = str(error)
+            if isinstance(error, OSError) and error.filename and error.strerror and not error.filename2:
+                cause = f"{error.filename}: {error.strerror}"
+            raise click.ClickException(terminal.harmless(mask(cause))) from error
 
 
 @click.group(

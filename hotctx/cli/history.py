@@ -13,7 +13,6 @@ from hotctx.history import Session, render
 from hotctx.service import history
 
 _all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")
-_HINT = "`hotctx import --all` takes in the transcripts of earlier sessions."
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A flag is a fair thing to search for.
@@ -41,7 +40,7 @@ def search(words: tuple[str, ...], limit: int, all_projects: bool, as_json: bool
             for hit in hits
         )
     elif not hits:
-        click.echo(f"{render.NO_HITS} {_HINT if all_projects else 'Try --all-projects.'}")
+        click.echo(f"{render.NO_HITS} {_hint(all_projects)}".rstrip())
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         # As bytes, or the colours would be shown as escapes. A hit's own text is printable.
         click.echo(render.hits(hits, lambda word: click.style(word, fg="yellow", bold=True)).encode())
@@ -74,10 +73,17 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
             }
             for session in sessions
         )
-    elif sessions or since:
+    elif sessions:
         click.echo(render.log(sessions, by_project=all_projects))
     else:
-        click.echo(f"{render.NO_SESSIONS} {_HINT}")
+        click.echo(f"{render.NO_SESSIONS} {_hint(all_projects, since)}".rstrip())
+
+
+def _hint(all_projects: bool, since: str | None = None) -> str:
+    """What would bring more, after nothing was found."""
+    if not history.log(None, None):
+        return "`hotctx import --all` takes in the transcripts of earlier sessions."
+    return "Try --all-projects." if not all_projects and history.log(None, since) else ""
 
 
 def _earlier_task(task: Session) -> dict[str, str | None]:

@@ -15,7 +15,7 @@ from hotctx.core.history.index import OWN_KEY, PLACE_BITS, Index
 from hotctx.core.language import terms
 from hotctx.core.state import unindexed
 from hotctx.core.util import fsutil
-from hotctx.core.util.text import one_line
+from hotctx.core.util.text import is_unspaced, one_line
 from hotctx.history import indexing
 
 _Found = TypeVar("_Found")
@@ -42,6 +42,11 @@ class Session(NamedTuple):
     status_is_sure: bool
     note: str | None  # As a next session would read it, without its header. Only with `with_notes`.
     earlier: tuple["Session", ...] = ()  # The tasks that it left for another, the latest first.
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether its folder is."""
+        return not os.path.isdir(os.path.join(self.root, self.folder))
 
     @property
     def reopen(self) -> str:
@@ -85,6 +90,8 @@ def sessions(projects: Sequence[str] | None, since: float = 0, *, with_notes: bo
 def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
     """The best first. Any text is a query, and none of it is syntax."""
     words = terms.of_query(text)
+    # A word without spaces is looked for by its pairs of characters. Its last one alone would be found all over.
+    words = [word for word in words if not (len(word) == 1 and is_unspaced(word) and _ends_a_pair(word, words))]
     roots = excerpts.roots(words)
 
     def find(index: Index) -> list[Hit]:
@@ -139,6 +146,10 @@ def _read(find: Callable[[Index], list[_Found]]) -> list[_Found]:
     except fsutil.DamagedFileError:
         unindexed.note(unindexed.DAMAGE)
         return attempt()
+
+
+def _ends_a_pair(char: str, words: Sequence[str]) -> bool:
+    return any(word[1:] == char for word in words)
 
 
 def _scope(projects: Sequence[str] | None) -> tuple[str, Sequence[str]]:

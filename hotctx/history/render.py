@@ -26,7 +26,12 @@ def log(sessions: Sequence[Session], *, by_project: bool) -> str:
         day = list(group)
         lines += ["", time.strftime("%A %Y-%m-%d", day[0][0])]
         projects: dict[str, list[str]] = {}
+        seen = {(each.project_id, each.task) for _, each in day if each.agent}
         for ended, session in day:
+            if not session.agent:  # A command such as `resume` began it, which is news only once.
+                if (session.project_id, session.task) in seen:
+                    continue
+                seen.add((session.project_id, session.task))
             status = f" [{session.status}]" if session.status_is_sure else ""
             place = ", ".join(filter(None, (session.branch, hosts.TITLES.get(session.agent, session.agent))))
             line = one_line(f"{session.task}{status} ({place})")
@@ -41,5 +46,6 @@ def _hit(hit: Hit, mark: Callable[[str], str]) -> str:
     for start, end in reversed(hit.marks):
         text = text[:start] + mark(text[start:end]) + text[end:]
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(hit.at))
-    heading = " · ".join(filter(None, (when, hit.session.project, hit.branch, _SOURCES.get(hit.kind, hit.by))))
+    project = f"{hit.session.project} (folder gone)" if hit.session.is_gone else hit.session.project
+    heading = " · ".join(filter(None, (when, project, hit.branch, _SOURCES.get(hit.kind, hit.by))))
     return "\n  ".join(filter(None, (one_line(heading), text, hit.session.reopen)))

@@ -31,11 +31,15 @@ from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
 from hotctx.service import importing
 from hotctx.service.importing import PastSession
+from hotctx.transcripts.jsonlines import Records
 
 Outcome = Literal["imported", "had", "empty", "off"]
 
 _INDEX_EVERY = 100
 _CLIENTS_WORKTREES = "/.claude/worktrees/"  # Removed when their sessions end, and nothing else then tells whose.
+_OWN_WORKTREES = "/.worktrees/"
+_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode", "custom-title")
+_MAX_UNUSED = 1 << 15
 
 
 @dataclass
@@ -81,6 +85,8 @@ class _Importer:
         name = fsutil.digest(f"{path}\0{_size(path)}")
         if (known := self._done.get(name)) == [] or (known and _is_stored(known[0], known[-1])):
             return "had" if known else "empty", ""
+        if _is_unused(path):
+            return "empty", ""
         past = self._read(path, self._settings)
         if not past.root:
             raise _BadFileError(f"{path} doesn't tell which folder its session ran in")
@@ -126,6 +132,9 @@ class _Importer:
             project = Project(past.launch if is_inside else past.root)
             return project, project.checkout.key
         repository, was_worktree, _ = past.root.partition(_CLIENTS_WORKTREES)
+        # A folder that is still there may hold the worktrees of many repositories.
+        if not was_worktree and not os.path.isdir(past.root.partition(_OWN_WORKTREES)[0]):
+            repository, was_worktree, _ = past.root.partition(_OWN_WORKTREES)
         project = Project(repository)
         if not os.path.isdir(project.root):  # Keep the marks by which it is known if it turns up elsewhere.
             project = self._registered().get(project.id, project)
@@ -148,6 +157,15 @@ class _Importer:
                 save.save(project, snapshot)
             unindexed.mark(project.id, journal.key)
         return "imported"
+
+
+def _is_unused(path: Path) -> bool:
+    """Claude Code leaves such a file when a session is closed before its first prompt."""
+    if os.path.isfile(path) and _size(path) <= _MAX_UNUSED:
+        with suppress(OSError), path.open("rb") as file:
+            kinds = [record.get("type") for record in Records(file)]
+            return all(kind in _BOOKKEEPING for kind in kinds) if kinds else not _size(path)
+    return False
 
 
 def _stretches(events: list[Event]) -> list[Stretch]:

@@ -4,6 +4,7 @@ What Codex itself adds to a conversation has the user's role too, so prompts com
 """
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -91,7 +92,7 @@ class CodexTranscript(Transcript):
         match item.get("type"):
             case "message" if item.get("role") == "assistant" and (text := codex_tools.text_of(item, "content")):
                 yield from self._end_speech("remark")
-                self._said = {**self._stamp, "text": text}
+                self._said = {**self._stamp, "text": _without_directives(text)}
                 if item.get("phase") == "commentary":
                     yield from self._end_speech("remark")
             case "function_call" | "custom_tool_call":
@@ -136,6 +137,13 @@ def _event(record: Json) -> tuple[str, Json]:
     payload = mapping(record, "payload") if record.get("type") == "event_msg" else {}
     item = mapping(payload, "item") if payload.get("type") == "item_completed" else {}
     return (_ITEMS.get(string(item, "type"), ""), item) if item else (string(payload, "type"), payload)
+
+
+def _without_directives(text: str) -> str:
+    """The desktop app draws a line such as `::git-commit{cwd="…"}` as a button."""
+    if "::" not in text:
+        return text
+    return re.sub(r"(?m)^::[a-z][a-z-]*\{.*\}[ \t]*$\n?", "", text).rstrip()
 
 
 def _prompt(payload: Json) -> str:

@@ -31,6 +31,8 @@ def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
         old.turn(f"Check item {number}", reply=f"Checked {'the narwhal' if number == 500 else number}.")
     past(user, "gone", gone).turn("Draw the basket icon", "icon.svg")
     past(user, "worktree", gone / ".claude/worktrees/x", days=199, branch="x").turn("Shade the basket icon", "i.svg")
+    past(user, "own", gone / ".worktrees/1", days=198, branch="y").turn("Colour the basket icon", "i.svg")
+    past(user, "unused", user.repo).add("file-history-snapshot").path.with_name("blank.jsonl").touch()
     past(user, "secret", secret).turn("Rename the walrus module")
     past(user, "off", off).turn("Rename the walrus module")
     past(user, "empty", user.repo).user("<local-command-stdout></local-command-stdout>")
@@ -38,12 +40,12 @@ def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
     bad.write_bytes(b"\0\1\2\n")
 
     before = user.stored()
-    assert "Would import 3 sessions into 2 projects" in user.run("import", "--all", "--dry-run").stdout
+    assert "Would import 4 sessions into 2 projects" in user.run("import", "--all", "--dry-run").stdout
     assert user.stored() == before
     done = user.run("import", "--all", cwd=user.home)
     assert done.stdout.splitlines()[:2] == [
-        "Imported 3 sessions into 2 projects.",
-        "Passed over: 1 already here, 1 without a request or an edit, 2 where hotctx is off, 1 unreadable.",
+        "Imported 4 sessions into 2 projects.",
+        "Passed over: 1 already here, 3 without a request or an edit, 2 where hotctx is off, 1 unreadable.",
     ]
     assert str(bad) in done.stderr
     assert "Cover bursts" in user.run("show").stdout
@@ -51,7 +53,7 @@ def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
     assert b"okapi" not in user.stored()
     assert [hit["session_id"] for hit in user.json("search", "narwhal")] == ["old"]
     user.make_repo("work/shop")
-    assert logged(user, cwd=gone) == ["worktree", "gone"]
+    assert logged(user, cwd=gone) == ["own", "worktree", "gone"]
 
     old.turn("Round the totals once", reply="Only the pangolin total is rounded.")
     assert "Imported 1 session " in user.run("import", "--all").stdout

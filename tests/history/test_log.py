@@ -81,3 +81,11 @@ def test_a_task_whose_name_was_forgotten_is_listed_nowhere(user):
     assert user.json("search", "five attempts")
     assert "hotctx task TEXT" in user.run("handoff", status=1).stderr
     assert "no task matches" in user.run("resume", "forgotten", status=1).stderr
+
+
+def test_resuming_a_task_adds_no_second_line_for_it(user):
+    user.session().turn(RETRIES, "client.py", reply=LEFT_OPEN).end()
+    user.run("resume", "retries")
+    assert user.run("log").stdout.count(RETRIES) == 1
+    missing = user.tmp / "no" / "handoff.md"
+    assert user.run("handoff", missing, status=1).stderr == f"Error: {missing}: No such file or directory\n"

@@ -1,6 +1,7 @@
 """`search` and `log` over live sessions, and the index as a cache."""
 
 import os
+import shutil
 import sqlite3
 import time
 
@@ -53,12 +54,25 @@ def test_what_was_said_is_found_and_sessions_are_listed(user, monkeypatch):
         first = history.search(here, query, 1)[0]
         assert [first.text[start:end] for start, end in first.marks] == [marked]
     assert history.search(here, "http_client.py", 1)[0].text == "src/http_client.py"
-    assert history.search(here, "basket", 5) == []
+    assert history.search(here, "basket", 5) == history.search(here, "电池", 5) == []
     assert {hit.session.project for hit in history.search(None, "gateway", 5)} == {"api", "shop"}
     for query in ('"POST', "POST AND", "NEAR(POST", "text:POST*", "-POST ^", "POST\0'; --", "POST " + "x " * 999):
         assert "POST" in history.search(here, query, 1)[0].text
     assert history.search(here, '"" * ()', 1) == []
     assert user.errors() == ""
+
+
+def test_an_empty_answer_says_what_would_bring_more(user):
+    assert "import --all" in user.run("log").stdout
+    assert "import --all" in user.run("search", "basket").stdout
+    shop = user.make_repo("work/shop")
+    user.session(cwd=shop).turn("Draw the basket icon", "icon.svg")
+    assert user.run("log", "--since", "1d").stdout == "No sessions. Try --all-projects.\n"
+    assert user.run("log", "--since", "2999-01-01").stdout == "No sessions.\n"
+    assert user.run("search", "basket").stdout.endswith(" Try --all-projects.\n")
+    assert user.run("search", "zebrafish", "--all-projects").stdout == "Nothing that was said matches.\n"
+    shutil.rmtree(shop)
+    assert " · shop (folder gone) · " in user.run("search", "basket", "--all-projects").stdout
 
 
 def test_the_index_is_a_cache_and_notes_outlive_journals(user):

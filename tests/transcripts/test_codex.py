@@ -113,3 +113,9 @@ def test_a_rolled_back_turn_and_a_subagent_are_not_the_user_s():
     sent = CodexTranscript.sent(rollout(*prompts, event("thread_rolled_back", num_turns=1)), 0, 0)
     assert [each.fate for each in sent] == ["kept", "rewound"]
     assert told(*prompts, meta={**META, "source": {"subagent": "review"}}) == []
+
+
+def test_the_desktop_apps_buttons_are_no_part_of_a_reply():
+    said = "Committed. See `cart::total{}`."
+    file = rollout(message("assistant", f'{said}\n\n::git-stage{{cwd="/code/shop"}}\n::git-commit{{cwd="/code/shop"}}'))
+    assert [each["text"] for each in CodexTranscript(file, cursor_at(0)) if each["kind"] == "reply"] == [said]
