@@ -131,6 +131,14 @@ def test_a_question_about_a_period_brings_its_largest_tasks(user):
     assert user.errors() == ""
 
 
+def test_todays_work_never_stands_in_for_last_weeks():
+    now = datetime(2026, 1, 7, 9, 30).timestamp()
+    assert periods.readings("last week", now)[1] == (
+        datetime(2025, 12, 31).timestamp(),
+        datetime(2026, 1, 7).timestamp(),
+    )
+
+
 def test_the_frame_costs_no_more_than_is_set_aside():
     assert tokens.count(f"\n\n{past.HEADING}") <= past.HEADING_TOKENS
     assert max(tokens.count(f"\n- 2026-12-28 {by}:") for by in ("user", "agent", "note")) <= past.LABEL_TOKENS

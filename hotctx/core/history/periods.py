@@ -40,9 +40,9 @@ def readings(period: str, now: float) -> list[tuple[float, float]]:
         return [days(-int(count), 1 if unit == "days" else 1 - int(count))]
     return {
         "this week": [days(monday, 1)],
-        "last week": [days(monday - 7, monday), days(-7, 1)],
+        "last week": [days(monday - 7, monday), days(-7, 0)],
         "this month": [days(1 - today.tm_mday, 1)],
-        "last month": [(day(today.tm_mon - 1, 1), day(today.tm_mon, 1)), days(-30, 1)],
+        "last month": [(day(today.tm_mon - 1, 1), day(today.tm_mon, 1)), days(-30, 0)],
     }[period]
 
 
