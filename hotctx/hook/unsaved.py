@@ -71,12 +71,17 @@ def _of_session(journal: Journal, saved: Snapshot | None) -> tuple[Snapshot | No
     kept = (forgotten.scrub(mask_again(event)) for event in events if event.get("holder", here) == here)
     events = list(filter(None, kept))
     handed: Any = own or next((event for event in reversed(events) if event["kind"] == "inherit"), {})
+    # A session's own task lasts until extraction says otherwise.
+    is_in_hand = own and own["origin"]["session"] == journal.key
+    if handed and not is_in_hand and interim.is_other_work(handed["work"], events):
+        handed = {}
     before, is_plain = (handed["work"], True) if handed else interim.first_work(events)
     if not before["active_task"]["description"]:
         return None, False
     work = forgotten.scrub_work(interim.carried_on(before, events))
     room, known = render.MAX_TOKENS - render.FRAME_TOKENS, bound.known_from(own or saved)
     cut, body, tokens = interim.fitted(work, origin["branch"], room, known)
+    short = room - render.WARNING_TOKENS
     snapshot: Any = {
         **({"task": handed["task"]} if "task" in handed else {}),
         "origin": origin,
@@ -84,7 +89,8 @@ def _of_session(journal: Journal, saved: Snapshot | None) -> tuple[Snapshot | No
         "hot_cache": cut,
         "body": body,
         "tokens": tokens,
-        "short_body": interim.fitted(work, origin["branch"], room - render.WARNING_TOKENS, known)[1:],
+        "short_body": interim.fitted(work, origin["branch"], short, known)[1:],
+        "tight_body": interim.fitted(work, origin["branch"], short - render.ALSO_OPEN_TOKENS, known)[1:],
         "is_interim": True,
     }
     return snapshot, is_sure and is_plain

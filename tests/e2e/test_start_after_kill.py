@@ -107,3 +107,25 @@ def test_costly_text_stays_within_the_budget(user, killed):
     assert "Warning: " in context
     assert "Task: Add rate" in context
     assert tokens.count(context) <= 250
+
+
+@pytest.mark.parametrize(
+    ("prompt", "path", "is_other"),
+    [
+        ("Fix the login redirect on mobile", "login.py", True),
+        ("Fix the login redirect on mobile", "limiter.py", False),
+        ("Give it a sliding window", "window.py", False),
+        ("Log each upload refusal", "audit.py", False),
+    ],
+)
+def test_a_turn_on_other_work_does_not_pass_for_the_inherited_task(user, prompt, path, is_other):
+    user.session().turn(TASK, "limiter.py", reply="Decision: One bucket per API key\nNext: Document the limits")
+    killed = user.session()
+    killed.start("startup")
+    killed.prompt(prompt)
+    killed.write(path)
+    with persist_held_up(user):
+        context = user.session().start("startup").context
+    assert f"Task: {prompt if is_other else TASK}\n" in context
+    assert ("One bucket per API key" in context, f"Also open: {TASK}" in context) == (not is_other, is_other)
+    assert f"Task: {prompt}" in user.resume().context or not is_other

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.language import prompts, terms
+from hotctx.core.language import prompts, returns, terms
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.language.statements import repeats
 from hotctx.core.snapshot import bound, render
@@ -21,6 +21,10 @@ _LONGEST_TASK = 200  # Characters. Of a longer prompt, only the picker can tell 
 _NO_FLOW: Any = dict.fromkeys(("sdd_change", "sdd_phase", "task_id"))
 # A stated line that begins so may say that there is nothing to state.
 _DOUBTFUL = ("no", "none", "nothing", "n/a", "na", "there", "resolved", "cleared", "unblocked", "なし", "无", "없음")
+# With one of these, a prompt leans on what came before it.
+_LEANING = frozenset(
+    {"also", "again", "instead", "it", "same", "still", "that", "them", "these", "this", "those", "too"}
+)
 # In order: how many files, decisions and blockers stay, and how many bytes of the prompt and of any other text.
 _CUTS = (
     *((10, 5, 3, 200, 300), (5, 5, 3, 140, 300), (5, 3, 2, 100, 300), (3, 3, 1, 100, 300), (3, 2, 1, 80, 160)),
@@ -43,6 +47,17 @@ def first_work(events: list[Event]) -> tuple[Work, bool]:
         "engram_refs": [],
     }
     return work, is_plain
+
+
+def is_other_work(before: Work, events: list[Event]) -> bool:
+    """Whether the session has plainly turned to something else: it shares no word and no edit with that task."""
+    edited = {event["path"] for event in events if event["kind"] == "file" and event["action"] != "reviewed"}
+    if not (edited and (said := _prompts(events))) or any(file["path"] in edited for file in before["working_files"]):
+        return False
+    wish, cues = returns.Wish(said[0][:_LONGEST_TASK]), "".join(returns.cues_of(before))
+    asked, _ = wish.needs()
+    is_apart = len(asked) > 1 and not any(f" {term} " in cues for term in asked)
+    return is_apart and not wish.is_explicit and _LEANING.isdisjoint(terms.words(said[0]))
 
 
 def carried_on(before: Work, events: list[Event]) -> Work:
