@@ -67,6 +67,7 @@ def _turns(ours: list[str], theirs: list[str]) -> bool:
     return denied == claimed or denial is ours or "never" in denial or "now" in claim
 
 
+@memo
 def _stem(word: str) -> str:
     """The same for "needs" and "need", which "doesn't" turns into each other."""
     return terms.stem(word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s"))

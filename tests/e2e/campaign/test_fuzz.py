@@ -41,7 +41,11 @@ def test_payloads(user, run_hook, chance, size, monkeypatch):
             session = rich_session.payloads(user.session(), TEXT)
         else:
             scene = setup.Scene(user.repo, rich_session.prompt(TEXT), user.repo / "a.py", rich_session.reply(TEXT))
-            session = [payload for _, payload in setup.load(agent).payloads(scene)]
+            # A scene's ids are fixed, which would make one endless session of them all.
+            session = [
+                {**payload, "session_id": f"{payload['session_id']}-{sent}"}
+                for _, payload in setup.load(agent).payloads(scene)
+            ]
         for payload in [*session[:2], *chance.choices(session[1:-3], k=30), *session[-3:]]:
             data = mutation.encode(chance, mutation.spoil(chance, payload))
             if output := run_hook(data, agent):

@@ -6,6 +6,7 @@ from hotctx.core.language import sentences, terms
 from hotctx.core.language.directives import dictation, lasting, told
 from hotctx.core.language.directives.orders import clauses, until_errand, words_of
 from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed
+from hotctx.core.util.memo import memo
 
 MAX_RULES = 3
 _MAX_RULE = 240
@@ -47,6 +48,7 @@ def _adds_nothing(sentence: str, lasting_part: str) -> bool:
     return len(beside) <= _LEAD_IN_WORDS and ORDER_VERBS.isdisjoint(beside) and not words_of(behind)
 
 
+@memo
 def _read(prompt: str) -> list[tuple[str, str, str]]:
     """Each of the user's own sentences, with the rule or else the fact that it gives."""
     said = sentences.split(own_words(prompt))
