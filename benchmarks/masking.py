@@ -18,6 +18,7 @@ ENDINGS = ("", " ", "=", '="', ": ", ":\n ", ": |\n ", "a:", "a:b@", "aB3", "\n"
 OTHERS = (
     *("a", "aB3", "0f", "a.b", "a/", ":/", "%20", "'", "-us", "\x1b[", "密", "password is ", "kind: Secret"),
     *("-----BEGIN PRIVATE KEY-----", "Private-Lines: 1", "name: password", "a,password", "cookie: a=b;"),
+    *('login("a", ', '.login("a",', "/tmp/aB3-", "echo a | secret create", "A_PASSWORD  "),
 )
 
 

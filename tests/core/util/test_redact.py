@@ -18,6 +18,9 @@ HASH = "9fceb02d0ae598e95dc970b74767f19372d61af8"
 ORDINARY = [
     "",
     "rotate the API key handling",
+    "/tmp/tmp.y4WkLlWIXe/work/tmp.5o0B3gdD5C/a.py",
+    "/tmp/.tmpkUzYfu/repo/.tmp1E88Uq/a.rs",
+    "/var/folders/c1/caw_w9i0upvzfy5cb8yqb03o0000gn/T/tmp.OVcGlMrhJl/a.py",
     "token: refresh flow is broken",
     "Blocker: password reset emails bounce",
     "Password: reset emails bounce",
@@ -136,7 +139,7 @@ def test_no_kind_survives_whatever_its_random_part():
 
 
 @pytest.mark.parametrize("kind", TOKENS)
-@pytest.mark.parametrize("frame", ["/srv/app/{}/notes.md", "fix/leak-{}", '"{}"', "a\\n{}", "x%20{}"])
+@pytest.mark.parametrize("frame", ["/srv/app/{}/notes.md", "/tmp/a/{}/b", "fix/leak-{}", '"{}"', "a\\n{}", "x%20{}"])
 def test_tokens_are_found_inside_other_text(kind, frame):
     assert not survives(SAMPLES[kind].secret, mask(frame.format(SAMPLES[kind].text)))
 

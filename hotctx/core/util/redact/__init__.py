@@ -22,23 +22,40 @@ ALNUM = LOWER + UPPER + DIGITS
 WORD = ALNUM + "_-"
 JOINERS = "_-+/.~:"
 FOREIGN_NAMES = (
-    *("密码", "密碼", "密钥", "口令", "パスワード", "비밀번호", "пароль"),
-    *("contraseña", "contrasena", "senha", "kennwort", "wachtwoord", "hasło", "mot de passe"),
+    *("密码", "密碼", "密钥", "秘钥", "令牌", "口令", "パスワード", "비밀번호", "пароль"),
+    *("contraseña", "contrasena", "senha", "kennwort", "wachtwoord", "hasło", "mot de passe", "lösenord", "şifre"),
 )
 # Every name that can mark a secret holds one of these.
 NAME_CUES = (
     *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "sig", "salt", "sessionid", "sessid"),
-    *("_pat", "psk", *FOREIGN_NAMES),
+    *("_pat", "psk", "psw", "pasw", "mnemonic", *FOREIGN_NAMES),
 )
 _EVERYDAY = ("passed", "passes", "passing", "design", "assign", "signal", "_path")  # These hold a cue by chance.
+LOGGING_IN = (
+    *("log in as ", "login as ", "logged in as ", "sign in as ", "sign in with ", "authenticate with "),
+    *("protected with ", "protected by ", "encrypted with ", "unlock "),
+    *("recovery code", "recovery_code", "backup code", "access code", "access_code"),
+)
 KEYWORDS = (
     *("bearer ", "basic ", "identified ", "pin is ", "pin: ", "login: ", "login with ", "log in with "),
-    *(".login(", "getconnection(", "mysqli_connect(", "new mysqli(", "new pdo(", "_session="),
+    *("_session=", "_pin=", *LOGGING_IN),
 )
 # Every command that `commands` knows holds one of these.
 COMMAND_CUES = (
     *(" -p", " -u", " -b", " -a ", " -w", " -k ", " -n ", " --user", " --proxy-user", "curl -", "sudo -s", "-stdin"),
     *("--with-token", "--passphrase-fd", "htpasswd", "chpasswd", "sqlplus ", "rabbitmqctl ", "convertto-securestring "),
+    *(
+        " /p ",
+        " /p:",
+        "net use",
+        "wpa_passphrase ",
+        "vault ",
+        "cargo login ",
+        "alias set ",
+        "snmp",
+        "setuser ",
+        "| base64",
+    ),
 )
 _SHORTEST_TOKEN = 20
 
@@ -113,6 +130,10 @@ def _secrets(text: str) -> Iterator[Span]:
             from hotctx.core.util.redact import keywords
 
             yield from at_each(keywords.RULES[keyword], text, lowered, [keyword])
+    if "(" in text and ('",' in text or "'," in text or ', "' in text or ", '" in text):
+        from hotctx.core.util.redact import logins
+
+        yield from logins.find(text, lowered)
     if ":" in text and ("@" in text or any(word.count(":") >= 4 for word in text.split())):
         from hotctx.core.util.redact import addresses
 

@@ -37,7 +37,7 @@ def _url_password(text: str, at: int, trigger: str) -> Span | None:
         return None
     user, _, rest = url.partition(":")
     name = url.partition("@")[0]
-    if len(name) >= 20 and name.isalnum() and is_generated(name):  # A token in place of the user.
+    if len(name) >= 20 and name.replace("-", "").isalnum() and is_generated(name):  # A token in place of the user.
         return start, start + len(name)
     port = skip(rest, 0, DIGITS)
     if user.startswith("[") or any(char in user for char in '/?#"`'):

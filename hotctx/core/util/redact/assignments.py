@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hotctx.core.util.redact import Span
     from hotctx.core.util.redact.names import Name
 
-_ASSIGNING = (":=", "?=", "+=", "=>", "<-", "=", ":", "：")
+_ASSIGNING = ("||=", "??=", ":=", "?=", "+=", "=>", "<-", "=", ":", "：")
 # After these, only a string is a value.
 _COMPARING = ("===", "!==", "==", "!=", "||", "??", "?:", "or ", ".equals(")
 _MARKED_QUOTES = ('@"', 'b"', "b'", 'r"', "r'", "u'", "n'", "$'", '["', "['")
@@ -39,7 +39,13 @@ def after(text: str, name: Name) -> Span | None:
         return calls.string(text, name, sign_at + rest.index("=") + 1)
     if name.rest.startswith("==") and name.is_identifier and is_odd(Value(text, name.last + 2).text, 8):
         return _assigned(text, name, "=", name.last + 1)  # The second sign begins the value.
-    if sign := next((sign for sign in _COMPARING if rest.startswith(sign)), ""):
+    if name.rest.startswith('{"'):  # C++.
+        return calls.string(text, name, name.last + 1)
+    if rest.startswith("<<< "):
+        return Value(text, sign_at + len("<<< ")).span(name.rank, DATA)
+    if rest.startswith("...") and rest.lstrip(". ").startswith(":"):  # Dots that lead the eye.
+        return _assigned(text, name, ":", sign_at + rest.index(":") + 1)
+    if not rest.startswith(_ASSIGNING[:2]) and (sign := next(filter(rest.startswith, _COMPARING), "")):
         return calls.string(text, name, sign_at + len(sign))
     if rest.startswith(",") and closing[-1:] in QUOTES:
         return calls.argument(text, name, sign_at + 1)

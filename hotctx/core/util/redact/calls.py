@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact.names import PASSWORD, rank_of
+from hotctx.core.util.redact.names import KEY, PASSWORD, rank_of
 from hotctx.core.util.redact.randomness import skip
 from hotctx.core.util.redact.values import BLANK, DATA, QUOTES, WORDS, Value
 
@@ -23,6 +23,17 @@ def compared(text: str, name: Name) -> Span | None:
     lead = lead.rstrip("=! ")
     opening = lead.rfind(lead[-1:], 0, -1) if lead[-1:] in QUOTES else -1
     return Value(text, name.first - len(name.lead) + opening).span(name.rank, DATA) if opening >= 0 else None
+
+
+def fallback(text: str, name: Name) -> Span | None:
+    """What stands in where the secret is not set: `getenv("PASSWORD") ?: "..."`, or a `default="..."`."""
+    line = name.rest.partition("\n")[0]
+    closed = line.lstrip("\"')")
+    if line[1:2] == ")" and (sign := next(filter(closed.startswith, (" ?: ", " { ", ".unwrap_or(", " ?? ")), "")):
+        return string(text, name, name.last + len(line) - len(closed) + len(sign))
+    keyword = next((each for each in ("default=", "fallback=", "default: ", "with: ") if each in line[:60]), "")
+    between = line.partition(keyword)[0] if keyword else ")"
+    return None if ")" in between or "}" in between else string(text, name, name.last + len(between) + len(keyword))
 
 
 def login_pair(text: str, at: int) -> Span | None:
@@ -49,7 +60,8 @@ def argument(text: str, name: Name, at: int) -> Span | None:
     if not value.is_string:
         return None
     if name.words[-1] == "authorization":
-        return None  # Its scheme marks it.
+        scheme, space, _ = value.text.partition(" ")
+        return Value(text, value.start + len(scheme) + 1).span(KEY, DATA) if space and scheme.istitle() else None
     is_call = name.lead.rstrip("\"'\\ ").endswith("(") and value.rest.lstrip('" ').startswith(")")
     is_flag = name.text.startswith("-") and not value.text.startswith("-")
     return value.span(name.rank, DATA if is_flag or (is_call and rank_of(value.text) != name.rank) else WORDS)

@@ -14,10 +14,14 @@ if TYPE_CHECKING:
 # Programs, and their flags that take a password.
 _PASSWORD_FLAGS = (
     ("mysql mariadb 7z 7za rar unrar", "-p"),
-    ("sshpass login mongo cqlsh couchbase-cli cypher-shell xfreerdp rdesktop evil-winrm twine", "-p"),
+    ("sshpass login mongo cqlsh couchbase-cli cypher-shell rdesktop evil-winrm twine", "-p"),
     ("sqlcmd bcp isql osql tsql zip unzip mosquitto_ ipmitool", "-P"),
     ("redis-cli valkey-cli keydb-cli redis-benchmark", "-a"),
     ("ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd security", "-w"),
+    ("useradd usermod psexec unlock-keychain create-keychain", "-p"),
+    ("signtool", "/p"),
+    ("xfreerdp", "-p /p:"),
+    ("snmpwalk snmpget snmpset snmpbulkwalk", "-c -A -X"),
     ("openssl", "-k"),
     ("ssh-keygen", "-N -P"),
     ("curl", "-u -U --user --proxy-user -b"),
@@ -32,6 +36,12 @@ _FAMILIES = ("mysql", "mariadb", "mongo", "mosquitto_")  # As in `mysqldump`.
 _AFTER_USER = {"curl": ":", "http": ":", "https": ":", "xh": ":", "lftp": ",", "smbclient": "%", "rpcclient": "%"}
 # What is followed by a password, and how many arguments come between.
 _PLACES = {"add_user ": 1, "change_password ": 1, "convertto-securestring ": 0, "sqlplus ": 0, "htpasswd -": 2}
+# These may also be English, or be followed by something else, so the value must be odd.
+_LIKELY_PLACES = {
+    **dict.fromkeys(("vault login ", "vault operator unseal ", "cargo login ", "snmp-server community "), 0),
+    **dict.fromkeys(("net user ", "wpa_passphrase ", " /user:"), 1),
+    "alias set ": 3,
+}
 _READERS = ("--password-stdin", "--with-token", "sudo -s", "chpasswd", "passwd --stdin", "--passphrase-fd")
 _REACH = 400
 
@@ -40,6 +50,9 @@ def find(text: str, lowered: str) -> Iterator[Span]:
     yield from at_each(_after_flag, text, lowered, FLAGS)
     yield from at_each(_beside_user, text, text, [" -u "])
     yield from at_each(_in_place, text, lowered, _PLACES)
+    yield from at_each(_in_likely_place, text, lowered, _LIKELY_PLACES)
+    yield from at_each(_acl_password, text, lowered, ["acl setuser "])
+    yield from at_each(_encoded, text, lowered, ["| base64"])
     yield from at_each(_piped, text, lowered, _READERS)
 
 
@@ -68,6 +81,13 @@ def _password(value: Value, after_user: str = "") -> Span | None:
     return None if is_ports or is_prose or is_placeholder(password) else (start, value.whole_end())
 
 
+def _if_odd(value: Value) -> Span | None:
+    from hotctx.core.util.redact.names import PASSWORD
+    from hotctx.core.util.redact.values import WORDS
+
+    return value.span(PASSWORD, WORDS)
+
+
 def _command(text: str, at: int) -> str:
     command = text[at : at + _REACH].replace("\\\n", "  ").replace("\\\r\n", "   ")
     for separator in ("\n", " | ", " && ", "; ", "` "):
@@ -88,7 +108,7 @@ def _after_flag(text: str, at: int, program: str) -> Span | None:
             group = next((word for word in command.split() if word[:2] in ("-s", "-f") and word.endswith("u")), "")
             found = command.find(f" {group} ") + 1 + len(group) if group else found
         is_spaced = text.startswith((" ", "="), at + found)
-        if found <= len(flag) or (program in _ATTACHED if is_spaced else len(flag) > 2 or flag == "-k"):
+        if found <= len(flag) or (program in _ATTACHED if is_spaced else flag[:2] == "--" or flag in ("-k", "/p")):
             continue
         if flag == "-b":
             from hotctx.core.util.redact.values import cookies
@@ -106,11 +126,8 @@ def _beside_user(text: str, at: int, flag: str) -> Span | None:
     _, following, _ = [*_command(text, at + len(flag)).split(" ", 2), "", ""][:3]
     if following != "-p" or "mysql" in text[max(at - 80, 0) : at]:
         return None
-    from hotctx.core.util.redact.names import PASSWORD
-    from hotctx.core.util.redact.values import WORDS
-
     start = text.find(" -p ", at, at + _REACH)
-    return _value(text, start + len(" -p ")).span(PASSWORD, WORDS) if start >= 0 else None
+    return _if_odd(_value(text, start + len(" -p "))) if start >= 0 else None
 
 
 def _in_place(text: str, at: int, cue: str) -> Span | None:
@@ -129,14 +146,44 @@ def _in_place(text: str, at: int, cue: str) -> Span | None:
     return _password(value, "/" if cue == "sqlplus " else "")
 
 
-def _piped(text: str, at: int, reader: str) -> Span | None:
-    """`echo ... | docker login --password-stdin`."""
+def _in_likely_place(text: str, at: int, cue: str) -> Span | None:
+    passed = _command(text, at + len(cue)).split(" ")[: _LIKELY_PLACES[cue] + 1]
+    if len(passed) <= _LIKELY_PLACES[cue] or passed[-1].startswith(("-", "/pass", "/p:")):
+        return None
+    return _if_odd(_value(text, at + len(cue) + len(" ".join(passed)) - len(passed[-1])))
+
+
+def _acl_password(text: str, at: int, _cue: str) -> Span | None:
+    before, sign, _ = _command(text, at).partition(" >")
+    return _password(_value(text, at + len(before) + len(sign))) if sign else None
+
+
+def _encoded(text: str, at: int, pipe: str) -> Span | None:
+    """`echo -n user:... | base64`, which is how a header or a Kubernetes Secret is made."""
     line = text[max(at - _REACH, 0) : at].rpartition("\n")[2]
-    writer = line.rpartition("|")[0]
+    value = echoed(text, at - len(line), line)
+    if not value or text.startswith((" -d", " -D", " --d"), at + len(pipe)):
+        return None
+    user, colon, _ = value.text.partition(":")
+    return _password(value, ":") if colon and user.isalnum() and "//" not in value.text else _if_odd(value)
+
+
+def _piped(text: str, at: int, reader: str) -> Span | None:
+    """`echo ... | docker login --password-stdin`, or the same with `<<<`."""
+    if reader == "sudo -s" and text[at + len(reader) - 1] != "S":
+        return None
+    line = text[max(at - _REACH, 0) : at].rpartition("\n")[2]
+    before, sign, _ = _command(text, at).partition("<<< ")
+    value = _value(text, at + len(before + sign)) if sign else echoed(text, at - len(line), line.rpartition("|")[0])
+    return _password(value, ":" if reader == "chpasswd" else "") if value else None
+
+
+def echoed(text: str, at: int, writer: str) -> Value | None:
+    """What the last `echo` or `printf` prints in `writer`, which is the text from here on."""
     found = max(writer.rfind("echo "), writer.rfind("printf "))
-    if found < 0 or (reader == "sudo -s" and text[at + len(reader) - 1] != "S"):
+    if found < 0:
         return None
     start = writer.index(" ", found) + 1
     for option in ("-n ", "'%s' ", '"%s" '):
         start += len(option) * writer.startswith(option, start)
-    return _password(_value(text, at - len(line) + start), ":" if reader == "chpasswd" else "")
+    return _value(text, at + start)

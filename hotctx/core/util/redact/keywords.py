@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import records, sentences
+from hotctx.core.util.redact import LOGGING_IN, nearby, sentences
 from hotctx.core.util.redact.names import HINT, KEY, PASSWORD
 from hotctx.core.util.redact.randomness import is_generated
 from hotctx.core.util.redact.values import DATA, WORDS, Value
@@ -45,13 +45,17 @@ def _session_cookie(text: str, at: int, keyword: str) -> Span | None:
 
 
 def _login(text: str, at: int, keyword: str) -> Span | None:
-    return sentences.second_of_two(text, Value(text, at + len(keyword)))
+    return sentences.second_of_two(text, Value(text, at + len(keyword))) or _soon_after(text, at, keyword)
 
 
-def _login_call(text: str, at: int, call: str) -> Span | None:
-    """Calls that take a user and a password, most of them after an address."""
-    value = records.cell(text, at + len(call), 1 if call == ".login(" else 2, ",")
-    return value.span(PASSWORD, DATA) if value and value.is_quoted and ")" not in text[at : value.start] else None
+def _soon_after(text: str, at: int, keyword: str) -> Span | None:
+    return nearby.after(text, at + len(keyword))
+
+
+def _pin_setting(text: str, at: int, keyword: str) -> Span | None:
+    """No chip has that many pins."""
+    value = Value(text, at + len(keyword))
+    return value.span(PASSWORD, DATA) if value.text.isdigit() and len(value.text) >= 4 else None
 
 
 RULES = {
@@ -62,5 +66,6 @@ RULES = {
     "pin is ": _pin,
     "pin: ": _pin,
     **dict.fromkeys(("login: ", "login with ", "log in with "), _login),
-    **dict.fromkeys((".login(", "getconnection(", "mysqli_connect(", "new mysqli(", "new pdo("), _login_call),
+    "_pin=": _pin_setting,
+    **dict.fromkeys(LOGGING_IN, _soon_after),
 }

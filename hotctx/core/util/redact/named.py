@@ -37,11 +37,12 @@ def _may_have_value(name: Name) -> bool:
 
 
 def _tied_to(text: str, name: Name) -> list[Span]:
-    from hotctx.core.util.redact import assignments, calls, records, sentences
+    from hotctx.core.util.redact import assignments, calls, nearby, records, sentences
 
     rules = (
-        *(assignments.after, calls.compared, records.paired),
+        *(assignments.after, calls.compared, calls.fallback, records.paired, records.in_row, records.piped),
         *(sentences.after, sentences.before, sentences.on_line_of_its_own),
     )
     spans = [span for rule in rules if (span := rule(text, name))]
-    return spans + records.in_column(text, name) + records.in_manifest(text, name)
+    spans += records.in_column(text, name) + records.in_manifest(text, name)
+    return spans or list(filter(None, [nearby.around(text, name)]))

@@ -13,13 +13,26 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "pwd")
+_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "pwd", "psw", "pswd", "pasword")
 _LOGINS = ("auth", "authorization", "cookie", "credential", "credentials", "creds", "sessid", "sessionid")
 _FORGES = ("github", "gh", "gitlab", "git", "azure", "devops", "ado", "docker")  # Elsewhere a PAT is a pattern.
 _KINDS = (
     *("api", "access", "secret", "private", "priv", "account", "auth", "signing", "encryption", "master", "license"),
     *("app", "application", "client", "service", "db", "database", "admin", "shared", "subscription", "consumer"),
-    *("refresh", "bearer", "bot", "session", "security", "hmac", "jwt", "webhook", "deploy", "personal", "vault"),
+    *(
+        "refresh",
+        "bearer",
+        "bot",
+        "session",
+        "security",
+        "unseal",
+        "hmac",
+        "jwt",
+        "webhook",
+        "deploy",
+        "personal",
+        "vault",
+    ),
 )
 # Before `key`, `token` or `pass`, these give it another sense.
 _OTHER_SENSES = word_set(
@@ -90,8 +103,14 @@ def rank_of(name: str, lead: str = "") -> int:
 def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
     if word.endswith(_PASSWORDS) or word in ("pw", "rootpw", "bindpw", "requirepass", "masterauth"):
         return PASSWORD
-    if word.endswith(("secret", "authtok")) or word == "psk" or (word == "pat" and previous.endswith(_FORGES)):
+    if (
+        word.endswith(("secret", "authtok"))
+        or word in ("psk", "keymaterial")
+        or (word == "pat" and previous.endswith(_FORGES))
+    ):
         return KEY
+    if word == "mnemonic":
+        return KEY if is_constant else 0
     if word == "auth" and is_constant and previous.isalnum():
         return KEY
     if word.endswith("pass"):

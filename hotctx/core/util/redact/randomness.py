@@ -8,6 +8,8 @@ HEX = DIGITS + "abcdef"
 _SHORTEST_RANDOM = 28
 _ONLY_LOWER = byte_table({"a": LOWER})
 _SPLIT = str.maketrans(JOINERS + "=%", " " * (len(JOINERS) + 2))
+_TEMPORARY = ("/tmp/", "/var/folders/", "/Temp/", "/dev/shm/")
+_NOT_IN_BASE64 = (str.maketrans("-_.", "   "), str.maketrans("/+.", "   "))
 
 
 def pieces_of(value: str) -> list[str]:
@@ -31,10 +33,20 @@ def is_generated(value: str) -> bool:
 def random_strings(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """The random parts of a long run, without the words of a path or a name around them."""
     run = text[start:end]
+    spans = _random_parts(text, start, end, in_path="/" in run)
+    if not spans or not any(folder in run[:80] for folder in _TEMPORARY):
+        return spans
+    # Several short random names together look like one long secret, but no base64 has the joiners of both its kinds.
+    stretches = (stretch for breaks in _NOT_IN_BASE64 for stretch in run.translate(breaks).split(" "))
+    return spans if any(_random_parts(each, 0, len(each), in_path=True) for each in stretches) else []
+
+
+def _random_parts(text: str, start: int, end: int, *, in_path: bool) -> list[tuple[int, int]]:
+    run = text[start:end]
     pieces = run.translate(_SPLIT).split(" ") if len(run) >= _SHORTEST_RANDOM else []
     if not pieces or (run.islower() and max(map(len, pieces)) < _SHORTEST_RANDOM):
         return []
-    spans, odd, at, in_path = [], [], start, "/" in run
+    spans, odd, at = [], [], start
     for piece in pieces:
         if len(piece) >= _SHORTEST_RANDOM and _is_random(piece, in_path):
             spans.append((at, at + len(piece)))

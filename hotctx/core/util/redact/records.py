@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hotctx.core.util.redact import WORD
+from hotctx.core.util.redact import WORD, commands
 from hotctx.core.util.redact.names import KEY, MAYBE, PASSWORD
 from hotctx.core.util.redact.randomness import skip
 from hotctx.core.util.redact.values import BLANK, CODE, DATA, WORDS, Value
@@ -25,6 +25,8 @@ def paired(text: str, name: Name) -> Span | None:
     """`name: DB_PASSWORD` beside `value: ...`, in either order, in YAML, JSON, XML, HCL or flags."""
     inner = name.rest.lstrip(_PUNCTUATION + "{\r\n")
     opener = name.rest[: len(name.rest) - len(inner)]
+    if inner.startswith("Type: ") and "\n" in opener and "Default: " in inner.partition(":\n")[0]:  # A parameter.
+        return Value(text, name.last + name.rest.index("Default: ") + len("Default: ")).span(name.rank, DATA)
     if inner.startswith("value") and (
         "{" in opener or ":\n " in opener.replace("\r", "")
     ):  # The name heads the record.
@@ -102,6 +104,25 @@ def in_column(text: str, name: Name) -> list[Span]:
         if value and (span := value.span(name.rank, DATA if separator == "," and name.rank == PASSWORD else WORDS)):
             spans.append(span)
     return spans
+
+
+def in_row(text: str, name: Name) -> Span | None:
+    """The cell beside a variable's name, in a table or in a listing with aligned columns."""
+    if name.rank < KEY or not (name.text.isupper() and len(name.words) > 1) or name.lead.strip(" |│`"):
+        return None
+    gap = name.rest[: len(name.rest) - len(name.rest.lstrip(" `"))]
+    if name.rest[len(gap) :].startswith(("| ", "│ ")):
+        return Value(text, skip(text, name.last + len(gap) + 1, " ")).span(name.rank, WORDS)
+    is_listed = gap.startswith("  ") or (name.rest[:1] == "," and name.rest[1:2].strip())
+    return Value(text, name.last + (len(gap) or 1)).span(name.rank, WORDS) if is_listed else None
+
+
+def piped(text: str, name: Name) -> Span | None:
+    """What is written to a file or a command that is named for a secret: `echo ... > db_password`."""
+    writer = name.lead.rpartition(" | ")[0] or name.lead.rpartition(" > ")[0]
+    is_stored = " > " in name.lead or any(verb in name.lead[len(writer) :] + name.rest[:12] for verb in _STORING)
+    value = commands.echoed(text, name.first - len(name.lead), writer) if is_stored else None
+    return value.span(name.rank, WORDS) if value else None
 
 
 def _places(text: str, char: str) -> list[int]:

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from hotctx.core.util.redact import Span
     from hotctx.core.util.redact.names import Name
 
-_BEING = word_set("is was are were be remains becomes ist lautet es est é -> → — – - |")
+_BEING = word_set("is was are were be remains becomes ist lautet es est é è equals -> → — – - |")
 _BEING_UNSPACED = ("是", "为", "為", "改成", "改为", "设为", "は", "는", "'s ", "’s ")
-_FILLERS = word_set("now still just simply currently actually always probably literally been set changed reset to")
+_FILLERS = word_set(
+    "now still just simply currently actually always probably either literally been set changed reset to"
+)
 _PLACES = word_set("for of on to in at from i we you they he she which that here there again de du für para")
 _LEAD_INS = tuple(
     f"{mark} {words} " for mark in ",.?" for words in ("it's", "It's", "it is", "It is", "which is", "type", "enter")
@@ -103,7 +105,11 @@ def _after_words(text: str, name: Name, at: int) -> Span | None:
         bare = word.lower().rstrip(":")
         is_link = bare in _BEING or bare in ("it's", "=") or (bare == "to" and is_being_set)
         is_link |= bare == "with" and "replac" in name.lead.lower()
-        if is_link or (is_stated and bare in _FILLERS) or (not index and bare in ("should", "will", "has")):
+        if (
+            is_link
+            or (is_stated and bare in _FILLERS)
+            or (not index and bare in ("should", "will", "has", "might", "must"))
+        ):
             is_stated = True
         elif bare == "from" and is_being_set and (old := Value(text, at + 5).span(name.rank, WORDS)):
             return old
