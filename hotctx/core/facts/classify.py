@@ -25,6 +25,7 @@ _ONLY_VERBS = listed(
 )
 _PROJECT_NOUNS = listed("repo, repository, project, codebase, code base, monorepo, workspace")
 _PARTS = listed("app, application, service, package, library, crate, module, folder, directory, site, api, team, fork")
+_NAMED_PARTS = listed("service, microservice, app, module, crate, table, endpoint")  # As in "the orders service".
 _THIS_PROJECT = (
     *(f"{which} {noun}" for which in ("this", "our", "the current") for noun in _PROJECT_NOUNS + _PARTS),
     *("here", "project-specific", "repo-specific"),
@@ -94,6 +95,8 @@ def is_of_project(text: str, root: str) -> bool:
         return True
     name = os.path.basename(root).lower()
     if has_any(words, (f"in {name}", f"for {name}", *(f"{name} {noun}" for noun in _PROJECT_NOUNS))):
+        return True
+    if any(word == "the" and noun in _NAMED_PARTS for word, noun in zip(words, words[2:], strict=False)):
         return True
     paths = (word.rstrip(".").strip("`'\"(),;:") for word in text.split() if "/" in word)
     inside = (path for path in paths if path[:1].isalnum() and path.isascii())

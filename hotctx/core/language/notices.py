@@ -1,10 +1,12 @@
 """Text that reaches a prompt without being the user's words: labelled notices, and what hotctx itself wrote."""
 
 from hotctx.core.language import terms
-from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed, without_lead_in
+from hotctx.core.language.phrases import ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
+from hotctx.core.language.sentences import split
 
 _MAX_LABEL = 200
 _ATTACHMENTS = ("image", "pasted", "attachment", "file", "screenshot")
+_OF_A_PERSON = ("bug", "issue", "urgent", "todo", "question", "help")
 _OF_A_MACHINE = listed(
     """system, notice, automated, auto-generated, scheduled, cron job, background task, background command, heartbeat,
     wakeup, wake-up, subagent, sub-agent, teammate, message from, not user input, not from the user, agent message,
@@ -13,12 +15,15 @@ _OF_A_MACHINE = listed(
 # People label a request with these too, for the part of the product that it is about.
 _OF_A_MACHINE_OR_PART = listed(
     """notification, reminder, automatic, auto, auto-reply, scheduler, cron, background, watchdog, monitor, hook, bot,
-    event"""
+    event, firing"""
 )
 _OUTCOMES = listed(
     """completed, complete, finished, succeeded, passed, exited, ended, stopped, started, done, idle, cancelled,
     timed out, exit code, was killed, is ready"""
 )
+# People label a report of a failure too, so only that of a machine's job counts.
+_JOBS = listed("run, build, job, pipeline, workflow, deploy, deployment, check, checks, pr run, workflow run")
+_FAILURES = listed("failed, errored, canceled, aborted")
 _REQUESTING = ORDER_VERBS | frozenset(
     listed("fix, implement, refactor, rename, move, debug, investigate, build, support, migrate, drop, look, find")
 )
@@ -45,14 +50,23 @@ _STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")
 def is_labelled(text: str) -> bool:
     """As "[Background task] Exited with code 0". People label too: "[BUG] ...", "[cron] fix the backup"."""
     label, closed, rest = text[1 : _MAX_LABEL + 400].partition("]")
-    named, said = terms.words(label), terms.words(rest)
+    named, said = terms.words(label.replace(":", " ")), terms.words(rest)
     if not closed or not named or named[0] in _ATTACHMENTS or rest.startswith("(") or label[0] in '{["':
         return False
     asks = "?" in rest or not _REQUESTING.isdisjoint(without_lead_in(said)[:1]) or has_any(said, _PERSONAL)
     if has_any(named, _OF_A_MACHINE) or (has_any(named, _OF_A_MACHINE_OR_PART) and (label.isupper() or not asks)):
         return True
     first_line, _, more = rest.strip().partition("\n")
+    outcome = [word for word in after(terms.words(first_line), _JOBS) or () if word.isalpha()][:1]
+    if has_any(outcome, _FAILURES) and named[0] not in _OF_A_PERSON:
+        is_personal = "?" in rest or has_any(said, _PERSONAL) or len(text) > _MAX_LABEL + 400
+        return not (is_personal or any(map(_requests, split(rest.replace(", ", "\n")))))
     return not asks and "\n" not in more and has_any(terms.words(first_line), _OUTCOMES)
+
+
+def _requests(sentence: str) -> bool:
+    words = without_lead_in(terms.words(sentence))
+    return not _REQUESTING.isdisjoint(words[:1]) and not opens_with(words, _JOBS) and ":" not in sentence
 
 
 def without_own_text(prompt: str) -> str:

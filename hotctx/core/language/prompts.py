@@ -38,12 +38,13 @@ _ASKING = (
     *(f"what did {who} {do}" for who in ("i", "we") for do in ("work on", "do last", "do yesterday")),
     *("what am i working on", "what are we working on", "last thing we did", "last thing i did"),
     *("where we left off", "where i left off", "where were we", "where was i", "where we were", "catch me up"),
+    *("what was the last task", "what was my last task", "what was our last task"),
     *("hot context", "hot cache", "session cache"),
 )
 _AROUND_ASKING = frozenset(
     "again before can could do earlier get give good hello here hey hi in is just last load me morning my now ok "  # noqa: SIM905
     "okay on our please previous print remember remind s session show so sorry tell the time wait was what yesterday "
-    "you".split()
+    "you afternoon break evening friday lunch night this week weekend".split()
 )
 _CJK_ASKING = (
     "做到哪",

@@ -30,13 +30,23 @@ _MEASURES = frozenset(
 _CONDITIONS = frozenset(listed("for, when, if, unless, except, while, during"))
 # After these verbs a second value adds to the first.
 _ADDING = frozenset(
-    map(terms.stem, listed("support, accept, allow, include, add, fix, close, ship, test, expose, see"))
+    map(
+        terms.stem,
+        listed(
+            """support, accept, allow, include, add, fix, close, ship, test, expose, see, open, block, handle, remove,
+            ignore, skip, reject, forward, publish"""
+        ),
+    )
 )
+_MOVED = frozenset(listed("moved, changed, switched"))
+_NO_SUBJECT = _FILLER | _MOVED
 _CJK_OF_VALUES = "是为為はが은는"
 
 
 def revises(new: str, old: str) -> bool:
     ours, theirs = _words(new), _words(old)
+    if _corrects(ours, theirs) or _has_moved(ours, theirs):
+        return True
     if _NEGATING.isdisjoint(ours) != _NEGATING.isdisjoint(theirs):
         return _turns(ours, theirs)
     return _NEGATING.isdisjoint(ours) and _has_other_value(new, ours, theirs, old)
@@ -45,12 +55,29 @@ def revises(new: str, old: str) -> bool:
 def subject_words(text: str) -> list[str]:
     """The words that any statement which it revises is likely to share with it."""
     telling = (word for word in terms.words(text) if word not in terms.FUNCTION_WORDS and word not in _NEGATING)
-    return [word for word in telling if word not in _FILLER and not _is_value(word) and not _is_unit(word)]
+    return [word for word in telling if word not in _NO_SUBJECT and not _is_value(word) and not _is_unit(word)]
 
 
 @memo
 def _words(text: str) -> list[str]:
     return without_lead_in(terms.words(text.replace("C++", "cpp").replace("C#", "csharp")))
+
+
+def _corrects(ours: list[str], theirs: list[str]) -> bool:
+    """As "staging is on 5434, not 5433" does to "staging is on 5433"."""
+    if len(theirs) < 3 or ours[-2:] != ["not", theirs[-1]]:
+        return False
+    return ours[:-3] == theirs[:-1] and _NEGATING.isdisjoint(theirs)
+
+
+def _has_moved(ours: list[str], theirs: list[str]) -> bool:
+    """As in "staging moved to 5434"."""
+    if len(ours) < 4 or ours[-2] != "to" or ours[-3] not in _MOVED:
+        return False
+    subject = [word for word in ours[:-3] if word not in ("has", "have", "was")]
+    *verb, former = theirs[len(subject) :] or [""]
+    is_same = theirs[: len(subject)] == subject and verb[:1] in (["is"], ["are"], ["runs"], ["listens"])
+    return is_same and {"on", "at", "port"}.issuperset(verb[1:]) and _are_values(ours[-1:], [former])
 
 
 def _turns(ours: list[str], theirs: list[str]) -> bool:
@@ -93,6 +120,7 @@ def _has_other_value(new: str, ours: list[str], theirs: list[str], old: str) -> 
         return bool(is_setting or before[-1] in _MEASURES) and _are_values(value, former) and ours == _words(new)
     if verb >= start or _names_case(before[verb:]):
         return False
+    verb -= before[verb] in _MEASURES and verb > 0  # In "opens port 80", the noun passes for a verb.
     is_quantity = verb == start - 1 and ours != _words(new)  # As in "allows 100 requests".
     if not is_quantity and not _ADDING.isdisjoint(map(terms.stem, before[verb : verb + 2])):
         return False

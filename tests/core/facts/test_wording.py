@@ -100,6 +100,7 @@ def test_rules_that_can_both_hold_stay(new, old):
         ("Always squash in shop", True),
         ("Never edit `src/generated/`.", True),
         ("这个项目请使用 pnpm", True),
+        ("Use Postgres 16 for the orders service", True),
         ("Use pnpm", False),
         ("Never edit vendor/lib", False),
         ("Use pnpm here and in all projects", False),

@@ -75,6 +75,7 @@ def test_a_plain_retraction_ends_its_rule(rule, prompt):
         ("you can rebase now, forget that rule", [BOTH]),
         ("forget the rule about pushing tags", [PUSH]),
         ("forget the rule about main. Just kidding", [PUSH]),
+        ("forget the rule about main. Actually no, keep it", [PUSH]),
         ("forget the rule about main on Fridays", [PUSH]),
     ],
 )

@@ -17,7 +17,7 @@ _CUES = (
     *("how many times", "say it again", "goes for", "applies", "messages", "titles", "descriptions", "branch names"),
     *(".md", " md", "memor", "instructions", "remember", "skill"),
 )
-_FACT_CUES = ("remember", "forget", "in mind", "note", "reference", "record", "记", "記", "覚え", "기억")
+_FACT_CUES = ("remember", "forget", "in mind", "note", "reference", "record", "memor", "记", "記", "覚え", "기억")
 _RETRACTION_CUES = (
     *("rule", "instruction", "directive", "restriction", " ban", "preference", "guideline", "prohibition", "policy"),
     *("constraint", "requirement", "convention", "i said", "i told", "what i ask", "ever said", "mind", "that back"),

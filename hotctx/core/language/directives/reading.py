@@ -5,7 +5,7 @@ from __future__ import annotations
 from hotctx.core.language import sentences, terms
 from hotctx.core.language.directives import dictation, lasting, told
 from hotctx.core.language.directives.orders import clauses, until_errand, words_of
-from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed
+from hotctx.core.language.phrases import ORDER_VERBS, has_any, listed, opens_with
 from hotctx.core.util.memo import memo
 
 MAX_RULES = 3
@@ -18,6 +18,10 @@ SOMEBODY_ELSES = listed(
 _LEAD_IN_WORDS = 2
 _COURTESY = frozenset(
     listed("thanks, thank, you, thx, great, good, nice, perfect, cool, no, ugh, please, one, more, thing, by, the, way")
+)
+_SECOND_THOUGHTS = listed(
+    """no wait, wait no, actually no, no actually, actually don't, never mind, nevermind, scratch that, i mean, i meant,
+    sorry i mean, sorry i meant, oops, just kidding, on second thought, on second thoughts, forget that, forget it"""
 )
 _QUOTES = {ord(mark): '"' for mark in "“”「」«»"}
 
@@ -57,8 +61,22 @@ def _read(prompt: str) -> list[tuple[str, str, str]]:
         before, following = "".join(said[index - 1 : index]), "".join(said[index + 1 : index + 2])
         rule = dictation.rule(sentence, before, following) or lasting.rule(sentence, before, following)
         fact = None if rule else told.fact(sentence, is_alone=len(said) == 1)
+        if rule and "memor" in sentence.lower() and told.is_statement(rule):
+            rule, fact = None, rule
+        if (rule or fact) and is_rethought([*clauses(sentence)[1:], following]):
+            rule = fact = None
         read.append((sentence, _tidy(rule or ""), _tidy(fact or "")))
     return read
+
+
+def is_rethought(parts: list[str]) -> bool:
+    """Whether one of these clauses or sentences takes back or mends what the user has just typed."""
+    for part in parts:
+        first = terms.words(part)
+        # "I mean it" insists.
+        if any(opens_with(words, _SECOND_THOUGHTS) for words in (first, words_of(part))) and first[2:3] != ["it"]:
+            return True
+    return False
 
 
 def own_words(prompt: str) -> str:

@@ -78,6 +78,7 @@ _UNDECIDED = listed(
     later, except, kidding, eventually, soon, next week, not sure, as long as"""
 )
 _UPHOLDING = listed("still, keep the rule, keep that rule, rule stays, rule stands, kidding")
+_GOING_BACK = listed("keep it, leave it, no wait, wait no, actually no, actually don't, on second thought")
 _THIS_PROJECT = listed("here, this repo, this repository, this project, this codebase")
 _ASKING = listed("can you, could you, would you")
 _IDLE = terms.FUNCTION_WORDS | frozenset(
@@ -107,7 +108,7 @@ class Retraction:
         for sentence in said:
             self.clauses += self._read(sentence)
         self.is_for_once = any(map(_limits_to_once, self.clauses))
-        self.is_wavering = has_any(terms.words(" ".join(said)), _UPHOLDING)
+        self.is_wavering = has_any(terms.words(" ".join(said)), _UPHOLDING) or self._goes_back()
         self._unread = len(prompt.split()) - sum(len(sentence.split()) for sentence in said)
 
     def doing(self, *acts: Act) -> list[Clause]:
@@ -128,6 +129,11 @@ class Retraction:
         names_rule = self.doing("withdraws") or any(each.is_lasting for each in self.clauses)
         is_bare = not matter_of(terms.words(self.rest())) and self._unread <= 0
         return bool(names_rule) and is_bare and not self.is_for_once
+
+    def _goes_back(self) -> bool:
+        """As in "drop that rule. No wait, keep it"."""
+        last = max((index for index, each in enumerate(self.clauses) if each.act), default=len(self.clauses))
+        return has_any(terms.words(" ".join(each.text for each in self.clauses[last + 1 :])), _GOING_BACK)
 
     def _read(self, sentence: str) -> list[Clause]:
         words = words_of(sentence)

@@ -13,6 +13,16 @@ _ASKING = listed(
 )
 # Beside a request, these bring up something that matters to that request alone.
 _REMINDING = listed("keep in mind, keep in mind that, bear in mind, bear in mind that, don't forget, dont forget")
+# "Note that" more often points out a fault, so it counts only alone, and before a place or a name.
+_PLACING = listed(
+    """is on, is at, is called, is named, are on, are at, lives in, lives on, lives at, live in, listens on, runs on,
+    is hosted, is stored, are stored"""
+)
+_FAULTS = listed("bug, bugs, error, errors, problem, issue, typo, crash, fault, mistake, wrong, line, twice, top")
+# "Remember" begins the name of a feature too.
+_CONTROLS = listed("button, checkbox, toggle, option, feature, link, command, functionality")
+_OF_THE_USER = listed("i prefer, i like, i dislike, i hate, i don't like, i use, i work, i live, i am a, i'm a")
+_OF_CONDUCT = listed("i, we, you, always, never, should, must, don't, not, only, need, needs, prefer, prefers")
 _POLITELY = listed("can you, could you, can you please, could you please, i want you to, you should, by the way")
 _MAX_ASKING = 9
 _NO_SUBJECT = (*POINTING, *listed("to, me, when, how, what, why, where, if, you, it's, they, he, she, i, and"))
@@ -40,18 +50,34 @@ def fact(sentence: str, *, is_alone: bool) -> str | None:
     words = terms.words(told)
     if not words or has_any(words, PASSING + _UNSETTLED):
         return None
-    if opens_with(words, _NO_SUBJECT) and not opens_with(words, _THIS_PROJECT):
+    if opens_with(words, _NO_SUBJECT) and not opens_with(words, _THIS_PROJECT + _OF_THE_USER):
+        return None
+    if typed[size - 1].lower() == "remember" and has_any(words[:2], _CONTROLS):
+        return None
+    if _points_out(" ".join(typed[:size])) and (has_any(words, _FAULTS) or not has_any(words, _PLACING)):
         return None
     if told != said and not is_asked(" ".join(typed[:size]), is_alone=False):
         return None
     return told if grammar.verb_at(words) is not None else None
 
 
+def is_statement(text: str) -> bool:
+    """Whether it says how something is, and not how to work."""
+    words = terms.words(text)
+    return grammar.verb_at(words) is not None and not has_any(words, _OF_CONDUCT)
+
+
 def is_asked(lead: str, *, is_alone: bool = True) -> bool:
     """Whether these words ask to remember what follows, and say no more."""
     words = words_of(lead)
     phrase = " ".join(after(words, _POLITELY) or words)
-    return phrase in _ASKING or (is_alone and phrase in _REMINDING) or lead.strip("：:，,、 ") in _CJK_BEFORE
+    is_reminder = phrase in _REMINDING or _points_out(lead)
+    return phrase in _ASKING or (is_alone and is_reminder) or lead.strip("：:，,、 ") in _CJK_BEFORE
+
+
+def _points_out(lead: str) -> bool:
+    words = terms.words(lead)
+    return words[-2:] == ["note", "that"] and words_of(lead) == ["that"]
 
 
 def _in_cjk(sentence: str) -> str | None:
