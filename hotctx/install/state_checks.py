@@ -4,17 +4,19 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.facts import database
+from hotctx.core.facts import claude_md, database
 from hotctx.core.snapshot import choose
 from hotctx.core.state import config
 from hotctx.core.state.forgotten import Forgotten
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
+from hotctx.core.util.redact import mask
 from hotctx.install.hosts.setup import Findings, Note, Problem
 
 MIN_FREE_BYTES = 1024 * 1024
@@ -46,11 +48,15 @@ def files() -> Findings:
         lambda: [journal.worktree() for journal in Journal.all(_here())],
         lambda: Forgotten(_here()),
         database.check,
+        _rendered_file,
     )
     problems = list(dict.fromkeys(filter(None, map(_tried, checks))))
     yield from problems
     if not problems:
         yield f"hotctx is on for {_here().name}, and its files are sound"
+    with suppress(HotctxError, OSError):  # Named above.
+        for missing in config.missing_exclusions(config.load(_here())):
+            yield Note(f"`exclude` names {mask(missing)}, which doesn't exist: if misspelt, the real one is recorded")
 
 
 def _tried(check: Callable[[], object]) -> Problem | None:
@@ -71,6 +77,11 @@ def _lock_a_file(folder: Path) -> None:
 
 def _here() -> Project:
     return Project(os.getcwd())
+
+
+def _rendered_file() -> Problem | None:
+    cause = f"{layout.rendered_facts()} was not written by hotctx, so no fact can be remembered"
+    return None if claude_md.is_ours() else Problem(cause, "move it away")
 
 
 def _settings() -> Problem | None:

@@ -29,6 +29,7 @@ def test_a_healthy_set_up_passes_and_nothing_is_touched(user):
         ("home/.hotctx/config.json", '{"version": 99}', "from a newer hotctx"),
         ("home/.hotctx/config.json", '{"enabled": false}', "hotctx on"),
         ("home/.hotctx/forgotten.json", "", "forgotten.json is not valid JSON"),
+        ("home/.hotctx/CLAUDE.md", "My own notes", "CLAUDE.md was not written by hotctx"),
         ("home/.hotctx/facts.db", "", "facts.db is damaged"),
         ("work/api/.claude/settings.json", '{"hooks": {"PreToolUse": [{"command": "true"}]}}', "no list of objects"),
         ("home/.hotctx/projects", "", "not a folder that you can write to"),
@@ -40,6 +41,12 @@ def test_each_cause_is_named_with_a_cure(user, name, content, cause):
     report = user.run("doctor", status=1).stdout
     assert cause in report
     assert "cure" in report
+
+
+def test_an_excluded_folder_that_does_not_exist_is_noted(user):
+    user.run("install")
+    user.run("config", "exclude", user.folder / "clinets")
+    assert f"{user.folder}/clinets, which doesn't exist" in user.run("doctor").stdout
 
 
 def test_missing_git(user):
