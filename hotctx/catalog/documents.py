@@ -8,6 +8,7 @@ from typing import Any
 
 from hotctx import markdown
 from hotctx.core.errors import HotctxError
+from hotctx.core.util.redact import mask
 from hotctx.core.util.text import without_colours
 
 Entry = tuple[str, dict[str, Any]]  # Its place in the file, and an object with a "text".
@@ -20,6 +21,7 @@ _FORBIDDING = re.compile(
     r"|(?:\w+ )?not to\b|(?:anti-?patterns?|forbidden|prohibited|banned|not allowed|deprecated)\b",
     re.IGNORECASE,
 )
+_STRUCK_OUT = re.compile(r"(?<!\S)~~[^~\s][^~]*~~")
 _MAX_LEAD_WORDS = 6
 # A text that merely starts with a bracket, as a link does, is Markdown.
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{|"[^"\n]*"\s*(?:,|\]\s*$)|\]\s*$))')
@@ -36,14 +38,30 @@ def entries(path: Path) -> list[Entry]:
 
 def blocks(text: str) -> Iterator[tuple[int, str]]:
     """Each bullet, paragraph and table row, on one line."""
-    lead = ""
+    text = mask(text)  # As a whole, since a heading or the line above may be what marks a secret.
+    lines = text.split("\n")
+    leads = {-1: ""}  # By the indent of the bullet that gives each. A heading stands further out than any.
     for block in markdown.blocks(text):
-        statement = _CHECKBOX.sub("", " ".join(block.text.split()))
-        introduces = not block.is_item and statement.rstrip("*_").endswith(":")
-        if block.heading_level or introduces:
-            lead = _forbidding(statement)
-        if any(map(str.isalnum, statement)) and not (block.heading_level or (introduces and lead)):
-            yield block.line, lead + statement if block.is_item and not _FORBIDDING.match(statement) else statement
+        statement = _CHECKBOX.sub("", " ".join(_STRUCK_OUT.sub("", block.text).split()))
+        indent = _indent(lines[block.line - 1]) if block.is_item else 0
+        leads = {outer: lead for outer, lead in leads.items() if outer < indent}
+        introduces = bool(block.heading_level) or statement.rstrip("*_").endswith(":")
+        has_items = not block.is_item or _is_deeper(lines, block.line + block.text.count("\n"), indent)
+        lead = _forbidding(statement) if introduces and has_items else ""
+        if introduces and (lead or not block.is_item):
+            leads[indent if block.is_item else -1] = lead
+        if any(map(str.isalnum, statement)) and not (block.heading_level or lead):
+            is_led = block.is_item and not _FORBIDDING.match(statement)
+            yield block.line, leads[max(leads)] + statement if is_led else statement
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def _is_deeper(lines: list[str], start: int, indent: int) -> bool:
+    """Whether the next line with text, after one blank line at most, is indented further."""
+    return _indent(next(filter(str.strip, lines[start : start + 2]), "")) > indent
 
 
 def _forbidding(heading: str) -> str:

@@ -9,7 +9,7 @@ from hotctx import service, tokens
 from hotctx.catalog import ingest, maintenance
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remembering, render
+from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remasking, remembering, render
 from hotctx.core.facts import fact as facts
 from hotctx.core.facts.remembering import Choices
 from hotctx.core.facts.store import Store, visible
@@ -86,7 +86,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
             rowids, notice = search.ranked(*arguments), str(error)
         found = list({facts.key(fact["text"]): fact for fact in store.numbered(rowids)}.values())[:limit]
     recall_log.note(found)
-    return Recall(found, notice)
+    return Recall(list(map(remasking.masked, found)), notice)
 
 
 def context(project: Project, namespace: str, size: int | None, *, rebuild: bool) -> blend.Blend:

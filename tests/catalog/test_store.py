@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -200,3 +201,50 @@ def test_a_decision_that_a_prompt_reverses_is_not_recalled(user, is_next_session
         session.start()
     session.turn("Use Postgres instead of Redis for the queue", "queue.py")
     assert user.json("recall", "queue") == []
+
+
+def test_a_bullet_keeps_the_bullet_that_forbids_it_and_loses_what_is_struck_out(user):
+    notes = "- Never:\n  - Rebase shared branches\n- Squash merges\n- Use ~~yarn~~ pnpm\n- ~~Deploy by hand~~\n"
+    (user.repo / "rules.md").write_text(f"{notes}- Never run this:\n- Write tests first\n")
+    user.run("ingest", "rules.md")
+    assert texts(user) == [
+        *("Never: Rebase shared branches", "Squash merges", "Use pnpm", "Never run this:", "Write tests first")
+    ]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "| env | password |\n|---|---|\n| prod | Winter2024! |\n",
+        "- Database password:\n  - Winter2024!\n",
+        "## Admin password\n\nWinter2024!\n",
+    ],
+)
+def test_ingest_masks_what_another_line_marks_as_secret(user, notes):
+    (user.repo / "notes.md").write_text(f"{notes}\nThe cache is Redis\n")
+    user.run("ingest", "notes.md")
+    assert "The cache is Redis" in texts(user)
+    assert b"inter2024" not in user.stored()
+
+
+def test_a_secret_that_an_earlier_release_stored_is_not_handed_on_and_leaves_the_disk(user):
+    secret = "Winter(2024)!"
+    user.run("remember", "Always deploy with DB_PASSWORD=$PW")
+    user.run("remember", "--project", "The reporting replica takes DB_PASSWORD=$PW")
+    user.run("config", "--project", "blend", "off")
+    with closing(sqlite3.connect(user.state / "facts.db")) as store, store:
+        store.execute("UPDATE facts SET text = replace(text, '$PW', ?)", [secret])
+        store.execute("UPDATE facts_index SET terms = replace(terms, '$PW', ?)", [secret])
+        store.execute("PRAGMA application_id = 0")
+    rendered = user.state / "CLAUDE.md"
+    rendered.write_text(rendered.read_text().replace("$PW", secret))
+
+    session = user.session()
+    assert "takes DB_PASSWORD=[redacted]" in session.prompt("What does the reporting replica take?").context
+    assert "takes DB_PASSWORD=[redacted]" in user.run("recall", "replica").stdout
+    user.run("config", "--project", "blend", "on")
+    assert "takes DB_PASSWORD=[redacted]" in user.resume().context
+    session.turn("Add retries to the webhook sender", "a.py")
+    assert b"winter" not in user.stored().lower()
+    assert "DB_PASSWORD=[redacted]" in rendered.read_text()
+    assert "Already remembered" in user.run("remember", f"Always deploy with DB_PASSWORD={secret}").stdout

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hotctx.core.facts import dating
-from hotctx.core.facts.fact import STANDING, cost, key
+from hotctx.core.facts.fact import STANDING, are_clean, cost, key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,6 +75,10 @@ def choose(
     chosen.sort(key=lambda fact: (list(QUOTAS).index(fact["kind"]), fact["project"] is None))
     given = len(directives & (shown | {key(fact["text"]) for fact in chosen}))
     left_out = store.count_directives([project, *superprojects], namespace) - given if given < len(directives) else 0
+    if not are_clean(store):  # A start can come before anything has rewritten an earlier release's store.
+        from hotctx.core.facts.remasking import masked
+
+        chosen = list(map(masked, chosen))
     return Blend(chosen, first, left_out, tokens)
 
 

@@ -13,6 +13,7 @@ from hotctx.core.util.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hotctx.core.facts.database import Database
     from hotctx.core.model import Fact
 
 KINDS = ("directive", "vital", "session", "project", "person", "playbook")
@@ -21,6 +22,8 @@ DEFAULT_NAMESPACE = "default"
 MAX_CHARS = 2000
 MAX_NAMESPACE = 64
 MAX_LIMIT = 1000  # Of facts in one answer.
+# Kept as the store's `application_id`. Raise it in a release that masks more, and stored facts are masked again.
+MASKING = 1
 CONFIDENCE = {"remember": 1.0, "ingest": 0.9, "decision": 0.8, "prompt": 0.7}
 
 
@@ -60,6 +63,11 @@ def clean(text: str) -> str:
     if not line.strip():
         raise HotctxError("the fact is empty")
     return line.strip()
+
+
+def are_clean(database: Database) -> bool:
+    """Whether today's rules have masked all that it holds."""
+    return bool(database.connection.execute("PRAGMA application_id").fetchone()[0] >= MASKING)
 
 
 def check_namespace(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from hotctx.core.facts.fact import DEFAULT_NAMESPACE, line
+from hotctx.core.util.redact import mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def for_model(facts: list[Fact]) -> str:
 
 
 def recalled(facts: list[Fact]) -> str:
-    return (RECALL_HEADING + bullets(facts)).rstrip("\n") if facts else ""
+    """Masked, since the first prompt after an upgrade comes before the store is masked again."""
+    return RECALL_HEADING + "\n".join(mask(line(fact).rstrip("\n")) for fact in facts) if facts else ""
 
 
 def bullets(facts: list[Fact]) -> str:
