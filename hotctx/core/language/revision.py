@@ -38,8 +38,8 @@ _ADDING = frozenset(
         ),
     )
 )
-_MOVED = frozenset(listed("moved, changed, switched"))
-_NO_SUBJECT = _FILLER | _MOVED
+_PLACING = listed("is on, is at, are on, are at, runs on, listens on, moved to")
+_NO_SUBJECT = _FILLER | {"moved"}
 _CJK_OF_VALUES = "是为為はが은는"
 
 
@@ -71,13 +71,18 @@ def _corrects(ours: list[str], theirs: list[str]) -> bool:
 
 
 def _has_moved(ours: list[str], theirs: list[str]) -> bool:
-    """As in "staging moved to 5434"."""
-    if len(ours) < 4 or ours[-2] != "to" or ours[-3] not in _MOVED:
+    """From "staging is on 5433" to "staging moved to 5434" or "staging is on 5434, not 5433", and on from those."""
+    (subject, place), (their_subject, former) = _placing(ours), _placing(theirs)
+    if not subject or subject != their_subject or place == former:
         return False
-    subject = [word for word in ours[:-3] if word not in ("has", "have", "was")]
-    *verb, former = theirs[len(subject) :] or [""]
-    is_same = theirs[: len(subject)] == subject and verb[:1] in (["is"], ["are"], ["runs"], ["listens"])
-    return is_same and {"on", "at", "port"}.issuperset(verb[1:]) and _are_values(ours[-1:], [former])
+    return not {"moved", "not"}.isdisjoint(ours + theirs) and _are_values([place], [former])
+
+
+def _placing(words: list[str]) -> tuple[list[str], str]:
+    """The subject, and where it is said to be. Nothing of any other statement."""
+    words = words[:-2] if words[-2:-1] == ["not"] and _is_value(words[-1]) else words
+    lead = [word for word in words[:-1] if word not in ("has", "have", "was", "now", "port")]
+    return (lead[:-2], words[-1]) if " ".join(lead[-2:]) in _PLACING and _NEGATING.isdisjoint(lead) else ([], "")
 
 
 def _turns(ours: list[str], theirs: list[str]) -> bool:

@@ -12,6 +12,8 @@ from hotctx.core.language.reversal import reverses
         ("Staging is on 5433", "Staging is on 5434, not 5433"),
         ("The queue is called jobs", "The queue is called tasks, not jobs"),
         ("Staging is on 5433", "Staging has moved to 5434"),
+        ("Staging moved to 5434", "Staging is on port 5435"),
+        ("Staging is on 5434, not 5433", "Staging is on 5435"),
         ("Sessions expire after 30 minutes", "Sessions expire after two hours"),
         ("Deploys happen on Tuesdays", "Deploys happen on Thursdays"),
         ("The cache is enabled in production", "The cache is disabled in production"),
@@ -41,6 +43,7 @@ def test_only_a_value_or_the_sense_changed(old, new):
     [
         ("Staging listens on port 8080", "Production listens on port 9090"),
         ("Staging is on 5433", "Production is on 5434, not 5433"),
+        ("Staging is on 5434, not 5433", "Staging moved to 5434"),
         ("Staging has 3", "Staging moved to 5434"),
         ("The firewall opens port 80", "The firewall opens port 443"),
         ("Handle HTTP 404", "Handle HTTP 500"),
