@@ -16,7 +16,6 @@ def of(labelled: Labelled) -> dict[str, Examples]:
     session, last = features.Session(history), ending.telling_turn(history) or 0
     task, state = labels["task"], labels["state"]
     pending = [*labels["blockers"], *filter(None, [labels["next"]])]
-    names = candidates.for_task(history)
     quotes = [(features.of_quote(each, session), each.text) for each in candidates.for_quote(history, last)]
 
     def is_decision(text: str) -> bool:
@@ -24,8 +23,11 @@ def of(labelled: Labelled) -> dict[str, Examples]:
 
     return {
         "task": [
-            (described, is_one_of(each.text, task["lines"]) or _RIGHT_SUBJECT * conveys(each.text, task))
-            for each, described in zip(names, features.of_tasks(names, session), strict=True)
+            (
+                features.of_task(each, session),
+                is_one_of(each.text, task["lines"]) or _RIGHT_SUBJECT * conveys(each.text, task),
+            )
+            for each in candidates.for_task(history)
         ],
         "state": [
             (each, is_one_of(text, state[:1]) or _LESSER_STATE * is_one_of(text, state)) for each, text in quotes
@@ -35,8 +37,5 @@ def of(labelled: Labelled) -> dict[str, Examples]:
             (features.of_decision(each, session), is_decision(each.text))
             for each in candidates.for_decision(history, 0)
         ],
-        "answer": [
-            (features.of_answer(each, session), is_decision(each.text)) for each in candidates.for_answer(history)
-        ],
-        "done": [(features.of_status(session, last), labels["status"] == "done")],
+        "done": [(features.of_status(history, last), labels["status"] == "done")],
     }

@@ -16,7 +16,7 @@ MIN_OWNERS = 4  # A feature that fewer use gets no weight, so that the file hold
 SEED = 0
 # The strength of each model's L2 penalty.
 _RANKING = {"task": 2.0, "state": 10.0}
-_JUDGING = {"open": 2.0, "decision": 14.0, "answer": 2.0, "done": 1.6}
+_JUDGING = {"open": 2.0, "decision": 14.0, "done": 1.6}
 # How far a ranking is content with any one right candidate on top, rather than with all of them high.
 _ANY_RIGHT = {"task": 0.6, "state": 0.0}
 _DIGITS = 3
@@ -35,10 +35,7 @@ def _fit(model: str, sessions: list[tuple[str, Examples]]) -> dict[str, float]:
         [{name: 1 for name in set().union(*used.values()) if sum(name in each for each in used.values()) >= MIN_OWNERS}]
     )
     merits = np.array([merit for _, examples in sessions for _, merit in examples], dtype=float)
-    is_lacking = (merits > 0).all() or not merits.any()
-    if model == "answer" and (is_lacking or not vectorizer.feature_names_):
-        return {}  # Most sessions have no answers. Without weights, those on the work in hand are shown.
-    if is_lacking:
+    if (merits > 0).all() or not merits.any():
         raise HotctxError(f"the {model} model needs both right and wrong examples: label more sessions")
     rows = vectorizer.transform([features for _, examples in sessions for features, _ in examples])
     if model in _RANKING:

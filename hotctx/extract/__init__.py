@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from hotctx.core.events import Event
-from hotctx.core.model import Work
+from hotctx.core.model import ActiveTask, Work
 from hotctx.core.snapshot.files import working_files
 from hotctx.extract import ending, task, turns
 from hotctx.extract.decisions import shown_decisions
@@ -13,6 +13,8 @@ from hotctx.extract.prompts import is_request
 from hotctx.extract.working_set import condense
 
 __all__ = ["Replay", "condense", "is_request"]
+
+_NO_TASK: ActiveTask = {"description": "", "sdd_change": None, "sdd_phase": None, "task_id": None, "status": "done"}
 
 
 class Replay:
@@ -31,12 +33,8 @@ class Replay:
         """The uncut state of the session, or None when it holds nothing worth saving."""
         history, ledger = self.turns, self._ledger
         has_work = any(turn.edits or turn.names_work or turn.is_pasted for turn in history)
-        if not (
-            ledger.has_news
-            or self._is_resumed
-            or has_work
-            or (self._inherited and any(turn.is_request for turn in history))
-        ):
+        carries_on = self._is_resumed or (self._inherited and any(turn.is_request for turn in history))
+        if not (ledger.has_news or has_work or carries_on):
             return None
         carried = None if any(turn.opens for turn in history) else self._inherited
         before = carried["active_task"] if carried else None
@@ -58,13 +56,7 @@ class Replay:
         decisions = shown_decisions(standing, history, picker, [description, left.left_off or ""])
         events = [event for turn in history for event in turn.events]
         work: Work = {
-            "active_task": {
-                "description": description,
-                "sdd_change": before["sdd_change"] if before else None,
-                "sdd_phase": before["sdd_phase"] if before else None,
-                "task_id": before["task_id"] if before else None,
-                "status": left.status,
-            },
+            "active_task": {**(before or _NO_TASK), "description": description, "status": left.status},
             "working_files": working_files(events, carried["working_files"] if carried else [], is_forgotten),
             "last_prompt": left.last_prompt,
             "left_off": left.left_off,

@@ -16,6 +16,7 @@ _UNFINISHED = pattern(
     r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
     r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b"
 )
+_PLAN = pattern(r"(?<![a-z])(?<!following )(?:plans?|proposal)(?![a-z])")
 _OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
 
 
@@ -41,7 +42,7 @@ def of(turns: list[Turn], carried: Work | None, picker: Picker, is_forgotten: Ca
     heard = [turn for turn in turns[index or 0 :] if turn.prompt and not _is_about_hotctx(turn)]
     if heard and not note:
         ending.last_prompt = _as_said(heard[-1].prompt) or None
-        if any(map(_puts_off, heard)) and ending.status != "done":
+        if any(prompts.puts_off(turn.prompt) and not turn.is_request for turn in heard) and ending.status != "done":
             ending.status, ending.is_sure = "paused", True
     if _was_just_set(turns[-1]):
         ending.status, ending.is_sure = "in-progress", False
@@ -54,7 +55,7 @@ def telling_turn(turns: list[Turn]) -> int | None:
     """The last one that tells how things stand, which thanks, a standing rule or a look at the note don't."""
     for index in reversed(range(len(turns))):
         turn = turns[index]
-        is_courtesy = prompts.approves(turn.prompt) or _puts_off(turn)
+        is_courtesy = not turn.is_request and (prompts.approves(turn.prompt) or prompts.puts_off(turn.prompt))
         has_moved = turn.is_request or turn.reply or turn.texts("remark") or prompts.continues(turn.prompt)
         if turn.acts or (has_moved and not (is_courtesy or _is_about_hotctx(turn))):
             return index
@@ -67,15 +68,12 @@ def _was_just_set(turn: Turn) -> bool:
     return bool(told) and told[-1]["kind"] == "set"
 
 
-def _puts_off(turn: Turn) -> bool:
-    return prompts.puts_off(turn.prompt) and not turn.is_request
-
-
 def _is_about_hotctx(turn: Turn) -> bool:
     """Or else not the user's own: a machine's text, or a note that was pasted back."""
     if not turn.prompt or turn.acts:
         return False
-    return kind_of(turn.prompt) != "request" or prompts.is_housekeeping(turn.prompt) or not _as_said(turn.prompt)
+    is_housekeeping = prompts.is_command(turn.prompt) and not turn.is_request
+    return kind_of(turn.prompt) != "request" or is_housekeeping or not _as_said(turn.prompt)
 
 
 def _note_since(turns: list[Turn], index: int) -> Work | None:
@@ -117,9 +115,16 @@ def _quoted(turns: list[Turn], index: int, picker: Picker) -> Ending:
 def _is_unfinished(turns: list[Turn], index: int) -> bool:
     """Finished work is the picker's usual guess, and the worst to get wrong, so any plain sign overrules it."""
     turn = turns[index]
-    if turn.reply is None or _UNFINISHED.search(turn.reply[-300:]):
+    if turn.reply is None or _UNFINISHED.search(turn.reply[-300:]) or _is_only_planned(turns):
         return True
     return not turn.texts("commit") and (not sentences(turn.reply) or "in_progress" in todo_statuses(turns))
+
+
+def _is_only_planned(turns: list[Turn]) -> bool:
+    """Whether a plan is the last thing that was made. A finished plan is work that hasn't begun."""
+    turn = next((turn for turn in reversed(turns) if turn.is_request or turn.edits or turn.texts("plan")), turns[0])
+    told = " ".join([turn.prompt[:200], *turn.paths, (turn.reply or "")[:60]])
+    return all(path.endswith(".md") for path in turn.paths) and bool(turn.texts("plan") or _PLAN.search(told))
 
 
 def _account_before(turns: list[Turn], index: int, picker: Picker) -> str:

@@ -7,52 +7,32 @@ from enum import IntEnum
 from hotctx.core.events import Event
 from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.language.statements import is_shortened, normal, repeats
-from hotctx.core.language.terms import FUNCTION_WORDS, stem, words
+from hotctx.core.language.terms import words
 from hotctx.core.model import Work
-from hotctx.extract import answers, options, prompts
+from hotctx.extract import answers, clearing, options, prompts
 from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.extract.vocabulary import likeness, terms
+from hotctx.extract.vocabulary import likeness, share, terms
 
 MAX_ITEMS = 30
 ANSWER_TURNS = 3  # An older answer in prose most often only steered the conversation.
 _CURT_WORDS = 3
 _OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
+# A line that says there is nothing to state, as its first clause. "No, keep the v1 API" is a decision.
 _NOTHING = pattern(
-    r"\W{0,3}(?:(?:none|nothing|n/?a|no (?:\w{1,12} )?(?:blockers?|decisions?|steps?)|なし|无|없음)"
-    r"(?: (?:yet|now|so far|for now|left|remaining|any ?more|currently|at (?:the moment|this time|present)|needed))?"
-    r"(?:\W{0,3}$|[.,;] | ?[-–—] | ?\([^()]*\)(?:\W{0,3}$|[.,;] ))|(?:resolved|cleared|unblocked|no)?\W{0,3}$)",
-    r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|no)(?: (?:new|further|other|open|known|major|else|is|are|was|were"
-    r"|blockers?|blocking|decisions?|next|steps?|actions?|made|taken|needed|required|identified|found|left|pending|to"
-    r"|report|record|note|do|decide|for|in|at|on|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage"
-    r"|time|moment|side|end|currently|today|me|us|progress)){1,8}\W{0,3}$",
-)
-# These end a blocker. A decision or a step may begin with them: "No, keep the v1 API".
-_NO_BLOCKER = pattern(
-    r"\W{0,3}(?:no|none|resolved|cleared|unblocked)(?: now| for now)?(?:\W{0,3}$|[.,;] | ?[-–—] | \()"
-)
-_RESOLVING = pattern(
-    r"\b(?:resolved|fixed|unblocked|sorted|no longer|now (?:works?|pass\w{0,2}|have|set|available)|(?:works?"
-    r"|pass\w{0,2}|set|there) now)\b",
-    r"\b(?:here (?:is|are)|here's|I(?:'ve| have)? (?:added|set|got|granted)|arrived|granted|approved)\b|解決|解决|해결",
-)
-_DENYING = pattern(r"\b(?:not|still|until|once|when|if|unless)\b|n't\b")
-_COMPLETE = pattern(
-    r"(?:\beverything|\b(?:feature|work|task|implementation))(?: is|'s| has been) (?:(?:now|all|fully) ){0,2}"
-    r"(?:done|completed?|finished|merged|shipped)\b|^(?:that's |we're )?all (?:done|finished)\b",
-    r"\bnothing (?:else |more )?(?:is )?(?:left|remains)\b",
-    r"\b(?:finished|completed) the (?:\S{1,20} ){0,3}(?:feature|work)\b",
-)
-_BUT = pattern(
-    r"\b(?:but|except|still|yet|next|remaining|until|once|when|if|almost|nearly|not|for (?:now|today))\b|n't\b"
+    r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|n/?a|no(?= \w|\W{0,3}$)|resolved|cleared|unblocked|なし|无|없음|$)"
+    r"(?: (?:new|further|other|open|known|major|else|is|are|was|were|blockers?|blocking|decisions?|next|steps?|actions?"
+    r"|made|taken|needed|required|identified|found|left|remaining|pending|to|report|record|note|do|decide|for|in|at|on"
+    r"|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage|time|moment|side|end|currently|today|me|us"
+    r"|progress|present|any ?more)){0,8}(?: ?\([^()]*\))?(?:\W{0,3}$|[.,;] | ?[–—] | - )"
 )
 _NEXT_IN_RECAP = pattern(r"\bNext(?: action| step)?: (.{3,300})")
 _OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
 
 class Rank(IntEnum):
-    INFERRED = 0  # From an answer in prose, or one that only steers the session.
+    INFERRED = 0  # From an answer in prose, or the client's recap.
     WRITTEN = 1  # By a model.
     INHERITED = 2
     ANSWERED = 3
@@ -64,7 +44,8 @@ class Rank(IntEnum):
 class Item:
     text: str
     rank: Rank
-    question: str = ""
+    question: str = ""  # Of a multiple-choice answer, and in which turn it was given.
+    turn: int = 0
 
 
 class Ledger:
@@ -83,7 +64,7 @@ class Ledger:
         if inherited:
             self._take(inherited, Rank.INHERITED)
         for index, turn in enumerate(turns):
-            self._replay(turn, is_recent=index >= len(turns) - ANSWER_TURNS)
+            self._replay(turn, index, is_recent=index >= len(turns) - ANSWER_TURNS)
 
     def standing_decisions(self) -> list[Item]:
         """The least certain first, as a cut drops from the front."""
@@ -113,7 +94,7 @@ class Ledger:
         # An agent that reads these lines out states nothing.
         self._handed += [*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])]
 
-    def _replay(self, turn: Turn, *, is_recent: bool) -> None:
+    def _replay(self, turn: Turn, index: int, *, is_recent: bool) -> None:
         if turn.is_request or turn.edits or turn.returns:
             self.is_complete, self.is_closed = False, self.is_closed and not (turn.edits or turn.opens)
         if turn.opens:
@@ -135,10 +116,10 @@ class Ledger:
                 if followed and followed is self.next and followed.rank < Rank.BY_HAND and _takes(turn, followed):
                     # One that the user gave with this very prompt is meant for afterwards.
                     self.next = followed if followed.text in turn.prompt else None
-                for sentence in sentences(event.get("text", "")) if self.blockers else ():
-                    self._resolve(sentence)
+                stated = [item.text for item in self.blockers if item.rank < Rank.BY_HAND]
+                self._clear([text for text in stated if clearing.by_agent(event["text"], text)])
             else:
-                self._note(event)
+                self._note(event, index)
         if (self.blockers or self.next) and _completes(turn):
             self.blockers = [item for item in self.blockers if item.rank == Rank.BY_HAND]
             self.next, self.has_news, self.is_complete = None, True, True
@@ -149,6 +130,7 @@ class Ledger:
             self.next = None
         if not self.blockers:
             return
+        self._clear(clearing.by_user(turn.prompt, [item.text for item in self.blockers]))
         # The reply before the prompt may hold the question only as a `Blocker:` line, or be in another session.
         for item in self.blockers:
             if is_question(item.text) and terms(turn.prompt) & terms(item.text):
@@ -157,7 +139,6 @@ class Ledger:
                     self.has_news = True
         self._answer(options.picked(turn.prompt, turn.follows))
         for sentence in sentences(turn.prompt) if not turn.is_pasted else ():
-            self._resolve(sentence)
             if not is_question(sentence) and (prompts.is_ruling(sentence) or size(sentence) <= _CURT_WORDS):
                 self._answer(sentence)
 
@@ -169,13 +150,12 @@ class Ledger:
                 self._decide(Item(brief(new.text, answers.MAX_WORDS) or new.text, new.rank), prompt)
                 self.has_news = True
 
-    def _note(self, event: Event) -> None:
+    def _note(self, event: Event, turn: int) -> None:
         match event["kind"]:
             case "answer":
                 self._answer(f"{event.get('question', '')} {event.get('text', '')}", 2)
                 if text := answers.structured(event):
-                    rank = Rank.INFERRED if answers.steers(event) else Rank.ANSWERED
-                    self._decide(Item(text, rank, question=event.get("question", "")))
+                    self._decide(Item(text, Rank.ANSWERED, event.get("question", ""), turn))
             case "marker":
                 if text := self._unrepeated(event["text"]):
                     self._state(event["field"], Item(text, Rank.MARKED))
@@ -185,9 +165,8 @@ class Ledger:
                 self.has_news = True
                 self._state(event["field"], Item(event["text"], Rank.BY_HAND))
             case "summary" if "source" not in event:
-                if (step := _NEXT_IN_RECAP.search(event["text"])) and not (
-                    self.next and self.next.rank > Rank.INFERRED
-                ):
+                is_free = not self.next or self.next.rank == Rank.INFERRED
+                if is_free and (step := _NEXT_IN_RECAP.search(event["text"])):
                     self.next = Item(clip(plain(step[1]), answers.MAX_WORDS), Rank.INFERRED)
             case "distilled":
                 self.decisions = list(filter(self._is_stated, self.decisions))
@@ -196,14 +175,12 @@ class Ledger:
                 self._take(event["work"], Rank.WRITTEN)
 
     def _state(self, field: str, item: Item) -> None:
-        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
+        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and item.text.lower().startswith("no, "))
         if item.rank == Rank.MARKED and says_nothing:
-            before = (self.blockers, self.next)
             if field == "blocker":
-                self.blockers = [each for each in self.blockers if each.rank == Rank.BY_HAND]
+                self._clear([each.text for each in self.blockers if each.rank < Rank.BY_HAND])
             elif field == "next" and self.next and self.next.rank < Rank.BY_HAND:
-                self.next = None
-            self.has_news = self.has_news or before != (self.blockers, self.next)
+                self.next, self.has_news = None, True
             return
         self.has_news = True
         if field in ("blocker", "next"):
@@ -215,7 +192,7 @@ class Ledger:
             self._block(item)
         elif field == "unblock":
             self._unblocked.append(normal(item.text))
-            self.blockers = [each for each in self.blockers if normal(each.text) != normal(item.text)]
+            self._clear([each.text for each in self.blockers if normal(each.text) == normal(item.text)])
         elif field == "next" and not (self.next and self.next.rank > item.rank):
             self.next = item
 
@@ -240,22 +217,14 @@ class Ledger:
 
     def _answer(self, text: str, shared: int = 1) -> None:
         """Closes the open questions that `text` speaks to."""
-        self.blockers = [
-            item
-            for item in self.blockers
-            if item.rank == Rank.BY_HAND
-            or not (
-                _OPEN_QUESTION.search(item.text)
-                and len(terms(text) & terms(item.text)) >= shared
-                and likeness(text, item.text) >= 0.5
-            )
-        ]
+        asked = [item.text for item in self.blockers if item.rank < Rank.BY_HAND and _OPEN_QUESTION.search(item.text)]
+        self._clear(
+            [each for each in asked if len(terms(text) & terms(each)) >= shared and likeness(text, each) >= 0.5]
+        )
 
-    def _resolve(self, sentence: str) -> None:
-        if self.blockers and _RESOLVING.search(sentence) and not (_DENYING.search(sentence) or is_question(sentence)):
-            self.blockers = [
-                item for item in self.blockers if item.rank == Rank.BY_HAND or likeness(sentence, item.text) <= 0.5
-            ]
+    def _clear(self, texts: list[str]) -> None:
+        self.blockers = [item for item in self.blockers if item.text not in texts]
+        self.has_news = self.has_news or bool(texts)
 
     def _is_handed(self, text: str) -> bool:
         return any(repeats(text, handed) for handed in self._handed)
@@ -291,14 +260,9 @@ def _takes(turn: Turn, step: Item) -> bool:
     """Whether a turn's edits are the next step. Those of a small change aren't, unless it speaks of that step."""
     if not turn.is_tweak:
         return True
-    wanted = _stems(step.text.partition(" ")[2] or step.text)
-    return 2 * len(wanted & _stems(" ".join([turn.prompt, turn.reply or "", *turn.paths]).replace("/", " "))) > len(
-        wanted
-    )
-
-
-def _stems(text: str) -> set[str]:
-    return {stem(word) for word in words(text.replace("_", " ").replace(".", " ")) if word not in FUNCTION_WORDS}
+    wanted = terms(step.text) or set(words(step.text)[-1:])
+    told = " ".join([turn.prompt, turn.reply or "", *turn.paths])
+    return share(frozenset(wanted), terms(told).union(words(told))) > 0.5
 
 
 def _completes(turn: Turn) -> bool:
@@ -307,18 +271,13 @@ def _completes(turn: Turn) -> bool:
     if turn.is_aside or turn.is_pasted or not all(map(_NOTHING.match, stated)):
         return False
     # After a small change, "all done" speaks of that change.
-    reply = turn.reply if turn.reply and turn.acts and not turn.is_tweak else ""
-    return any(
-        not _BUT.search(text) and any(_COMPLETE.search(each) and not is_question(each) for each in sentences(text))
-        for text in (turn.prompt, reply)
-    )
+    return clearing.completes(turn.prompt) or (turn.acts and not turn.is_tweak and clearing.completes(turn.reply or ""))
 
 
 def _is_same(one: Item, other: Item) -> bool:
     """What somebody stated is only ever the same word for word."""
-    if min(one.rank, other.rank) <= Rank.WRITTEN and likeness(one.text, other.text) > 0.5:
-        return True
-    return normal(one.text) == normal(other.text)
+    is_alike = min(one.rank, other.rank) <= Rank.WRITTEN and likeness(one.text, other.text) > 0.5
+    return is_alike or normal(one.text) == normal(other.text)
 
 
 def _replaces(new: Item, old: Item, occasion: str) -> bool:

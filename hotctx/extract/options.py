@@ -1,21 +1,18 @@
-"""Choices by reference: "2", "option B" or "sounds good", against the reply that offered them."""
+"""Choices by reference: "2" or "option B", against the reply that offered them."""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from hotctx.extract import prompts
-from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import brief, is_question, pattern, plain, sentences, size
-from hotctx.extract.vocabulary import terms
 
 MAX_WORDS = 16
-_OPTION = pattern(
-    r"(?:[-*#]{1,4} )?(?:(?:option|approach|alternative|方案|案|옵션) ?(\d|[a-h])\b ?[-–—:：.)]?|[(\[]?(\d"
-    r"|[a-h])[.):\]]) ?(?=\D)"
-)
 # "Option A is simpler" speaks of an option, and offers none.
-_ABOUT_OPTION = regex(r"[A-Ha-h\d] ?[a-zぁ-ん]$")
+_OPTION = pattern(
+    r"(?:[-*#]{1,4} )?(?:(?:option|approach|alternative|方案|案|옵션) ?(\d|[a-h])\b(?! ?(?-i:[a-zぁ-ん])) ?[-–—:：.)]?"
+    r"|[(\[]?(\d|[a-h])[.):\]]) ?(?=\D)"
+)
 _PICK = pattern(
     r"(?:(?:go|going) (?:with|for) |do |use |take |try |pick |prefer |I(?:'d)? (?:prefer|like|choose|think) |[选用])?"
     r"(?:the )?"
@@ -25,14 +22,10 @@ _PICK = pattern(
 )
 _ORDINALS = ("first", "second", "third", "fourth")
 _PROVISO = pattern(r"\W{1,3}((?:but|with|without|except) .{3,200})")
-_LABEL = pattern(r"^(?:option )?[a-h1-9](?:[:.)]| [-–—]) ")
-_RECOMMENDED = pattern(r" ?[(（](?:recommended|推奨|推荐|권장)[)）]")
-_DEFERRING = pattern(r"\b(?:go with|follow|do|use) (?:your (?:recommend|suggest)|what you (?:recommend|suggest))")
-_ADVISING = pattern(
-    r"\bI(?:'d| would)? (?:recommend|suggest|propose|go with|lean towards?) (?:that )?(?:we |you )?",
-    r"^(?:my )?(?:recommendation|suggestion|proposal|take)(?::| is(?: to)?) ",
-)
-_PROCESS = pattern(
+# An option's number, and the note that it is recommended.
+LABEL = pattern(r"^(?:option )?[a-h1-9](?:[:.)]| [-–—]) ", r" ?[(（](?:recommended|推奨|推荐|권장)[)）]")
+# It asks what to do or talk about next, and nothing about the work.
+PROCESS = pattern(
     r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
     r"|to discuss)\b",
     r"\b(?:more questions|move on|look (?:right|good|correct)|match what you|proceed\?|continue\?)",
@@ -45,7 +38,7 @@ def offered(reply: str) -> Mapping[str, str]:
     """The last list of options in a reply, by number or letter."""
     options: dict[str, str] = {}
     for line in map(plain, reply.split("\n")):
-        if (option := _OPTION.match(line)) and not _ABOUT_OPTION.search(option[0] + line[option.end() :][:1]):
+        if option := _OPTION.match(line):
             key = (option[1] or option[2]).lower()
             if key in "1a":  # Numbered reasons often follow lettered options, so each sort ends only its own.
                 options = {old: text for old, text in options.items() if old.isdigit() != key.isdigit()}
@@ -54,53 +47,25 @@ def offered(reply: str) -> Mapping[str, str]:
 
 
 def picked(prompt: str, reply: str) -> str:
-    """The option that a prompt picks by its number or name, with any proviso. Empty when it picks none."""
+    """The option that a prompt picks by its number, with any proviso. Empty when it picks none."""
     said = prompts.direct(plain(prompt.partition("\n")[0]))
     pick = _PICK.match(said)
-    if offered(prompt):  # A numbered prompt answers several questions, each by its number.
+    # A numbered prompt answers several questions, each by its number.
+    if not pick or offered(prompt) or PROCESS.search(reply[-500:]):
         return ""
     options = offered(reply)
-    if not pick:
-        return "" if is_process(reply[-500:]) else _called(said, options)
     key = (pick[1] or pick[2] or pick[3]).lower()
     if key in _ORDINALS:
         key = ("abcd" if "a" in options else "1234")[_ORDINALS.index(key)]
-    option = "" if is_question(options.get(key, "")) else _named(options.get(key, ""))
+    option = "" if "?" in options.get(key, "") else _named(options.get(key, ""))
     proviso = _PROVISO.match(said, pick.end())
     tail = brief(proviso[1], MAX_WORDS / 2) if proviso and not is_question(said) else ""
-    choice = "" if is_process(reply[-500:]) else brief(option, MAX_WORDS - size(tail))
+    choice = brief(option, MAX_WORDS - size(tail))
     return f"{choice}, {tail}" if choice and tail else choice
-
-
-def accepted(prompt: str, reply: str) -> list[str]:
-    """What the agent recommended, when the user simply agrees."""
-    if not ((prompts.agrees(prompt) and len(terms(prompt)) < 2) or _DEFERRING.search(prompt[:60])):
-        return []
-    advised = [sentence[lead.end() :] for sentence in sentences(reply) if (lead := _ADVISING.search(sentence))]
-    marked = [_named(option) for option in offered(reply).values() if _RECOMMENDED.search(option)]
-    return [picked(advice, reply) or brief(unlabelled(advice), MAX_WORDS) for advice in advised[-2:] or marked[:1]]
-
-
-def unlabelled(option: str) -> str:
-    """Without its number, and without the note that it is recommended."""
-    return _RECOMMENDED.sub("", _LABEL.sub("", option))
-
-
-def is_process(question: str) -> bool:
-    """Whether it asks what to do or talk about next, and nothing about the work."""
-    return bool(_PROCESS.search(question))
-
-
-def _called(name: str, options: Mapping[str, str]) -> str:
-    """The one option whose name holds all of a curt prompt's words."""
-    if size(name) > 4 or is_question(name) or not terms(name):
-        return ""
-    found = [option for option in map(_named, options.values()) if terms(name) <= terms(option.partition(": ")[0])]
-    return brief(found[0], MAX_WORDS) if len(found) == 1 else ""
 
 
 def _named(option: str) -> str:
     """An option's name and description, less what the agent promises to do about it."""
     said = sentences(option)
     named = ": ".join(each.rstrip(".") for each in said[: 2 if said and size(said[0]) < 2 else 1])
-    return unlabelled(named).partition(": I'll ")[0].strip("?:–— ")
+    return LABEL.sub("", named).partition(": I'll ")[0].strip("?:–— ")

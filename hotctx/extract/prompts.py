@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from hotctx.core.language.commands import PREFIX
 from hotctx.core.language.prompts import asks_for_snapshot, is_machine_text, kind_of
-from hotctx.core.util.text import is_unspaced
 from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
@@ -12,8 +11,8 @@ from hotctx.extract.vocabulary import terms
 VERBS = (
     "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"
     "|compare|configure|consolidate|convert|copy|create|debug|default|defer|define|delete|deploy|design|disable"
-    "|document"
-    "|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix|generate"
+    ""
+    "|document|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix|generate"
     "|handle|hide|ignore|implement|improve|include|inline|install|integrate|introduce|investigate|keep|leave|limit|log"
     "|look|make|merge|migrate|move|optimi[sz]e|pin|plan|port|prepare|prevent|print|propose|publish|put|refactor|release"
     "|remove|rename|replace|report|require|research|resolve|restore|return|reuse|revert|review|rework|rewrite|rotate"
@@ -24,7 +23,8 @@ IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}
 _INTERJECTION = pattern(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|yup|nah|nope|sure|oh|ah+|hm+|and|but|so|also|now|then|actually|alright|please|maybe"
     r"|perhaps|ugh|lol|yikes|meh|huh|thanks|thank you|sorry|btw|hey(?: \w{1,12},)?)(?:[,.!:]{1,3} | [-–—] | )"
-    r"|(?:no|right|well|good|great|cool|nice|perfect|hi|wait|next|first|finally)(?:[,.!]{1,3}| [-–—]) ){1,6}"
+    r"|(?:no|right|well|good|great|cool|nice|perfect|hi|wait|next|first|finally|quick \w{3,8})"
+    r"(?:[,.!:]{1,3}| [-–—]) ){1,6}"
 )
 _ASKING = pattern(
     r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|(?:I|we)(?: want| need| would like|'d like)(?: to ask)?"
@@ -36,14 +36,11 @@ _ASKING_WITHIN = pattern(
     r"(?:て|で)(?:ください|下さい|ほしい|欲しい|[。！]?$)|たい(?:です)?[。！]?$|ましょう|しよう|お願い",
     r"请|請|帮我|^把|添加|修复|实现|改成|줘|주세요|하자",
 )
-_HEDGE = pattern(
-    r"I (?:just )?(?:saw|see|noticed|found|reali[sz]ed)(?: \w{1,9}){0,2} that |I(?: was)? wonder(?:ing)? (?=how|wh)"
-)
 _COMMAND = regex(r"/([\w:.-]{1,80})(?:\s|$)")
 # Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
 _HOUSEKEEPING = pattern(
-    r"(?:hot|remember|forget|clear|compact|exit|quit|help|model|status|config|context|cost|usage|login|logout|resume|doctor"
-    r"|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
+    rf"{PREFIX[1:]}|(?:.*:)?(?:hot|remember|forget|clear|compact|exit|quit|help|model|status|config|context|cost|usage"
+    r"|login|logout|resume|doctor|mcp|memory|hooks|permissions|ship|push|pr|commit[\w-]{0,30})$"
 )
 _ROUTINE = pattern(
     r"(?:(?:don'?t|do not|never) )?(?:git )?(?:commit|amend|stage|squash|rebase)"
@@ -67,11 +64,9 @@ _CHORE = pattern(
     r"(?:修复|添加|实现).",
     r"(?:review|explain|investigate) (?:the|this|my) \w",
 )
-_PICK = pattern(r"(?:(?:go with|do|use|take|option|approach) ){0,2}(?:\d{1,2}|[a-h])\W{0,2}(?:please)?$")
+_FOR_THIS_TURN = (" yet", " first", " for now")  # "Don't code yet" is no part of a task's name.
 _PLAN = pattern(r"\bfollowing plan:?$")
-_DOUBTING = pattern(r"\b(?:don'?t|do not) think\b")
 _PLAN_LABEL = pattern(r"^(?:implementation )?plan ?[:：–—-] ?")
-_COMMIT_LABEL = regex(r"^(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\(([^()]{1,40})\))?!?: ")
 _PUTTING_OFF = pattern(
     r"\b(?:leave (?:it|this|that)(?: alone| there| here| for)|(?:stop|pause) (?:here|there|for (?:now|today))"
     r"|call it a (?:day|night))",
@@ -79,7 +74,8 @@ _PUTTING_OFF = pattern(
     r"|hold off)",
     r"\b(?:(?:continue|finish|pick|get back|come back|look at|do) .{0,20}(?:later|tomorrow|next week)"
     r"|never ?mind)\W{0,3}$",
-    r"\bbrb\W{0,3}$|\b(?:I (?:need|have) to|gotta) (?:go|leave|step away)(?: now)?(?:[,.!]|$)",
+    r"\b(?:brb|bye|good ?night|see you(?: \w{1,9})?|I'm (?:off|heading out)(?: (?:for|to) .{1,12})?)\W{0,3}$",
+    r"\b(?:I (?:need|have) to|gotta) (?:go|leave|step away)(?: now)?(?:[,.!]|$)",
     r"今日はここまで|また明日|一旦(?:中断|保留)|やめ(?:て|ましょう)。?$|先到这|明天再|算了|오늘은 여기까지|나중에 하",
 )
 _REFERRING = pattern(
@@ -98,17 +94,15 @@ _APPROVING = pattern(r"\b(?:thanks?|thx|perfect|excellent|lgtm|works (?:now|grea
 _CONTINUING = pattern(
     r"(?:continue|carry on|keep going|resume|go on|proceed|pick up|finish (?:it|th))\b|続き|続け|继续|계속"
 )
-_CODE_LIKE = regex(r"[{}=;|$\\]|::|\w\(|:\d| {2}")
 _PASTED = pattern(
     r"(?m)^\W{0,4}(?:traceback \(most|file \"[^\"\n]{1,300}\", line \d|at \S.{0,300}:\d{1,6}\)?$|panic: |npm err"
     r"|fatal: |caused by: |exception in thread|thread '|(?:uncaught )?[\w.]{0,60}(?:error|exception)(?:\[\w{1,9}])?: )"
 )
 _NUMBERED = pattern(r"\(?1[.):]? (?![^\n]{120})[^\n]{1,120}?(?:[,;.] |\n)\(?2[.):]? ?\S")
 _RULING = pattern(
-    r"(?:use|keep|leave|skip|ignore|prefer|stay|stick|go with|don'?t|do not|no need|only)\b",
+    r"(?:use|keep|leave|skip|ignore|prefer|stay|stick|go with|don'?t|do not|no need|only|we (?:don|won)'?t)\b",
     r"(?:always|never) (?!\w{1,20}(?:[^s]s|ed|en)\b)",
 )
-_CONTRASTING = pattern(r"\b(?:instead|rather than)\b|^we (?:don'?t|do not|won'?t)\b|ではなく|改用|대신")
 _SHELL_LINE = regex(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
 
 
@@ -128,8 +122,7 @@ def direct(sentence: str) -> str:
 
 def is_ask(sentence: str) -> bool:
     rest = bare(sentence)
-    is_worded_so = IMPERATIVE.match(rest) or _ASKING.match(rest) or _ASKING_WITHIN.search(sentence)
-    return bool(is_worded_so and not _DOUBTING.search(rest))
+    return bool(IMPERATIVE.match(rest) or _ASKING.match(rest) or _ASKING_WITHIN.search(sentence))
 
 
 def puts_off(text: str) -> bool:
@@ -140,7 +133,7 @@ def puts_off(text: str) -> bool:
 
 def is_routine(sentence: str) -> bool:
     """Whether it only moves the work along: to commit, push, run the tests, go on or stop."""
-    if puts_off(sentence) or asks_for_snapshot(sentence) or _PICK.match(direct(sentence)):
+    if puts_off(sentence) or asks_for_snapshot(sentence):
         return True
     parts = [direct(part) for part in _THEN.split(direct(sentence))]
     others = [part for part in parts if not _ROUTINE.match(part)]
@@ -155,7 +148,7 @@ def substance(text: str) -> tuple[str, ...]:
     if is_machine_text(text):
         return ()
     if command := _COMMAND.match(text):
-        if _only_manages(command[1]):
+        if _HOUSEKEEPING.match(command[1]):
             return ()
         text = text[command.end() :]
     if _PASTED.search(text):  # A traceback's lines of code can read as orders.
@@ -171,16 +164,8 @@ def is_request(text: str) -> bool:
     """Whether a prompt is one of substance: not "ok", "commit it", a call for the snapshot, or a machine's text."""
     text = text.strip()
     if command := _COMMAND.match(text):
-        return not _only_manages(command[1])
+        return not _HOUSEKEEPING.match(command[1])
     return any(size(each) >= 2 or is_ask(f"{each} ") for each in substance(text))
-
-
-def _only_manages(command: str) -> bool:
-    return f"/{command}".startswith(PREFIX) or bool(_HOUSEKEEPING.match(command.rpartition(":")[2]))
-
-
-def is_housekeeping(text: str) -> bool:
-    return is_command(text) and not is_request(text)
 
 
 def is_pasted(text: str) -> bool:
@@ -191,7 +176,7 @@ def is_pasted(text: str) -> bool:
 def is_ruling(sentence: str) -> bool:
     """Whether it says how the work is to be done, and asks for none."""
     text = direct(sentence)
-    return bool(_RULING.match(text) or (_CONTRASTING.search(text) and not IMPERATIVE.match(text)))
+    return bool(_RULING.match(text) or (" instead" in text and not IMPERATIVE.match(text)))
 
 
 def can_name_work(sentence: str) -> bool:
@@ -230,19 +215,12 @@ def agrees(text: str) -> bool:
 
 
 def approves(text: str) -> bool:
-    """Whether it only thanks or praises."""
-    return bool(_APPROVING.search(text)) and not (is_request(text) or is_question(text) or continues(text))
+    """Whether it thanks or praises, and doesn't say to go on."""
+    return bool(_APPROVING.search(text)) and not (is_question(text) or continues(text))
 
 
 def continues(text: str) -> bool:
     return bool(_CONTINUING.match(direct(text[:200])))
-
-
-def without_label(subject: str) -> str:
-    """A commit's subject with `fix(parser):` cut to `parser:`."""
-    return _COMMIT_LABEL.sub(
-        lambda label: f"{label[1]}: " if label[1] and not label[1].isdigit() else "", plain(subject)
-    )
 
 
 def title(plan: str) -> str:
@@ -260,32 +238,19 @@ def gist(text: str, limit: float) -> str:
     said = substance(text)
     if is_command(text) and sum(map(size, said)) < limit / 2:
         return clip(plain(first), limit)
-    said = tuple(each for each in said if len(_CODE_LIKE.findall(each)) < 3 and can_name_work(each)) or said
+    said = tuple(filter(can_name_work, said)) or said
     if not said:
         return ""
-    telling = (index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1)
-    start = next(telling, 0)
-    if start and any(map(is_unspaced, said[0][-3:])):  # Japanese and Korean give the matter first, and ask last.
-        start = 0
+    start = next((index for index, each in enumerate(said) if is_ask(each) and len(terms(each)) > 1), 0)
+    # "Fix it" and "Find the cause" lean on the report before them.
     if start > 2 and len(terms(said[0])) > 2:
         start = 0
-    elif start and _leans_on(said[start], said[start - 1], limit):
+    elif start and (leans(direct(said[start])) or len(terms(said[start])) < 3 <= len(terms(said[start - 1]))):
         start -= 1
     summary = direct(said[start])
-    if hedge := _HEDGE.match(summary):
-        summary = capitalised(summary[hedge.end() :])
-    if size(summary) > limit and not is_ask(clip(said[start], limit)):
-        asked = (direct(part) for part in said[start].split(" - ")[1:] if is_ask(part))
-        summary = next((part for part in asked if not _REFERRING.search(part)), summary)
     for sentence in said[start + 1 : start + 3]:
         longer = f"{summary}{'' if summary[-1] in '.!?:。！？' else '.'} {direct(sentence)}"
-        if size(longer) > limit:
+        if size(longer) > limit or sentence.rstrip(".").endswith(_FOR_THIS_TURN):
             return clip(longer if len(terms(summary)) < 3 and not is_question(summary) else summary, limit)
         summary = longer
     return clip(summary, limit)
-
-
-def _leans_on(ask: str, before: str, limit: float) -> bool:
-    """As "Fix it" and "Find the cause" do, on the report before them."""
-    is_slight = len(terms(ask)) < 3 <= len(terms(before)) and size(before) + size(ask) <= limit
-    return is_slight or bool(_REFERRING.search(direct(ask)))

@@ -31,7 +31,6 @@ _CLAUSE = regex(
     r"[,;:] | [-–—]{1,2} |—|\.{3} ?|[，；]"
     r"| (?=(?:so|because|since|which|but|as (?:it|that|this|they|we)|and (?:then|also|I|we|it|make|let))\b)"
 )
-_PHRASE = regex(r"、| \(| (?:once|when|if|after|before|that|with|for|to|and|or|in|on|of|from|by)\b")
 _DEPENDENT = pattern(
     r"(?:if|when|since|because|while|once|after|before|as|given|although|for|in|on|with|instead|rather)\b"
 )
@@ -79,24 +78,17 @@ def brief(sentence: str, limit: float) -> str:
         breaks = breaks[1:]
     for end in (len(sentence), *reversed(breaks)):
         start = sentence[:end].rstrip(_STOPS)
-        if size(start) <= limit and (end == len(sentence) or size(start) >= 4) and _is_closed(start):
+        is_open = start.count("(") > start.count(")") or start.count('"') % 2 or start.count("「") > start.count("」")
+        if size(start) <= limit and (end == len(sentence) or size(start) >= 4) and not is_open:
             return start
     return ""
-
-
-def _is_closed(text: str) -> bool:
-    return text.count("(") <= text.count(")") and text.count('"') % 2 == 0 and text.count("「") == text.count("」")
 
 
 def clip(sentence: str, limit: float) -> str:
     """As `brief`, but cut between words rather than lost, or left with a stub."""
     if size(sentence) <= limit:
         return sentence.rstrip(_STOPS)
-    if size(whole := brief(sentence, limit)) >= limit / 3:
-        return whole
-    cut = shorten(sentence, int(len(sentence) * limit / max(size(sentence), 1)))
-    end = max((phrase.start() for phrase in _PHRASE.finditer(cut, len(cut) * 3 // 5)), default=0)
-    return f"{cut[:end].rstrip(' ,;:/')}…" if end and cut != sentence else cut
+    return whole if size(whole := brief(sentence, limit)) >= limit / 3 else beginning(sentence, limit)
 
 
 def beginning(text: str, limit: float) -> str:

@@ -20,10 +20,6 @@ _BUILDING = pattern(r"(?:add|implement|create|build|write|introduce|document|mig
 _ADJUSTING = pattern(
     r"(?:just|only) |(?:make|set|change|raise|lower|increase|reduce|cap) .{0,40}\d|(?:rename|call) (?:it|that|this)\b"
 )
-_DECLARING = pattern(
-    r"(?:I|we|it|th(?:e|is|at|ere)|my|our|fyi|note)\b.{0,60}?"
-    r"(?:\b(?:is|are|was|were|am|seems?|looks?|feels?|ha[sd]|have|think|like|love|hate|will)\b|'(?:s|m|ll|re|ve)\b)"
-)
 
 
 def after_change(text: str) -> str:
@@ -46,7 +42,3 @@ def builds(text: str) -> bool:
 def adjusts(text: str) -> bool:
     """Whether it is worded as a small change, like "just return the 429" or "make the cap 120s"."""
     return bool(_ADJUSTING.match(prompts.direct(text[:_OPENING])))
-
-
-def declares(text: str) -> bool:
-    return bool(_DECLARING.match(prompts.bare(text[:_OPENING]))) and not prompts.asks(text)

@@ -63,9 +63,13 @@ def stretches(events: Sequence[Event]) -> list[Stretch]:
     for (start, mark), end in zip(starts.items(), [*list(starts)[1:], len(events)], strict=True):
         own = [event for event in events[start:end] if event["kind"] != "task"]
         if mark:
-            own = [*header, *_opening(mark, events[start]["at"]), *(each for each in own if each not in header)]
+            begun: Event = {**mark, "at": events[start]["at"]}
+            handed: list[Event] = [{**begun, "kind": "inherit"}] if "work" in mark else []
+            own = [*header, begun, *handed, *(each for each in own if each not in header)]
+        # A task can be closed after its session has gone on to another.
+        own = [event for event in own if event["kind"] != "closed" or Stretch(own).task in (None, event["id"])]
         found.append(Stretch(own, end < len(events) and shifts.parks(events[end].get("text", ""))))
-    return [_without_foreign_closings(each) for each in found]
+    return found
 
 
 def last(events: Sequence[Event]) -> Stretch:
@@ -85,13 +89,3 @@ def paused(work: Work) -> Work:
     if work["active_task"]["status"] == "blocked":
         return work
     return {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
-
-
-def _opening(mark: Event, at: float) -> list[Event]:
-    return [{**mark, "at": at}, {**mark, "kind": "inherit", "at": at}] if "work" in mark else [{**mark, "at": at}]
-
-
-def _without_foreign_closings(stretch: Stretch) -> Stretch:
-    """A task can be closed after its session has gone on to another."""
-    own = [event for event in stretch.events if event["kind"] != "closed" or stretch.task in (None, event["id"])]
-    return Stretch(own, stretch.is_parked)

@@ -43,11 +43,11 @@ def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iter
     events = [event for turn in reversed(subject) for event in reversed(turn.events)]
     yield from (event["text"] for event in events if event.get("field") == "task")
     yield from (event["work"]["active_task"]["description"] for event in events if event["kind"] == "distilled")
-    is_small = sum(turn.names_work and turn.edits and not _is_passing(turn) for turn in subject) <= _FEW_REQUESTS
-    is_small = is_small and not any(turn.texts("plan") for turn in subject)
+    steps = [turn for turn in subject if turn.names_work and turn.edits and not turn.returns]
+    steps = [turn for turn in steps if not turn.is_tweak or shifts.builds(turn.prompt)]
+    is_small = len(steps) <= _FEW_REQUESTS and not any(turn.texts("plan") for turn in subject)
     if before and before["description"] not in _NAMELESS and is_small:
-        further = [turn for turn in subject if turn.edits and _is_plain_request(turn) and len(terms(turn.prompt)) > 2]
-        further = [turn for turn in further if not _is_passing(turn)]
+        further = [turn for turn in steps if _is_plain_request(turn) and len(terms(turn.prompt)) > 2]
         if further and before["status"] == "done":
             yield prompts.gist(further[0].prompt, TASK_WORDS)
         yield before["description"]
@@ -60,10 +60,6 @@ def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iter
     # A ruling that led to edits is better than no name, if it says enough.
     rulings = (turn.prompt for turn in turns if turn.is_request and turn.edits and prompts.is_ruling(turn.prompt))
     yield from (prompts.gist(prompt, TASK_WORDS) for prompt in rulings if len(terms(prompt)) > 3)
-
-
-def _is_passing(turn: Turn) -> bool:
-    return turn.returns or (turn.is_tweak and not shifts.builds(turn.prompt))
 
 
 def _names_itself(turns: list[Turn], start: int) -> bool:

@@ -8,7 +8,7 @@ from hotctx.core.events import Event, Kind
 from hotctx.core.language import returns
 from hotctx.core.language.prompts import kind_of
 from hotctx.core.model import Work
-from hotctx.extract import options, prompts, shifts
+from hotctx.extract import clearing, options, prompts, shifts
 from hotctx.extract.sentences import is_question, pattern, size
 from hotctx.extract.vocabulary import share, terms
 
@@ -32,6 +32,7 @@ class Turn:
     interrupts: bool = False  # It opens, and that subject was inherited, or had something stated of it.
     changes_subject: bool = False  # It says so itself. `prompt` is then only the request that follows.
     returns: bool = False  # It goes back to an earlier task.
+    unblocks: bool = False  # It says that a blocker is gone.
     is_tweak: bool = False  # A small change to the work in hand.
     is_aside: bool = False  # A question or a remark off the subject, while other work is open.
     is_beside: bool = False  # An aside to work of which something was stated.
@@ -51,7 +52,7 @@ class Turn:
     @property
     def names_work(self) -> bool:
         """Whether the prompt could be a task, as a pasted error, a ruling or a numbered answer couldn't."""
-        return self.is_request and self._has_name
+        return self.is_request and self._has_name and not self.unblocks
 
     @cached_property
     def _has_substance(self) -> bool:
@@ -107,14 +108,17 @@ def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
 
 @dataclass
 class _Subject:
+    name: str = ""
     terms: set[str] = field(default_factory=set)
     edited: set[str] = field(default_factory=set)
     handed: Work | None = None
     is_held: bool = False  # Something was stated of it, which a slight prompt must not wipe out.
+    blockers: list[str] = field(default_factory=list)
 
     def take_in(self, turn: Turn) -> None:
         self.edited |= turn.paths
         self.is_held = self.is_held or prompts.puts_off(turn.prompt)
+        self.blockers += [event["text"] for event in turn.events if event.get("field") == "blocker"]
         for event in turn.events:
             self.is_held = self.is_held or event["kind"] in ("set", "marker", "distilled")
             if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
@@ -128,10 +132,12 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
     for before, turn in zip([turns[0], *turns], turns, strict=False):
         has_work = begun or bool(inherited)
         turn.returns = is_return and before is turns[0] and turn is not before
+        cleared = [] if turn.changes_subject else clearing.by_user(turn.prompt, subject.blockers)
+        turn.unblocks, subject.blockers = bool(cleared), [text for text in subject.blockers if text not in cleared]
         if has_work and not turn.returns and _follows_aside(turn, before, subject):
             before.is_aside, before.is_beside, before.opens, before.interrupts = False, False, True, True
-            subject, begun = _Subject(set(terms(prompts.gist(before.prompt, 40)))), True
-        elif turn.returns:
+            subject, begun = _Subject(before.prompt, set(terms(prompts.gist(before.prompt, 40)))), True
+        elif turn.returns or turn.unblocks:
             begun = True
         elif turn.names_work:
             asked = terms(prompts.gist(turn.prompt, 40))
@@ -140,29 +146,33 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
                 turn.opens, turn.is_aside, turn.is_beside = False, True, subject.is_held
                 continue
             if turn.opens:
-                turn.interrupts, subject = subject.is_held or bool(subject.handed), _Subject()
+                turn.interrupts, subject = subject.is_held or bool(subject.handed), _Subject(turn.prompt)
             subject.terms |= asked
             begun = True
-        turn.is_tweak = has_work and not (turn.opens or turn.returns) and _is_small(turn)
+        turn.is_tweak = has_work and not (turn.opens or turn.returns or turn.unblocks) and _is_small(turn)
         subject.take_in(turn)
         begun = begun or bool(turn.texts("set"))
 
 
 def _handed(work: Work) -> _Subject:
-    is_held = bool(work["blockers"] or work["next"] or work["recent_decisions"])
+    task, stated = work["active_task"], [*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])]
     edited = {file["path"] for file in work["working_files"] if file["action"] != "reviewed"}
-    return _Subject(_matter(work), edited, work, is_held or work["active_task"]["status"] == "paused")
+    matter = terms(" ".join([task["description"], *stated, *map(_name, edited)]))
+    is_held = bool(stated) or task["status"] == "paused"
+    return _Subject(task["description"], set(matter), edited, work, is_held, [*work["blockers"]])
 
 
 def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) -> bool:
-    if turn.changes_subject:
+    is_sibling = not asked <= subject.terms | terms(turn.follows) and returns.Wish(turn.prompt).is_sibling(subject.name)
+    if turn.changes_subject or is_sibling:
         return True
     if (begun or subject.handed) and _adjusts(turn, subject):
         return False
     if subject.handed and returns.Wish(turn.prompt).fit(returns.cues_of(subject.handed), returns.UNFINISHED):
         return False
     if begun:
-        return _is_new(turn, asked, subject.terms) and not _touches_up(turn, subject.edited)
+        # A remark that leads back into the files of the subject so far is on that subject, whatever its words.
+        return _is_new(turn, asked, subject.terms) and (prompts.asks(turn.prompt) or not turn.paths & subject.edited)
     return not (subject.handed and _carries_on(turn.prompt, asked, subject.terms))
 
 
@@ -175,12 +185,8 @@ def _is_unrelated(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:
 
 def _is_small(turn: Turn) -> bool:
     """Whether it asks for one little thing, and not that the work go on."""
-    is_go_ahead = prompts.continues(turn.prompt) or prompts.agrees(turn.prompt) or returns.Wish(turn.prompt).is_explicit
-    return (
-        0 < size(turn.prompt) <= _SMALL_WORDS
-        and turn.is_request
-        and not (is_go_ahead or prompts.is_command(turn.prompt))
-    )
+    goes_on = prompts.continues(turn.prompt) or prompts.agrees(turn.prompt) or returns.Wish(turn.prompt).is_explicit
+    return turn.is_request and size(turn.prompt) <= _SMALL_WORDS and not (goes_on or prompts.is_command(turn.prompt))
 
 
 def _adjusts(turn: Turn, subject: _Subject) -> bool:
@@ -206,11 +212,6 @@ def _follows_aside(turn: Turn, before: Turn, subject: _Subject) -> bool:
     return prompts.leans(turn.prompt[:200]) or prompts.agrees(turn.prompt)
 
 
-def _touches_up(turn: Turn, edited: set[str]) -> bool:
-    """A remark that leads back into the files of the subject so far is on that subject, whatever its words."""
-    return bool(turn.paths & edited) and not prompts.asks(turn.prompt)
-
-
 def _is_chat(turn: Turn, subject: _Subject) -> bool:
     """A question or a remark, answered with at most a glance at the project. Beside stated work, any question."""
     if prompts.asks(turn.prompt) or turn.acts or any(event.get("field") == "decision" for event in turn.events):
@@ -218,7 +219,7 @@ def _is_chat(turn: Turn, subject: _Subject) -> bool:
     is_glance = not _is_worked(turn) and (turn.reply is not None or subject.is_held)
     if is_question(turn.prompt):
         return is_glance or subject.is_held
-    return is_glance and shifts.declares(turn.prompt) and not turn.texts("marker")
+    return is_glance and bool(turn.reply) and not (is_question(turn.reply or "") or turn.texts("marker"))
 
 
 def _without_asides(turns: list[Turn]) -> list[Turn]:
@@ -256,12 +257,6 @@ def _carries_on(prompt: str, asked: frozenset[str], subject: set[str]) -> bool:
     if len(telling) < 2 and prompts.refers_back(prompt):
         return True
     return share(telling, subject) >= (0.25 if shared > 1 else 0.33) or not (asked or prompts.is_command(prompt))
-
-
-def _matter(work: Work) -> set[str]:
-    names = (_name(file["path"]) for file in work["working_files"] if file["action"] != "reviewed")
-    texts = (work["active_task"]["description"], *work["recent_decisions"], *work["blockers"], work["next"] or "")
-    return {term for text in (*texts, *names) for term in terms(text)}
 
 
 def _name(path: str) -> str:

@@ -3,38 +3,33 @@
 import re
 from functools import lru_cache
 
-from hotctx.core.language.terms import FUNCTION_WORDS, stem
+from hotctx.core.language.terms import FUNCTION_WORDS, stem, words
 from hotctx.extract.patterns import regex
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_GRAMMAR = FUNCTION_WORDS | _words("""
+_GRAMMAR = """
     cant dont etc everything first further im last least less lets may neither next none nothing one ones others
     otherwise perhaps plz probably thats two way whatever wont
-""")
-_SMALL_TALK = _words("""
+"""
+_SMALL_TALK = """
     actually agree agreed ah ahead alright amazing anyway approve approved awesome back brilliant bye carry cheers
     confirm confirmed continue cool correct day done enough exactly excellent fine finish finished go going good got
     great guess hello help hey hi hm hmm idea indeed job k keep know later leave left lgtm like look looks lot love
     lovely makes mind morning nah never nevermind nice nope oh ok okay oops perfect prefer proceed ready remaining rest
     resume retry right see seem seems sense sorry sound sounds start stop sure take tell thank thanks think thx today
     tomorrow try ty understood wait want were wonderful work worked working works wow y yea yeah yep yes yup alone n
-""")
+"""
 # Words that say how the work is handled, or that something is to be done, but not what.
-_ROUTINE = _words("""
+_ROUTINE = """
     amend branch change changed changes check ci commit commits committed create description draft everything git
     github lint linter main master merge merged message new open origin pr prs pull push pushed rebase remote request
     rerun run ship squash stage staged status test tests upstream
-""")
-_VAGUE = _words("""
+"""
+_VAGUE = """
     add address apply best better bug build code error file files fix get give implement implementation issue issues
     make need needs option plan problem put recommendation remove set show step task update use used using write
     explain investigate read research review verify
-""")
-_EMPTY = _GRAMMAR | _SMALL_TALK | _ROUTINE | _VAGUE
+"""
+_EMPTY = FUNCTION_WORDS.union((_GRAMMAR + _SMALL_TALK + _ROUTINE + _VAGUE).split())
 # Compiled on first use: they take longer than the rest of this module, and most sessions never need them.
 _EMPTY_UNSPACED = (
     "コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|お願い|下さい|了解|大丈夫|続[けき行]|進め|作成|修正|追加"
@@ -61,8 +56,14 @@ def terms(text: str) -> frozenset[str]:
         for run in re.findall(f"[{_UNSPACED}]{{2,}}", re.sub(_EMPTY_UNSPACED, " ", text)):
             found.update(run[index : index + 2] for index in range(len(run) - 1))
         text = re.sub(f"[\u3040-\u30ff{_UNSPACED}]", " ", text)
-    words = _WORD.findall(_HUMP.sub(" ", text).lower())
-    return frozenset(found | {stem(word) for word in words if len(word) > 1 and word not in _EMPTY})
+    split = _WORD.findall(_HUMP.sub(" ", text).lower())
+    return frozenset(found | {stem(word) for word in split if len(word) > 1 and word not in _EMPTY})
+
+
+def kinds(text: str, listed: dict[str, str]) -> list[str]:
+    """The kinds of word that the text has, given each kind's words."""
+    own = set(words(text))
+    return [kind for kind, members in listed.items() if not own.isdisjoint(members.split())]
 
 
 def share(part: frozenset[str], whole: frozenset[str] | set[str]) -> float:

@@ -73,3 +73,46 @@ def test_a_next_step_ends_once_work_has_followed_it():
     planned = (*START, agent("Next: write the revocation endpoint"))
     assert work(*planned, user("thanks"), agent("Sure."))["next"] == "write the revocation endpoint"
     assert work(*planned, user("go on"), edit("revoke.py"), agent("Done."))["next"] is None
+
+
+PORT = "Port 5432 is closed on the staging firewall"
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize(
+    ("blocker", "prompt", "stands"),
+    [
+        (PORT, "ops opened the port", False),
+        (PORT, "Priya from networking finally opened the port this morning, go ahead", False),
+        (PORT, "good news, the firewall is open now", False),
+        (PORT, "we're unblocked", False),
+        (PORT, "they whitelisted our address, try again", False),
+        (OBSTACLE, "Sam sent the key", False),
+        (OBSTACLE, "I've put the signing key in the vault", False),
+        (PORT, "I opened a ticket for the port", True),
+        (PORT, "I asked ops whether the port is open", True),
+        (PORT, "ops will have opened the port by Monday", True),
+        (PORT, "ops haven't opened the port", True),
+        (PORT, "have ops opened the port?", True),
+        (PORT, "make sure the port is open", True),
+        (OBSTACLE, "put the signing key in the vault", True),
+        (OBSTACLE, "I fixed a typo in the staging notes", True),
+    ],
+)
+def test_the_user_clears_a_blocker_in_plain_words(is_later, blocker, prompt, stands):
+    blocked = (*START, agent(f"Decision: Tokens last a day\nBlocker: {blocker}"))
+    before = ({"kind": "inherit", "work": work(*blocked)},) if is_later else blocked
+    result = work(*before, user(prompt), agent("Noted.")) or work(*blocked)
+    assert result["blockers"] == ([blocker] if stands else [])
+    assert (result["active_task"]["description"], result["recent_decisions"]) == (ASKED["text"], ["Tokens last a day"])
+
+
+def test_only_the_blocker_that_is_named_is_cleared():
+    blocked = (*START, agent(f"Blocker: {PORT}\nBlocker: {OBSTACLE}"))
+    assert blockers(*blocked, user("ops opened the staging port, try again")) == [OBSTACLE]
+
+
+def test_the_agents_account_of_related_work_clears_nothing():
+    assert blockers(*START, agent(f"Blocker: {OBSTACLE}"), user("ok"), agent("Added the signing key lookup.")) == [
+        OBSTACLE
+    ]

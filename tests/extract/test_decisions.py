@@ -1,6 +1,7 @@
 import pytest
 
 from hotctx import extract
+from hotctx.extract.picker import candidates
 from tests.extract.stories import agent, answer, by_hand, decisions, edit, journal, remark, user, work
 
 START = (user("Add a job queue for sending invoices"), edit("queue.py"))
@@ -16,8 +17,7 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((OPTIONS, user("2, but in its own schema")), "Postgres: already there, but in its own schema"),
         ((LETTERED, user("option B")), "Listen for notifications"),
         ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
-        ((agent("I recommend a dedicated worker process. OK?"), user("yes")), "A dedicated worker process"),
-        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
+        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Which broker? RabbitMQ"),
     ],
 )
 def test_a_decision_is_found(events, expected):
@@ -51,19 +51,16 @@ def test_no_decision_is_found(events):
 @pytest.mark.parametrize(
     ("reply", "prompt", "expected"),
     [
-        ("Which queue library should I use?", "celery", ["Queue library: celery"]),
+        ("Which queue library should I use?", "celery", ["Which queue library should I use? Celery"]),
         ("Should jobs retry or fail fast?", "the latter", ["Should jobs retry or fail fast? Fail fast"]),
         ("Should I keep the old mailer?", "no", ["Should I keep the old mailer? No"]),
-        ("1. Are drafts sent?\n2. Which timezone?", "1. no\n2. UTC", ["Are drafts sent? No", "Timezone: UTC"]),
+        ("1. Are drafts sent?\n2. Which timezone?", "1. no\n2. UTC", ["Are drafts sent? No", "Which timezone? UTC"]),
         ("Option A: Poll the table\nOption B: Use triggers\nOption A is simpler.", "A", ["Poll the table"]),
-        ("Option A: Poll the table\nOption B: Use triggers\nI recommend option B.", "sounds good", ["Use triggers"]),
-        ("1. Poll the table (recommended)\n2. Use triggers", "go with your recommendation", ["Poll the table"]),
-        ("1. Webhooks - instant\n2. Polling - simple\nWhich?", "polling", ["Polling: simple"]),
         ("1. Poll the table\n2. Use triggers", "I think 2 is better", ["Use triggers"]),
         (
             "1. Retry when?\n2. Which timeout?",
             "1 only with a key, 2 60s",
-            ["Retry when? Only with a key", "Timeout: 60s"],
+            ["Retry when? Only with a key", "Which timeout? 60s"],
         ),
         ("Which browser are you using?", "Firefox", []),
         ("Should I commit this?", "yes", []),
@@ -76,11 +73,10 @@ def test_an_answer_is_read_with_its_question(reply, prompt, expected):
 @pytest.mark.parametrize(
     ("question", "text", "topic", "expected"),
     [
-        ("Which store should we use for receipts?", "S3", "Store", "Store for receipts: S3"),
-        ("How should bounced mail be handled?", "Flag the customer", "Mail", "Bounced mail: Flag the customer"),
-        ("What should happen if the PDF is missing?", "Skip it", "PDF", "If the PDF is missing: Skip it"),
+        ("How should bounced mail be handled?", "Flag it", "Mail", "How should bounced mail be handled? Flag it"),
         ("Should we send daily or weekly?", "Both", "Rate", "Should we send daily or weekly? Both"),
-        ("Push the branch and open a pull request?", "Don't push yet", "Push?", "Don't push yet"),
+        ("Push the branch?", "Don't push yet", "Push?", "Push the branch? Don't push yet"),
+        (f"Which store suits {'the very many large ' * 6}receipts?", "S3", "Store", "Store: S3"),
     ],
 )
 def test_a_structured_answer_names_its_subject(question, text, topic, expected):
@@ -135,7 +131,7 @@ def test_a_later_decision_replaces_the_one_it_reverses():
 
 
 def test_a_question_asked_again_keeps_its_last_answer():
-    assert decisions(*START, answer("Which broker?", "Redis"), answer("Which broker?", "SQS")) == ["Broker: SQS"]
+    assert decisions(*START, answer("Which broker?", "Redis"), answer("Which broker?", "SQS")) == ["Which broker? SQS"]
 
 
 def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
@@ -147,7 +143,7 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
         user("1"),
         answer("Which broker?", "SQS"),
     )
-    stated = ["Broker: SQS", "One worker per tenant", "Invoices are immutable"]
+    stated = ["Which broker? SQS", "One worker per tenant", "Invoices are immutable"]
     assert decisions(*events) == ["Poll the table", *stated]
     assert extract.Replay(journal(*events)).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
 
@@ -172,7 +168,7 @@ def test_the_user_takes_a_stated_decision_back_in_plain_words():
 def test_an_answer_that_only_steers_the_session_becomes_no_fact():
     steering = answer("Should I work in a separate worktree or on this branch?", "Separate worktree", "Worktree")
     replay = extract.Replay(journal(*START, steering, answer("Which broker?", "SQS"), agent("Done.")))
-    assert replay.stated_decisions(lambda text: False) == ["Broker: SQS"]
+    assert replay.stated_decisions(lambda text: False) == ["Which broker? SQS"]
 
 
 def test_at_most_four_answers_are_shown():
@@ -180,4 +176,22 @@ def test_at_most_four_answers_are_shown():
     answers = [answer(f"Which {topic}?", choice) for topic, choice in choices.items()]
     shown = decisions(*START, *answers, agent("Done."))
     assert len(shown) == 4
-    assert set(shown) < {f"{topic.title()}: {choice}" for topic, choice in choices.items()}
+    assert set(shown) < {f"Which {topic}? {choice}" for topic, choice in choices.items()}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Now waiting for the two agents to finish so I can add the section.",
+        "Now run the release command, so the worker only uses the new queue.",
+        "You can now start the worker with a flag instead of a variable.",
+        "A new test pins the fallback, so failed jobs never go unnoticed.",
+        "The doc comment now says jobs instead of tasks.",
+        "The retry button should now appear instead of the spinner.",
+    ],
+)
+def test_chatter_is_not_even_weighed_as_a_decision(sentence):
+    choice = "Jobs now live in Postgres instead of memory"
+    remarked = user("the worker is only slow because the laptop is old")
+    history = extract.Replay(journal(*START, remarked, edit("queue.py"), agent(f"{choice}. {sentence}"))).turns
+    assert [each.text for each in candidates.for_decision(history, 0)] == [choice]

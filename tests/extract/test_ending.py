@@ -70,6 +70,7 @@ def test_a_look_at_the_note_or_a_standing_rule_changes_nothing(before, prompt):
 
 def test_an_account_outlasts_thanks_and_a_commit_but_no_further_request():
     assert said(*BUILT, user("thanks"), agent("Any time!")) == ("thanks", ACCOUNT)
+    assert said(*BUILT, user("nice, I'm off for lunch"), agent("Enjoy!"))[1] == ACCOUNT
     committed = (user("commit it"), commit("Limit uploads"), agent("Committed as 4f2a9c1."))
     assert said(*BUILT, *committed) == ("commit it", f"{ACCOUNT} … Committed as 4f2a9c1.")
     assert said(*BUILT, user("the burst test fails now, fix it")) == ("the burst test fails now, fix it", None)

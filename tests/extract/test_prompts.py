@@ -86,6 +86,8 @@ def test_no_request(text):
         ("Ok, can you please add a **retry** to `upload()`?", "Add a retry to upload()"),
         ("Thanks! Now rename the orders table. Then commit.", "Rename the orders table"),
         ("The export is slow. Please speed it up with a cursor.", "The export is slow. Speed it up with a cursor"),
+        ("I want to add SSO login. Don't code yet", "Add SSO login"),
+        ("oh quick thing, the footer is stale", "The footer is stale"),
         ("Fix https://example.com/acme/shop/issues/12 in @src/cart.py", "Fix #12 in src/cart.py"),
         ("Document src/**/*.py and __init__.py", "Document src/**/*.py and __init__.py"),
         ("Implement the following plan:\n\n# Plan: Stream large exports\n\nSteps follow.", "Stream large exports"),

@@ -76,3 +76,25 @@ def test_a_question_that_leads_to_a_fix_elsewhere_is_a_task(feature):
 )
 def test_plain_completion_closes_what_was_open(turn, stays_open):
     assert is_open(last(*FEATURE, user("go on"), agent("Blocker: The staging key is missing"), *turn)) == stays_open
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize("path", ["export.py", "pdf.py"])
+@pytest.mark.parametrize(
+    ("prompt", "is_another"),
+    [
+        ("add a PDF export", True),
+        ("add PDF export support", True),
+        ("export as PDF", True),
+        ("add a CSV header", False),
+        ("add a streaming CSV export", False),
+        ("add a test for the export", False),
+        ("add a gzipped export", False),
+    ],
+)
+def test_another_thing_of_the_same_sort_is_another_task(is_later, path, prompt, is_another):
+    begun = (user("export as CSV"), edit("export.py"), agent(f"Decision: {DECISION}\nNext: Add a gzipped export"))
+    before = ({"kind": "inherit", "work": last(*begun)},) if is_later else begun
+    work = last(*before, user(prompt), edit(path), agent("Begun."))
+    expected = (prompt, []) if is_another else ("export as CSV", [DECISION])
+    assert (work["active_task"]["description"], work["recent_decisions"]) == expected

@@ -181,3 +181,24 @@ def test_other_work_takes_over_from_larger_work(prompt):
 def test_a_ruling_or_a_numbered_answer_is_no_task_even_as_the_only_prompt(prompt):
     assert work(user(prompt), agent("Understood, I will go by that for the cache.")) is None
     assert task(user(prompt), edit("setup.cfg"), agent("Done.")) == "No task was stated"
+
+
+PLAN = {"kind": "plan", "status": "approved", "text": "# Rate limits\n\n1. Add a counter"}
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ((user(REQUEST), PLAN, agent("Done. All is written down.")), "in-progress"),
+        ((user(REQUEST), edit("docs/plans/limits.md"), agent("Done. Three steps, all committed.")), "in-progress"),
+        ((user("plan the rate limiting"), edit("LIMITS.md"), agent("Done. It has three steps.")), "in-progress"),
+        (
+            (user(REQUEST), edit("PLAN.md"), agent("Done."), user("commit it"), commit("Limits"), BUILT[2]),
+            "in-progress",
+        ),
+        ((user(REQUEST), PLAN, *BUILT[1:]), "done"),
+        ((user(REQUEST), edit("PLAN.md"), agent("Written."), user("go ahead"), *BUILT[1:]), "done"),
+    ],
+)
+def test_a_plan_is_no_finished_work(events, expected):
+    assert status(*events) == expected

@@ -39,6 +39,8 @@ _HOLDING_BACK = frozenset("don't dont not never always leave later tomorrow forg
 _REQUESTING = ("can you", "could you", "can we", "could we", "would you", "will you")
 _QUESTIONING = frozenset({"what", "why", "how", "where", "when", "which", "who", "is", "are", "does", "did"})
 _PLACING = frozenset({"to", "in", "for", "on", "of", "from", "into"})
+_MAKING = frozenset({"add", "build", "create", "implement", "write"})
+_AMENDING = frozenset({"instead", "rather", "actually", "not"})
 _CLAUSE_ENDS = dict.fromkeys(map(ord, ",;:!?—–。、，！？\n"), "\n")
 
 
@@ -60,6 +62,7 @@ class Wish:
         self._terms: set[str] = set()
         self._definite: set[str] = set()  # As in `the retries`, which the user takes to be known.
         self._place: set[str] = set()
+        self._said: list[str] = []  # The words of a request.
         if not (text.startswith("/") or self._read_return(text)) and len(prompt) <= _MAX_CHARS:
             self._read_request(text)
 
@@ -87,7 +90,28 @@ class Wish:
             is_elsewhere = self._place and not self._place & hits
             is_own = (what and len(hits) > 1) or len(stated) > 1
             fits = bool(is_own) and 5 * len(hits) >= 2 * len(self._terms) and not is_elsewhere
+        if fits and self._is_sibling(set(cues[0].split()), set(everything.split())):
+            return 0
         return 2 * (len(hits) + len(what | where)) + (state == OPEN) if fits else 0
+
+    def is_sibling(self, name: str) -> bool:
+        """Whether it asks for another thing of the sort that a task makes: a PDF export beside "export as CSV"."""
+        said = words(name[:_MAX_CHARS])
+        return self._is_sibling(set(_parted(said)[0]), set(_telling(said)))
+
+    def _is_sibling(self, what: set[str], known: set[str]) -> bool:
+        start = next((index for index, word in enumerate(self._said) if word not in _LEAD and word != "also"), 0)
+        said = self._said[start:]
+        if not (said and what - self._terms and _AMENDING.isdisjoint(self._said)):
+            return False
+        if said[0] in _MAKING:  # "Add a PDF export", but not "add a CSV header".
+            phrase = [word for word in said[1:] if word not in ("a", "an", "support")]
+            end = next((index for index, word in enumerate(phrase) if word in FUNCTION_WORDS), None)
+            *kind, thing = _telling(phrase[:end]) or [""]
+            return thing in what and bool(kind) and known.isdisjoint(kind)
+        # "Export the invoices as PDF", but not "export the dates as text".
+        deed, _, form = (_telling(part.split()) for part in " ".join(said).partition(" as "))
+        return bool(deed and form) and what.issuperset(deed) and known.isdisjoint(form)
 
     def _read_return(self, text: str) -> bool:
         if not text.isascii() and any(cue in text for cue in _CJK):
@@ -118,6 +142,7 @@ class Wish:
         is_question = text.rstrip().endswith(("?", "？")) or not _QUESTIONING.isdisjoint(said[:1])
         is_request = any(cue in " ".join(said[:4]) for cue in _REQUESTING)
         if (is_request or not is_question) and _HOLDING_BACK.isdisjoint(said):
+            self._said = said
             what, where = _parted(said)
             self._terms, self._place = {*what, *where}, set(where)
             self._definite = set(_telling(word for index, word in enumerate(said[1:]) if said[index] == "the"))

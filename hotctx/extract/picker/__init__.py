@@ -14,7 +14,7 @@ from hotctx.extract.sentences import clip, is_question, size
 from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import likeness, share, terms
 
-Weights = dict[str, Features]  # For each model: task, state, open, decision, answer and done.
+Weights = dict[str, Features]  # For each model: task, state, open, decision and done.
 
 WEIGHTS_FILE = "weights.json"
 MAX_QUOTES = 3
@@ -22,13 +22,11 @@ _AGREEMENT = 2.5  # What it counts that other likely names of the task use the s
 _SURE_OF_TASK = 0.45  # As a probability.
 _SECOND_NAME_WORDS = 14
 _FEWEST_WORDS = 3
-_MOST_ANSWERS = 4  # As many as the agent can ask at once.
 # The rest are log odds.
 _WORTH_SAYING = -2.5
 _MOST_BEHIND = 2.5
-_SURE_OF_DECISION = 0.65
-_SURE_OF_ANSWER = 0.8
-_SURE_OF_STATUS = 1.35
+_SURE_OF_DECISION = 0.5
+_SURE_OF_STATUS = 1.2
 _KNOWN_WORDS = 0.25  # With a smaller share, a reply is in a language that the model hasn't seen.
 
 
@@ -48,7 +46,7 @@ class Picker:
         found = self._allowed([each for each in candidates.for_task(self._turns) if each.turn >= start])
         if not found:
             return ""
-        scores = self._scores("task", features.of_tasks(found, self._session))
+        scores = self._scores("task", [features.of_task(each, self._session) for each in found])
         support: dict[str, float] = defaultdict(float)
         for each, chance in zip(found, _chances(scores), strict=True):
             for term in terms(each.text):
@@ -87,21 +85,9 @@ class Picker:
         scores = self._scores("decision", [features.of_decision(each, self._session) for each in found])
         return [found[index] for index in _best_first(scores) if scores[index] > _SURE_OF_DECISION]
 
-    def slight_answers(self, texts: list[str]) -> set[str]:
-        """Of these answers, those not worth a place. A choice about the work in hand only yields to better ones."""
-        found = [each for each in candidates.for_answer(self._turns) if each.text in texts]
-        scores = self._scores("answer", [features.of_answer(each, self._session) for each in found])
-        kept = [
-            found[index].text
-            for index in _best_first(scores)
-            if scores[index] > _SURE_OF_ANSWER
-            or (found[index].turn >= self._session.opening and not found[index].steers)
-        ]
-        return {each.text for each in found} - set(kept[:_MOST_ANSWERS])
-
     def is_done(self, turn: int) -> tuple[bool, bool]:
         """The guess, and whether it is sure."""
-        described = features.of_status(self._session, turn)
+        described = features.of_status(self._turns, turn)
         [score] = self._scores("done", [described])
         known = [name in self._weights["done"] for name in described if name.startswith(features.REPLY_WORD)]
         is_legible = sum(known) >= _KNOWN_WORDS * len(known)

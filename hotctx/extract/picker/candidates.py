@@ -1,16 +1,14 @@
 """The sentences that could be a line of the note, each worded as it would be shown. Their number is bounded."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from hotctx.core.events import Event
 from hotctx.core.util.text import QUOTE_GAP
-from hotctx.extract import answers, prompts
-from hotctx.extract.picker.wording import cues, kinds
-from hotctx.extract.sentences import beginning, capitalised, clip, pattern, sentences, size
+from hotctx.extract import prompts
+from hotctx.extract.sentences import beginning, capitalised, clip, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.extract.vocabulary import terms
+from hotctx.extract.vocabulary import kinds, terms
 
 TASK_WORDS = 24
 QUOTE_WORDS = 26
@@ -21,33 +19,35 @@ _OWN_SENTENCES = 8  # A longer prompt is often a pasted review.
 # How many of a message's first sentences may name the task.
 _NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
 _LEAD = pattern(
-    r"^(?:(?:the |your )?goal(?::| (?:was|is)(?: to)?)|you asked me to|(?:we|you)(?:'re| are| were)"
+    r"^(?:(?:(?:the |your )?goal(?::| (?:was|is)(?: to)?)|you asked me to|(?:we|you)(?:'re| are| were)"
     r"|(?:implementation )?(?:plan|summary|description|done)(?: ?:| [-–—])"
-    r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) "
+    r"|(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\([^()]{1,40}\))?!?:"
+    r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) ){1,2}"
 )
 _NARRATING = pattern(r"(?:now,? )?(?:let me|let's|I'll|I will|I need)\b|.{0,200}\?$")
 _ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
 
 # A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
-CHOICE_WORDS = kinds(
-    contrast="instead rather favor favour not",
-    change="replace replaces replaced switch switched rename renamed move moved →",
-    denial="don't never longer won't without",
-    default="default defaults fallback falls",
-    intent="deliberate deliberately intentional intentionally purpose chose decided opted",
-    restraint="kept keep keeps left leave skipped defer deferred stay stays unchanged untouched preserved remains",
-    limit="only always must every",
-    reason="because since so avoid prevent",
-    now="now",
-    means="use uses using",
-)
-# It leans on what came before, tells of the past or a fault, only offers or finds, is housekeeping, or is cut off.
+CHOICE_WORDS = {
+    "contrast": "instead rather favor favour not",
+    "change": "replace replaces replaced switch switched rename renamed move moved",
+    "denial": "don't never longer won't without",
+    "default": "default defaults fallback falls",
+    "intent": "deliberate deliberately intentional intentionally purpose chose decided opted",
+    "restraint": "kept keep keeps left leave skipped defer deferred stay stays unchanged untouched preserved remains",
+    "limit": "only always must every",
+    "reason": "because since so avoid prevent",
+    "now": "now",
+    "means": "use uses using",
+}
 _NO_CHOICE = pattern(
-    r"^(?:it|this|that|these|they|before|keep in mind)\b|…$|\b(?:was|were|bug|problem|fails|failed|previously|caused?"
-    r"|would|could|might|may|maybe|if you|running|in progress|still fail)\b",
-    r"^(?:added|updated|removed) (?:\S{1,20} )?(?:test|unused)|^(?:critical|high|medium|low):",
+    # It leans on what came before, is cut off, tells of the past or a fault, or only offers.
+    r"^(?:it|this|that|these|they|before|keep in mind)\b|…$|\b(?:was|were|bug|problem|issue|fails|failed|previously"
+    r"|caus(?:e|ed|ing)|would|could|might|may|maybe|should now|still fail)\b",
+    # It speaks to the reader, of the session's progress, or of upkeep.
+    r"\b(?:your?|I'm|running|waiting|in progress|confirm\w{0,2}|verified|tests?|comments?|lint|unused|updated)\b",
+    r"^(?:now,? )?(?:run|restart|reload|check|try|let|back to|plan)\b|^(?:critical|high|medium|low):",
 )
-_OF_FAULTS = pattern(r"cause|problem|before|finding|wrong|option|next|remaining")
 _FILE_LABEL = pattern(r"^\S{1,99}[/.]\S{1,99}(?: \([^()]{1,40}\))?(?: [-–—]{1,2}|:) ")
 
 
@@ -58,14 +58,6 @@ class Candidate(NamedTuple):
     said: tuple[str, ...]  # The sentences of its message.
     place: int  # Among those.
     message: str
-
-
-class Answer(NamedTuple):
-    text: str
-    turn: int
-    question: str
-    choice: str
-    steers: bool
 
 
 def for_task(turns: list[Turn]) -> list[Candidate]:
@@ -102,48 +94,20 @@ def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
 
 
 def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
-    """From the user's own words and the agent's accounts of its edits. Advice is no decision."""
+    """From the user's directions and the agent's accounts of its edits. Advice is no decision."""
     found: list[Candidate] = []
     for index in range(max(start, len(turns) - 2 * _RECENT_TURNS), len(turns)):
         turn = turns[index]
         asked = _of({"kind": "prompt", "text": turn.prompt}, index)
-        found += asked if len(asked) <= _OWN_SENTENCES and not turn.is_pasted else ()
+        if len(asked) <= _OWN_SENTENCES and not turn.is_pasted:
+            found += (each for each in asked if prompts.is_ask(each.text) or prompts.is_ruling(each.text))
         for event in turn.events:
             if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.edits):
                 found += _of(event, index)
-    said = (each for each in found if cues(each.text, CHOICE_WORDS) and not each.text.endswith((":", "?")))
-    tidied = (each._replace(text=_as_decision(each)) for each in said if not _OF_FAULTS.search(layout(each)[1]))
+    said = (each for each in found if kinds(each.text, CHOICE_WORDS) and not each.text.endswith((":", "?")))
+    tidied = (each._replace(text=_as_decision(each)) for each in said)
     whole = (each for each in tidied if size(each.text) >= 4 and len(terms(each.text)) > 1)
-    return [each for each in whole if cues(each.text, CHOICE_WORDS) and not _NO_CHOICE.search(each.text)][-_MOST:]
-
-
-def for_answer(turns: list[Turn]) -> list[Answer]:
-    """The user's answers to multiple-choice questions."""
-    given = ((index, event) for index, turn in enumerate(turns) for event in turn.events if event["kind"] == "answer")
-    return [
-        Answer(text, index, event.get("question", ""), event.get("text", ""), answers.steers(event))
-        for index, event in given
-        if (text := answers.structured(event))
-    ]
-
-
-def layout(candidate: Candidate) -> tuple[str, str]:
-    """Its line's form in Markdown, and the heading above it."""
-    return _lines(candidate.message).get("".join(candidate.said[candidate.place : candidate.place + 1]), ("within", ""))
-
-
-@lru_cache(maxsize=256)
-def _lines(message: str) -> dict[str, tuple[str, str]]:
-    found, heading = {}, ""
-    for line in message.split("\n"):
-        bare = line.strip()
-        form = "heading" if bare[:1] == "#" else "bold" if bare[:2] == "**" else "text"
-        form = "item" if form == "text" and bare[:1] in "-*123456789" else form
-        for place, each in enumerate(sentences(line)):
-            found[each] = ("within" if place else "sub" * (line[:1] == " ") + form, heading)
-        if form == "heading" or bare.endswith((":", ":**")) or (form == "bold" and bare.endswith("**")):
-            heading = bare
-    return found
+    return [each for each in whole if kinds(each.text, CHOICE_WORDS) and not _NO_CHOICE.search(each.text)][-_MOST:]
 
 
 def _as_decision(candidate: Candidate) -> str:
@@ -168,12 +132,9 @@ def _requests(turn: Turn, index: int) -> Iterator[Candidate]:
 
 def _as_task(candidate: Candidate) -> str:
     text = candidate.text
-    if candidate.source == "gist":
-        return text
     if candidate.source == "user title" and " " not in text:
         text = text.replace("-", " ")
-    text = clip(prompts.without_label(_LEAD.sub("", text)), TASK_WORDS)
-    return text if text.partition(" ")[0].endswith(":") else capitalised(text)
+    return text if candidate.source == "gist" else capitalised(clip(_LEAD.sub("", plain(text)), TASK_WORDS))
 
 
 def _is_whole(candidate: Candidate) -> bool:

@@ -46,6 +46,9 @@ def meant(prompt):
         ("retry the build", None),
         ("Add logging to the webhook sender", None),
         ("Add retry with backoff to the email client", None),
+        ("add an Excel export for invoices", None),
+        ("export the invoices as XML", None),
+        ("add a CSV export for invoices", "csv"),
         ("bump the year in LICENSE", None),
     ],
 )

@@ -1,0 +1,54 @@
+"""Whether somebody says in plain words that a blocker is gone, or that the whole task is finished."""
+
+from hotctx.extract import prompts
+from hotctx.extract.sentences import is_question, pattern, sentences
+from hotctx.extract.vocabulary import likeness, share, terms
+
+_SOLVED = r"resolved|fixed|unblocked|sorted|no longer|arrived|granted|approved|now (?:works?|pass\w{0,2}|have|set)"
+_RESOLVED = pattern(rf"\b(?:{_SOLVED}|(?:works?|pass\w{{0,2}}|set|there|available) now)\b|解決|解决|해결")
+_CLEARED = pattern(
+    rf"\b(?:{_SOLVED}|opened|added|got|gave|sent|put|set up|installed|enabled|allowed|\w{{5}}listed|renewed|restored"
+    r"|raised|merged|created|provisioned|cleared|came (?:through|in)|here(?:'s| is| are)|works|passes|have access"
+    r"|(?:is|are|'s) (?:now )?(?:open|up|back|in place|there|set|available|ready|working|reachable|green))\b"
+    r"|解決|解决|해결"
+)
+_NOT_YET = pattern(
+    r"\b(?:not|nobody|but|except|still|yet|next|remaining|until|once|when|if|unless|almost|nearly|will|asked|wrong"
+    r"|(?:to|should|must) (?:be|get)|for (?:now|today))\b|n't\b|'ll\b"
+)
+_COMPLETE = pattern(
+    r"(?:\beverything|\b(?:feature|work|task|implementation))(?: is|'s| has been) (?:(?:now|all|fully) ){0,2}"
+    r"(?:done|completed?|finished|merged|shipped)\b|^(?:that's |we're )?all (?:done|finished)\b",
+    r"\bnothing (?:else |more )?(?:is )?(?:left|remains)\b",
+    r"\b(?:finished|completed) the (?:\S{1,20} ){0,3}(?:feature|work)\b",
+)
+_BESIDES = pattern(r" (?:for|about|in|on|to|with|so|and) |[,;]")
+_ANY_BLOCKER = pattern(
+    r"\b(?:blocker|unblocked|(?:that|it)(?:'s| is) (?:fixed|sorted|resolved)|try (?:it )?(?:again|now))"
+)
+
+
+def by_agent(reply: str, blocker: str) -> bool:
+    """An agent tells of much that it has done, so it must name most of the blocker."""
+    return any(_RESOLVED.search(each) and likeness(each, blocker) > 0.5 for each in _facts(reply))
+
+
+def by_user(prompt: str, blockers: list[str]) -> list[str]:
+    """Those that the prompt clears. The verb's object counts, or else its subject, and nothing else."""
+    cleared = []
+    for sentence in _facts(prompt) if blockers and not prompts.is_pasted(prompt) else ():
+        if (verb := _CLEARED.search(sentence)) and not prompts.is_ask(f"{sentence[: verb.end()]} "):
+            subject = " ".join(sentence[: verb.start()].split()[-3:])
+            matter = terms(_BESIDES.split(sentence[verb.end() :])[0]) or terms(subject)
+            named = [text for text in blockers if share(matter, terms(text)) >= 0.5 or by_agent(sentence, text)]
+            is_the_only = len(blockers) == 1 and _ANY_BLOCKER.search(prompt)
+            cleared += blockers if is_the_only else sorted(named, key=lambda text: likeness(sentence, text))[-1:]
+    return cleared
+
+
+def completes(text: str) -> bool:
+    return not _NOT_YET.search(text) and any(map(_COMPLETE.search, _facts(text)))
+
+
+def _facts(text: str) -> list[str]:
+    return [each for each in sentences(text) if not (is_question(each) or _NOT_YET.search(each))]
