@@ -6,7 +6,7 @@ from hotctx.extract.sentences import brief, capitalised, clip, is_question, patt
 from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import terms
 
-MAX_WORDS = 16
+MAX_WORDS = options.MAX_WORDS
 _CURT_WORDS = 5
 _WITH_QUESTION_WORDS = 26
 # It leaves the choice to the agent, or hesitates.
@@ -49,7 +49,7 @@ def in_turn(turn: Turn) -> list[str]:
         return []
     says_more = prompts.asks(turn.prompt) and len(terms(turn.prompt)) > 5
     if (choice := options.picked(turn.prompt, turn.follows)) and not says_more:
-        return [capitalised(choice)]
+        return [] if _STEERING.search(choice) else [capitalised(choice)]
     settled = in_prose(turn.prompt, turn.follows)
     return [capitalised(text) for text in settled if size(text) >= 2 and terms(text)]
 
@@ -57,7 +57,8 @@ def in_turn(turn: Turn) -> list[str]:
 def in_prose(prompt: str, reply: str) -> list[str]:
     """A few words in answer to the question that a reply ends on, or numbered answers to its numbered questions."""
     asked = options.offered(reply)
-    if numbered := options.offered(prompt) or _by_number(prompt):
+    # "1 only with a key, 2 60s" is a list on one line.
+    if numbered := options.offered(_NUMBER.sub(r"\n\1. ", prompt) if prompts.answers_by_number(prompt) else prompt):
         pairs = [(next(filter(is_question, sentences(asked.get(key, ""))), ""), text) for key, text in numbered.items()]
         return [_joined(question, answer) for question, answer in pairs if question]
     question = next(filter(is_question, reversed(sentences(reply)[-3:])), "")
@@ -72,21 +73,16 @@ def in_prose(prompt: str, reply: str) -> list[str]:
     return [_joined(question, answer)] if is_answered else []
 
 
-def _by_number(prompt: str) -> dict[str, str]:
-    """The answers of "1 only with a key, 2 60s, 3 no"."""
-    parts = _NUMBER.split(prompt)[1:] if prompts.answers_by_number(prompt) else []
-    return dict(zip(parts[::2], parts[1::2], strict=True))
-
-
 def _joined(question: str, answer: str, topic: str = "") -> str:
-    """An option's name is written to be read under its question. The topic stands in for one that is too long."""
+    """An option's name is written to be read under its question. The topic stands in for one too long or vague."""
     if is_question(answer) or _NO_CHOICE.search(answer) or options.PROCESS.search(f"{topic} {question}"):
         return ""
     if _PERMITTING.search(f"{question} {answer}") and not _REFUSING.search(answer):
         return ""
     if not (answer := brief(prompts.direct(answer) if size(answer) > MAX_WORDS else answer, MAX_WORDS)):
         return ""
-    if asked := brief(question.rstrip("?？"), _WITH_QUESTION_WORDS - size(answer)):
+    asked = brief(question.rstrip("?？"), _WITH_QUESTION_WORDS - size(answer))
+    if asked and (len(terms(asked)) > 1 or not topic):
         return f"{asked}{question[-1] if question[-1] == '？' else '?'} {capitalised(answer)}"
     subject = topic.rstrip("?") or clip(question, MAX_WORDS)
     return capitalised(f"{subject}: {answer}" if subject else answer)

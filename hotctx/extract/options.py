@@ -42,7 +42,7 @@ def offered(reply: str) -> Mapping[str, str]:
             key = (option[1] or option[2]).lower()
             if key in "1a":  # Numbered reasons often follow lettered options, so each sort ends only its own.
                 options = {old: text for old, text in options.items() if old.isdigit() != key.isdigit()}
-            options[key] = re.sub(" [-–—] ", ": ", line[option.end() :], count=1)
+            options[key] = re.sub(" [-–—] ", ": ", line[option.end() :].strip(), count=1)
     return options if len(options) > 1 else {}
 
 

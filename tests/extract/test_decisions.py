@@ -17,7 +17,7 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((OPTIONS, user("2, but in its own schema")), "Postgres: already there, but in its own schema"),
         ((LETTERED, user("option B")), "Listen for notifications"),
         ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
-        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Which broker? RabbitMQ"),
+        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
     ],
 )
 def test_a_decision_is_found(events, expected):
@@ -33,6 +33,7 @@ def test_a_decision_is_found(events, expected):
         (agent("Done."), user("2")),
         (OPTIONS, user("2 tests are failing")),
         (OPTIONS, user("7")),
+        (agent("1. Work in this session\n2. Hand the work over"), user("1")),
         (agent("You could use Redis instead of Postgres."),),
         (agent("Fixed the sender, which returned None instead of raising."),),
         (remark("Let me read the file instead."),),
@@ -75,7 +76,7 @@ def test_an_answer_is_read_with_its_question(reply, prompt, expected):
     [
         ("How should bounced mail be handled?", "Flag it", "Mail", "How should bounced mail be handled? Flag it"),
         ("Should we send daily or weekly?", "Both", "Rate", "Should we send daily or weekly? Both"),
-        ("Push the branch?", "Don't push yet", "Push?", "Push the branch? Don't push yet"),
+        ("Push the branch?", "Don't push yet", "Push?", "Push: Don't push yet"),
         (f"Which store suits {'the very many large ' * 6}receipts?", "S3", "Store", "Store: S3"),
     ],
 )

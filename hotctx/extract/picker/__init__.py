@@ -56,7 +56,7 @@ class Picker:
         best, *others = (found[index].text for index in _best_first(scores))
         alike = (share(terms(each.text), terms(best)) >= 0.6 for each in found)
         confidence = sum(chance for chance, is_alike in zip(_chances(scores), alike, strict=True) if is_alike)
-        second = next((text for text in others if share(terms(text), terms(best)) < 0.5), "")
+        second = next((text for text in others if share(terms(text), terms(best)) < 0.5 and best not in text), "")
         return f"{best} (also: {clip(second, _SECOND_NAME_WORDS)})" if second and confidence < _SURE_OF_TASK else best
 
     def quotes(self, turn: int) -> list[tuple[int, str]]:

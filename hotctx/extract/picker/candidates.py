@@ -24,7 +24,9 @@ _LEAD = pattern(
     r"|(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\([^()]{1,40}\))?!?:"
     r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) ){1,2}"
 )
-_NARRATING = pattern(r"(?:now,? )?(?:let me|let's|I'll|I will|I need)\b|.{0,200}\?$")
+_NARRATING = pattern(
+    r"(?:now,? )?(?:let me|let's|I'll|I will|I need|plan (?:complete|saved)|\d+ commits)\b|.{0,200}\?$"
+)
 _ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
 
 # A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
