@@ -81,6 +81,8 @@ def _joined(question: str, answer: str, topic: str = "") -> str:
         return ""
     if not (answer := brief(prompts.direct(answer) if size(answer) > MAX_WORDS else answer, MAX_WORDS)):
         return ""
+    if topic and answer.lower().startswith(("don't ", "do not ", "never ")):  # It says by itself what is refused.
+        return capitalised(answer)
     asked = brief(question.rstrip("?？"), _WITH_QUESTION_WORDS - size(answer))
     if asked and (len(terms(asked)) > 1 or not topic):
         return f"{asked}{question[-1] if question[-1] == '？' else '?'} {capitalised(answer)}"

@@ -76,7 +76,7 @@ def test_an_answer_is_read_with_its_question(reply, prompt, expected):
     [
         ("How should bounced mail be handled?", "Flag it", "Mail", "How should bounced mail be handled? Flag it"),
         ("Should we send daily or weekly?", "Both", "Rate", "Should we send daily or weekly? Both"),
-        ("Push the branch?", "Don't push yet", "Push?", "Push: Don't push yet"),
+        ("Push the branch?", "Don't push yet", "Push?", "Don't push yet"),
         (f"Which store suits {'the very many large ' * 6}receipts?", "S3", "Store", "Store: S3"),
     ],
 )
