@@ -129,3 +129,9 @@ def test_a_turn_on_other_work_does_not_pass_for_the_inherited_task(user, prompt,
     assert f"Task: {prompt if is_other else TASK}\n" in context
     assert ("One bucket per API key" in context, f"Also open: {TASK}" in context) == (not is_other, is_other)
     assert f"Task: {prompt}" in user.resume().context or not is_other
+
+
+def test_a_question_is_no_task_even_when_persist_cannot_be_waited_for(user):
+    user.session().prompt("Which port does the staging server use?")
+    with persist_held_up(user):
+        assert "staging" not in user.session().start("startup").context

@@ -35,8 +35,9 @@ _CUTS = (
 def first_work(events: list[Event]) -> tuple[Work, bool]:
     """Where a session stands that was handed nothing, and whether its first prompt plainly names the task."""
     said = [text for text in _prompts(events) if len(text.split()) > 2 or not text.isascii()]
-    description = said[0] if said else ""
-    is_plain = 0 < len(description) <= _LONGEST_TASK and any(each["kind"] in ("file", "marker") for each in events)
+    has_acted = any(each["kind"] in ("file", "marker") for each in events)
+    description = next((text for text in said if has_acted or not text.endswith(("?", "？"))), "")
+    is_plain = 0 < len(description) <= _LONGEST_TASK and has_acted
     task: Any = {"description": shorten(description, _LONGEST_TASK), "status": "in-progress", **_NO_FLOW}
     work: Work = {
         "active_task": task,
