@@ -5,17 +5,18 @@ import itertools
 import json
 import random
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks import measure
-from tests.support.sandbox import HOTCTX, Sandbox
+from tests.support.sandbox import Sandbox
 from tests.support.transcripts import Transcript
 
 MAX_GROWTH, MAX_IMPORT_GROWTH, MAX_MEGABYTES = 1.5, 1.25, 150
+MAX_HOOK = 1.3
 PROJECTS, TURNS = 10, 6
+WANDERS_EVERY = 21  # One session in so many has another task in each turn. Of real ones, fewer have even two.
 WORDS = ["".join(parts) for parts in itertools.product("bdgklmnprt", "aou", "dklmnprt", "aou", "bgkmpx")]
 random.Random(0).shuffle(WORDS)
 WEIGHTS = list(itertools.accumulate(1 / (rank + 30) for rank in range(len(WORDS))))  # Zipf's, less function words.
@@ -31,6 +32,7 @@ COMMANDS = {
 PROMPTS = {
     "a usual prompt": f"Add {QUERY} to the list",
     "a question about the past": f"What did we decide about {WORDS[20]} {WORDS[200]}?",
+    "a question about a period": "What did we do last week?",
 }
 
 
@@ -45,17 +47,20 @@ def make_transcripts(user, count):
         path = user.home / ".claude" / "projects" / "all" / f"{number}.jsonl"
         at = time.time() - (count - number) * 3 * 3600
         transcript = Transcript(path, folders[number % PROJECTS], at, f"session-{number}", f"branch-{number // 50}")
-        for _ in range(TURNS):
+        for turn in range(TURNS):
+            if turn == 0 or number % WANDERS_EVERY == 1:
+                opening, edited = "Change", f"src/{chance.choice(WORDS)}.py"
             reply = " ".join(f"{sentence().capitalize()}." for _ in range(6))
-            transcript.turn(f"Change how {sentence()}", f"src/{chance.choice(WORDS)}.py", reply=reply)
+            transcript.turn(f"{opening} how {sentence()}", edited, reply=reply)
+            opening = "In that, also change"
 
 
-def prepare(folder, count):
+def prepare(folder, count, hotctx):
     """A home with so many sessions imported, the seconds that this took, and its megabytes."""
     user = Sandbox(folder)
     make_transcripts(user, count)
     start = time.perf_counter()
-    megabytes, _ = measure.peak_megabytes(f"{HOTCTX} import --all", b"", user.env, user.repo)
+    megabytes, _ = measure.peak_megabytes(f"{hotctx} import --all", b"", user.env, user.repo)
     seconds = time.perf_counter() - start
     assert len(user.json("log", "--all-projects")) == count
     assert user.json("search", QUERY)
@@ -76,26 +81,30 @@ def main():
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        small, few_seconds, _ = prepare(Path(folder, "small"), options.sessions // 10)
-        large, seconds, megabytes = prepare(Path(folder, "large"), options.sessions)
+        python = measure.install_package(Path(folder, "environment"))
+        hotctx = python.with_name("hotctx")
+        small, few_seconds, _ = prepare(Path(folder, "small"), options.sessions // 10, hotctx)
+        large, seconds, megabytes = prepare(Path(folder, "large"), options.sessions, hotctx)
         growth = seconds / few_seconds / 10
         print(f"import --all: {few_seconds:.1f} s and {seconds:.1f} s, {growth:.2f} per session; {megabytes:.0f} MB")
         print(f"the index: {(large.state / 'history.db').stat().st_size / 1e6:.1f} MB")
         missed = growth > MAX_IMPORT_GROWTH or megabytes > MAX_MEGABYTES
         for name, arguments in COMMANDS.items():
-            few, many = medians(options.runs, [([HOTCTX, *arguments], bytes, user) for user in (small, large)])
+            few, many = medians(options.runs, [([hotctx, *arguments], bytes, user) for user in (small, large)])
             print(f"{name}: {few * 1000:.0f} ms and {many * 1000:.0f} ms, {many / few:.2f} times as long")
             missed |= many / few > MAX_GROWTH
+        large.sh(f"{hotctx} install </dev/null")
         for name, text in PROMPTS.items():
 
             def payload(text=text):
                 return json.dumps(large.session().payload("UserPromptSubmit", prompt=text)).encode()
 
-            yardstick = f"{sys.executable} -I -c 'import json'", bytes, large
+            yardstick = [python, "-I", "-c", "import json"], bytes, large
             base, hook = medians(options.runs, [yardstick, (large.command("UserPromptSubmit"), payload, large)])
             print(f"the hook for {name}: {hook * 1000:.1f} ms, {hook / base:.2f} of the time of `import json`")
+            missed |= hook / base > MAX_HOOK
         large.session().prompt("Rename the zebrafish module")
-        seconds, _ = measure.timed([HOTCTX, "forget", "zebrafish", "--all"], b"", large.env, large.repo)
+        seconds, _ = measure.timed([hotctx, "forget", "zebrafish", "--all"], b"", large.env, large.repo)
         print(f"forget, which rewrites the index: {seconds:.2f} s")
     raise SystemExit(missed)
 
