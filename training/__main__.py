@@ -9,8 +9,9 @@ import click
 from hotctx.core.errors import HotctxError
 from hotctx.core.snapshot import render
 from hotctx.core.snapshot.origin import origin_of
-from hotctx.extract import Replay, picker, subjects
+from hotctx.extract import Replay, picker
 from hotctx.persist.session import snapshot_of
+from hotctx.service import importing
 from training import examples, fitting, sessions
 from training.sessions import Labelled
 
@@ -60,7 +61,7 @@ def folds(labelled: list[Labelled]) -> list[set[str]]:
 def note(labelled: Labelled, weights: picker.Weights) -> dict[str, Any]:
     """As `hotctx import --dry-run --json` would print it, with these weights."""
     origin = {**origin_of(labelled.events, "", ""), "at": time.time()}
-    last_task = subjects.last_found(labelled.events)
+    last_task = importing.stretches(labelled.events)[-1]
     snapshot = snapshot_of(Replay(last_task.events, weights), origin, "", None, lambda text: False)
     context = render.for_model(snapshot, [], origin["at"], invite=True) if snapshot else ""
     return {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}

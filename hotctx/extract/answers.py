@@ -2,11 +2,11 @@
 
 from hotctx.core.events import Event
 from hotctx.extract import options, prompts
+from hotctx.extract.options import MAX_WORDS
 from hotctx.extract.sentences import brief, capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn
 from hotctx.extract.vocabulary import terms
 
-MAX_WORDS = options.MAX_WORDS
 _CURT_WORDS = 5
 _WITH_QUESTION_WORDS = 26
 # It leaves the choice to the agent, or hesitates.
@@ -44,13 +44,13 @@ def structured(event: Event) -> str:
 
 
 def in_turn(turn: Turn) -> list[str]:
-    """What a prompt settles by answering the reply before it: by a pick, or in a few words."""
+    """What a prompt settles by answering the reply before it: by a pick, by assent, or in a few words."""
     if not turn.follows or turn.is_pasted:
         return []
     says_more = prompts.asks(turn.prompt) and len(terms(turn.prompt)) > 5
     if (choice := options.picked(turn.prompt, turn.follows)) and not says_more:
         return [] if _STEERING.search(choice) else [capitalised(choice)]
-    settled = in_prose(turn.prompt, turn.follows)
+    settled = options.accepted(turn.prompt, turn.follows) or in_prose(turn.prompt, turn.follows)
     return [capitalised(text) for text in settled if size(text) >= 2 and terms(text)]
 
 

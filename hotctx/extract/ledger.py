@@ -147,7 +147,7 @@ class Ledger:
         for sentence in prompts.substance(prompt)[:_OWN_SENTENCES]:
             new = Item(prompts.direct(sentence), Rank.INFERRED)
             if not is_question(new.text) and any(_replaces(new, old, prompt) for old in self.decisions):
-                self._decide(Item(brief(new.text, answers.MAX_WORDS) or new.text, new.rank), prompt)
+                self._decide(Item(brief(new.text, options.MAX_WORDS) or new.text, new.rank), prompt)
                 self.has_news = True
 
     def _note(self, event: Event, turn: int) -> None:
@@ -167,7 +167,7 @@ class Ledger:
             case "summary" if "source" not in event:
                 is_free = not self.next or self.next.rank == Rank.INFERRED
                 if is_free and (step := _NEXT_IN_RECAP.search(event["text"])):
-                    self.next = Item(clip(plain(step[1]), answers.MAX_WORDS), Rank.INFERRED)
+                    self.next = Item(clip(plain(step[1]), options.MAX_WORDS), Rank.INFERRED)
             case "distilled":
                 self.decisions = list(filter(self._is_stated, self.decisions))
                 self.blockers = list(filter(self._is_stated, self.blockers))
@@ -218,9 +218,7 @@ class Ledger:
     def _answer(self, text: str, shared: int = 1) -> None:
         """Closes the open questions that `text` speaks to."""
         asked = [item.text for item in self.blockers if item.rank < Rank.BY_HAND and _OPEN_QUESTION.search(item.text)]
-        self._clear(
-            [each for each in asked if len(terms(text) & terms(each)) >= shared and likeness(text, each) >= 0.5]
-        )
+        self._clear([old for old in asked if len(terms(text) & terms(old)) >= shared and likeness(text, old) >= 0.5])
 
     def _clear(self, texts: list[str]) -> None:
         self.blockers = [item for item in self.blockers if item.text not in texts]

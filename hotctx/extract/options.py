@@ -1,4 +1,4 @@
-"""Choices by reference: "2" or "option B", against the reply that offered them."""
+"""Choices by reference: "2", "option B" or "sounds good", against the reply that offered them."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from hotctx.extract import prompts
 from hotctx.extract.sentences import brief, is_question, pattern, plain, sentences, size
+from hotctx.extract.vocabulary import terms
 
 MAX_WORDS = 16
 # "Option A is simpler" speaks of an option, and offers none.
@@ -24,6 +25,8 @@ _ORDINALS = ("first", "second", "third", "fourth")
 _PROVISO = pattern(r"\W{1,3}((?:but|with|without|except) .{3,200})")
 # An option's number, and the note that it is recommended.
 LABEL = pattern(r"^(?:option )?[a-h1-9](?:[:.)]| [-–—]) ", r" ?[(（](?:recommended|推奨|推荐|권장)[)）]")
+_DEFERRING = pattern(r"\b(?:go with|follow|do|use) (?:your|what you) (?:recommend|suggest)")
+_ADVISING = pattern(r"\bI(?:'d| would)? (?:recommend|suggest|propose|go with) (?:that )?(?:we |you )?")
 # It asks what to do or talk about next, and nothing about the work.
 PROCESS = pattern(
     r"\b(?:what(?:|'s| would you like to do| do you want to do)? next|next steps?|ready (?:to|for)|anything else"
@@ -47,13 +50,15 @@ def offered(reply: str) -> Mapping[str, str]:
 
 
 def picked(prompt: str, reply: str) -> str:
-    """The option that a prompt picks by its number, with any proviso. Empty when it picks none."""
+    """The option that a prompt picks by its number or name, with any proviso. Empty when it picks none."""
     said = prompts.direct(plain(prompt.partition("\n")[0]))
-    pick = _PICK.match(said)
     # A numbered prompt answers several questions, each by its number.
-    if not pick or offered(prompt) or PROCESS.search(reply[-500:]):
+    if not (options := offered(reply)) or offered(prompt) or PROCESS.search(reply[-500:]):
         return ""
-    options = offered(reply)
+    if not (pick := _PICK.match(said)):
+        name = terms(said) if size(said) <= 4 and not is_question(said) else None
+        found = [each for each in map(_named, options.values()) if name and name <= terms(each.partition(": ")[0])]
+        return brief(found[0], MAX_WORDS) if len(found) == 1 else ""
     key = (pick[1] or pick[2] or pick[3]).lower()
     if key in _ORDINALS:
         key = ("abcd" if "a" in options else "1234")[_ORDINALS.index(key)]
@@ -62,6 +67,15 @@ def picked(prompt: str, reply: str) -> str:
     tail = brief(proviso[1], MAX_WORDS / 2) if proviso and not is_question(said) else ""
     choice = brief(option, MAX_WORDS - size(tail))
     return f"{choice}, {tail}" if choice and tail else choice
+
+
+def accepted(prompt: str, reply: str) -> list[str]:
+    """What the agent recommended, when the user simply agrees."""
+    if not ((prompts.agrees(prompt) and len(terms(prompt)) < 2) or _DEFERRING.search(prompt[:60])):
+        return []
+    advised = [sentence[lead.end() :] for sentence in sentences(reply) if (lead := _ADVISING.search(sentence))]
+    marked = [_named(option) for option in offered(reply).values() if "(recommended)" in option.lower()]
+    return [picked(advice, reply) or brief(advice, MAX_WORDS) for advice in advised[-1:] or marked[:1]]
 
 
 def _named(option: str) -> str:

@@ -11,13 +11,12 @@ from hotctx.extract.vocabulary import terms
 VERBS = (
     "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"
     "|compare|configure|consolidate|convert|copy|create|debug|default|defer|define|delete|deploy|design|disable"
-    ""
-    "|document|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix|generate"
-    "|handle|hide|ignore|implement|improve|include|inline|install|integrate|introduce|investigate|keep|leave|limit|log"
-    "|look|make|merge|migrate|move|optimi[sz]e|pin|plan|port|prepare|prevent|print|propose|publish|put|refactor|release"
-    "|remove|rename|replace|report|require|research|resolve|restore|return|reuse|revert|review|rework|rewrite|rotate"
-    "|separate|set|show|simplify|skip|split|store|support|switch|test|translate|treat|turn|update|upgrade|use|validate"
-    "|verify|wire|wrap|write"
+    "|document|draft|drop|enable|ensure|execute|explain|explore|export|expose|extend|extract|figure|find|finish|fix"
+    "|generate|handle|hide|ignore|implement|improve|include|inline|install|integrate|introduce|investigate|keep|leave"
+    "|limit|log|look|make|merge|migrate|move|optimi[sz]e|pin|plan|port|prepare|prevent|print|propose|publish|put"
+    "|refactor|release|remove|rename|replace|report|require|research|resolve|restore|return|reuse|revert|review"
+    "|rework|rewrite|rotate|separate|set|show|simplify|skip|split|store|support|switch|test|translate|treat|turn"
+    "|update|upgrade|use|validate|verify|wire|wrap|write"
 )
 IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) ")
 _INTERJECTION = pattern(
@@ -160,6 +159,7 @@ def substance(text: str) -> tuple[str, ...]:
     return tuple(sentence for sentence in own or said if not is_routine(sentence))
 
 
+@lru_cache(maxsize=1024)
 def is_request(text: str) -> bool:
     """Whether a prompt is one of substance: not "ok", "commit it", a call for the snapshot, or a machine's text."""
     text = text.strip()

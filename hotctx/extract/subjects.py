@@ -76,15 +76,6 @@ def last(events: Sequence[Event]) -> Stretch:
     return stretches(events)[-1]
 
 
-def last_found(events: Sequence[Event]) -> Stretch:
-    """Of a session whose journal doesn't tell where its tasks begin, such as a transcript."""
-    stretch = last(events)
-    while turn := next((turn for turn, is_new in stretch.later_turns() if is_new), None):
-        after = stretch.place_of(turn) + 1
-        stretch = last([*stretch.events[:after], {"kind": "task", "at": turn.at, "task": ""}, *stretch.events[after:]])
-    return stretch
-
-
 def paused(work: Work) -> Work:
     if work["active_task"]["status"] == "blocked":
         return work

@@ -30,7 +30,6 @@ _VAGUE = """
     explain investigate read research review verify
 """
 _EMPTY = FUNCTION_WORDS.union((_GRAMMAR + _SMALL_TALK + _ROUTINE + _VAGUE).split())
-# Compiled on first use: they take longer than the rest of this module, and most sessions never need them.
 _EMPTY_UNSPACED = (
     "コミット|プッシュ|マージ|ブランチ|プルリク(?:エスト)?|お願い|下さい|了解|大丈夫|続[けき行]|進め|作成|修正|追加"
     "|実装|対応|変更|確認"

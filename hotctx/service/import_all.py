@@ -16,7 +16,6 @@ from hotctx.compose import save
 from hotctx.compose.locks import locked
 from hotctx.core import layout
 from hotctx.core.errors import HotctxError
-from hotctx.core.events import Event
 from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import store
 from hotctx.core.snapshot.origin import origin_of
@@ -24,8 +23,6 @@ from hotctx.core.state import config, unindexed
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil, log
-from hotctx.extract import subjects
-from hotctx.extract.subjects import Stretch
 from hotctx.history import indexing
 from hotctx.persist import session
 from hotctx.persist.checkpoint import Checkpoint
@@ -151,7 +148,7 @@ class _Importer:
         with locked(project):
             importing.write_journal(past, journal, worktree)
             # Not a whole run of persist: an old decision must not become a fact that supersedes a newer one.
-            *earlier, last_task = _stretches(Checkpoint.load(journal).events)
+            *earlier, last_task = importing.stretches(Checkpoint.load(journal).events)
             _keep_earlier(journal, filter(None, (session.rebuild(journal, each.replay, worktree) for each in earlier)))
             if snapshot := session.rebuild(journal, last_task.replay, worktree):
                 save.save(project, snapshot)
@@ -166,17 +163,6 @@ def _is_unused(path: Path) -> bool:
             kinds = [record.get("type") for record in Records(file)]
             return all(kind in _BOOKKEEPING for kind in kinds) if kinds else not _size(path)
     return False
-
-
-def _stretches(events: list[Event]) -> list[Stretch]:
-    """The work on each task, in order. A transcript doesn't tell where its tasks begin."""
-    found = [subjects.last(events)]
-    while turn := next((turn for turn, is_new in found[-1].later_turns() if is_new), None):
-        whole = found.pop()
-        after = whole.place_of(turn) + 1
-        mark: Event = {"kind": "task", "at": turn.at, "task": ""}
-        found += [whole.before(turn), subjects.last([*whole.events[:after], mark, *whole.events[after:]])]
-    return found
 
 
 def _keep_earlier(journal: Journal, snapshots: Iterable[Snapshot]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +26,7 @@ from hotctx.core.state.project import Project
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact import mask
 from hotctx.extract import subjects
+from hotctx.extract.subjects import Stretch
 from hotctx.persist import distill, session, transcript_tail, undone
 from hotctx.service.spool import Spool
 from hotctx.transcripts import READERS, agent_of
@@ -136,7 +137,7 @@ def preview(past: PastSession) -> Snapshot | None:
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
     origin = origin_of(events, fsutil.digest(events[0]["session_id"]), "")
-    replay = subjects.last_found(events).replay
+    replay = stretches(events)[-1].replay
     return session.snapshot_of(replay, origin, name, past.root if project else None, forgotten.covers)
 
 
@@ -240,3 +241,14 @@ def _dated(events: Iterable[Event], at: float) -> Iterator[Event]:
     for event in events:
         at = event.get("at", at)
         yield {**event, "at": at}
+
+
+def stretches(events: Sequence[Event]) -> list[Stretch]:
+    """The work on each task, in order. A transcript doesn't tell where its tasks begin."""
+    found = [subjects.last(events)]
+    while turn := next((turn for turn, is_new in found[-1].later_turns() if is_new), None):
+        whole = found.pop()
+        after = whole.place_of(turn) + 1
+        mark: Event = {"kind": "task", "at": turn.at, "task": ""}
+        found += [whole.before(turn), subjects.last([*whole.events[:after], mark, *whole.events[after:]])]
+    return found

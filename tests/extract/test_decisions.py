@@ -17,6 +17,7 @@ LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notific
         ((OPTIONS, user("2, but in its own schema")), "Postgres: already there, but in its own schema"),
         ((LETTERED, user("option B")), "Listen for notifications"),
         ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
+        ((agent("I recommend a dedicated worker process. OK?"), user("yes")), "A dedicated worker process"),
         ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
     ],
 )
@@ -57,6 +58,9 @@ def test_no_decision_is_found(events):
         ("Should I keep the old mailer?", "no", ["Should I keep the old mailer? No"]),
         ("1. Are drafts sent?\n2. Which timezone?", "1. no\n2. UTC", ["Are drafts sent? No", "Which timezone? UTC"]),
         ("Option A: Poll the table\nOption B: Use triggers\nOption A is simpler.", "A", ["Poll the table"]),
+        ("Option A: Poll the table\nOption B: Use triggers\nI recommend option B.", "sounds good", ["Use triggers"]),
+        ("1. Poll the table (recommended)\n2. Use triggers", "go with your recommendation", ["Poll the table"]),
+        ("1. Webhooks - instant\n2. Polling - simple\nWhich?", "polling", ["Polling: simple"]),
         ("1. Poll the table\n2. Use triggers", "I think 2 is better", ["Use triggers"]),
         (
             "1. Retry when?\n2. Which timeout?",

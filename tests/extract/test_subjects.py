@@ -3,7 +3,7 @@
 import pytest
 
 from hotctx.compose.tasks import is_open
-from hotctx.extract import subjects
+from hotctx.service import importing
 from tests.extract.stories import agent, edit, journal, user
 
 NAME = "Add retry with exponential backoff to the webhook sender"
@@ -13,7 +13,7 @@ READS = [edit(name, "reviewed") for name in ("README.md", "setup.py", "docs/inst
 
 
 def last(*events):
-    return subjects.last_found(journal(*events)).replay.work(lambda text: False)
+    return importing.stretches(journal(*events))[-1].replay.work(lambda text: False)
 
 
 @pytest.fixture(params=["the same session", "a later one"])
