@@ -34,20 +34,19 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
     if not stated and not database.exists():
         return
     try:
-        maintenance.run_if_due(_WAIT_SECONDS)
-        with Store(write=True, wait=_WAIT_SECONDS) as store:
+        with maintenance.writing(_WAIT_SECONDS) as store:
             standing = before["work"]["recent_decisions"] if before else []
             times = {event.get("text"): event["at"] for event in replay.events}
-            decided = (
-                _decide(store, project.id, text, times.get(text, replay.events[-1]["at"]), is_news=text not in standing)
-                for text in stated
-            )
-            added = list(filter(None, decided))
-            if added and replay.events[0].get("attended", True):
-                _outdate(store, project.id, added)
-            _retire(
-                store, project.id, {text for text in replay.decisions_taken_back() if not before or text in standing}
-            )
+            is_attended, added = all(event.get("attended", True) for event in replay.events), []
+            for text in stated:
+                at = times.get(text, replay.events[-1]["at"])
+                if fact := _decide(store, project.id, text, at, is_news=text not in standing):
+                    added.append(fact)
+                    if is_attended:
+                        _outdate(store, project.id, fact)
+            taken_back = {text for text in replay.decisions_taken_back() if not before or text in standing}
+            # A script may go back on what it decided itself, and on nothing of the user's.
+            _retire(store, project.id, taken_back if is_attended else taken_back & times.keys())
             _note_mentions(store, project.id, replay.events)
         in_context.add(journal, in_context.keys_of(added))
     except HotctxError as error:
@@ -68,19 +67,17 @@ def _decide(store: Store, project: str, text: str, at: float, *, is_news: bool) 
     else:
         tokens.count_fact(fact)
         store.insert(fact)
-    fact = twin or fact
+    return twin or fact
+
+
+def _outdate(store: Store, project: str, fact: Fact) -> None:
+    """A decision replaces earlier ones and what was remembered of the project, but no rule and nothing shared."""
     for old in _decisions(store, project):
-        if old["id"] != fact["id"] and reverses_in_task(text, old["text"]):
+        if old["id"] != fact["id"] and reverses_in_task(fact["text"], old["text"]):
             store.supersede(old, fact)
-    return fact
-
-
-def _outdate(store: Store, project: str, decisions: list[Fact]) -> None:
-    """A decision also replaces what was remembered of the project, but no rule and nothing that the team shares."""
     intake = Intake(store, project)
-    for fact in decisions:
-        rivals = (old for old in intake.contradicted_by(fact) if old["source"] != "decision")
-        intake.supersede_by(fact, [old for old in rivals if old["kind"] not in facts.STANDING and not old["shared"]])
+    rivals = (old for old in intake.contradicted_by(fact) if old["source"] != "decision")
+    intake.supersede_by(fact, [old for old in rivals if old["kind"] not in facts.STANDING and not old["shared"]])
 
 
 def _retire(store: Store, project: str, taken_back: set[str]) -> None:

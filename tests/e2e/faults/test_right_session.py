@@ -146,3 +146,14 @@ def test_hooks_registered_twice_record_and_inject_once(user):
     session.prompt(OTHER)
     twin.prompt(OTHER)
     assert user.stored().count(OTHER.encode()) == 1
+
+
+def test_a_script_takes_back_its_own_decisions_and_none_of_the_users(user):
+    user.session().turn("Add a job queue for invoices", "queue.py", reply="Decision: Use Redis for the queue").end()
+    script = user.session(env=UNATTENDED)
+    script.turn("Review the job queue", "queue.py", reply="Decision: Use Postgres instead of Redis for the queue")
+    script.turn("Tidy the job queue", "queue.py", reply="Decision: Use tabs")
+    script.turn("Tidy the job queue again", "queue.py", reply="Decision: Use spaces")
+    stored = {fact["text"] for fact in user.json("facts")}
+    assert {"Use Redis for the queue", "Use spaces"} <= stored
+    assert "Use tabs" not in stored
