@@ -35,13 +35,15 @@ def at_prompt(journal: Journal, said: Retraction) -> tuple[str, str]:
 def _retire(journal: Journal, said: Retraction) -> tuple[str, str]:
     project = journal.project
     where, parameters = visible(project.id, DEFAULT_NAMESPACE, project.superproject_ids())
-    where += f" AND kind IN {STANDING} ORDER BY mentioned DESC LIMIT {_MAX_RULES}"
+    latest = f"ORDER BY mentioned DESC LIMIT {_MAX_RULES}"
+    leans = said.doing("withdraws", "deletes", "relents", "disowns")
     with Store(wait=_WAIT_SECONDS) as store:
-        rules = list(store.select(where, parameters))
-    if not rules:
-        return "", ""
-    leans = said.doing("withdraws", "deletes", "relents")
+        rules = list(store.select(f"{where} AND kind IN {STANDING} {latest}", parameters))
+        facts = list(store.select(f"{where} {latest}", parameters)) if leans else []
     verdict = retracted.judge(said, [rule["text"] for rule in rules], _just_stated(journal, rules) if leans else [])
+    if not (verdict.ended or verdict.suspected):
+        meant = retracted.suspects(said, [fact["text"] for fact in facts], _just_stated(journal, facts))
+        return "", _hint([fact for fact in facts if fact["text"] in meant], "fact")
     # One prompt shouldn't decide for a team, for a parent repository, or with "here" for every project.
     scopes = (project.id,) if said.is_local else (project.id, None)
     ended = [rule for rule in rules if rule["text"] in verdict.ended and rule["project"] in scopes]
@@ -54,13 +56,13 @@ def _retire(journal: Journal, said: Retraction) -> tuple[str, str]:
                 claude_md.refresh(store)
         in_context.write(journal, in_context.read(journal) - in_context.keys_of(ended))
     doubtful = [rule for rule in rules if rule["text"] in verdict.ended + verdict.suspected and rule not in ended]
-    notice = "\n".join(filter(None, (*map(_retired, ended), _hint(doubtful))))
+    notice = "\n".join(filter(None, (*map(_retired, ended), _hint(doubtful, "rule"))))
     return (_FOR_MODEL + render.bullets(ended).rstrip("\n") if ended else ""), notice
 
 
 def _just_stated(journal: Journal, rules: list[Fact]) -> list[str]:
     """The rules that the prompt before this one made, if it did nothing else."""
-    prompts = [event for event, _ in journal.read() if event["kind"] == "prompt"]
+    prompts = [event for event, _ in journal.read() if event["kind"] == "prompt"] if rules else []
     if len(prompts) < 2:
         return []
     before, now = prompts[-2:]
@@ -77,13 +79,13 @@ def _retired(rule: Fact) -> str:
     return f"hotctx: Retired this rule, {place}: {rule['text']}\nTo bring it back: {undo}"
 
 
-def _hint(rules: list[Fact]) -> str:
+def _hint(rules: list[Fact], noun: str) -> str:
     if not rules:
         return ""
     lines = [f"  /forget {rule['id']}  {rule['text']}{_reach(rule)}" for rule in rules[:_MAX_HINTED]]
     if len(rules) > _MAX_HINTED:
         lines.append(f"  … and {len(rules) - _MAX_HINTED} more, which `hotctx facts` lists")
-    which = "This rule is" if len(rules) == 1 else "These rules are"
+    which = f"This {noun} is" if len(rules) == 1 else f"These {noun}s are"
     heading = f"hotctx: {which} still stored. To end one for good, use `hotctx forget ID`, or:"
     return "\n".join([heading, *lines])
 

@@ -127,3 +127,14 @@ def test_show_all_has_what_a_session_gets(user):
     assert abs(whole["tokens"]["total"] - given) <= 2, json.dumps(whole)
     shown = user.run("show", "--all").stdout
     assert all(text in shown for text in (TASK, RULE, "5433", f"Rules ({whole['tokens']['rules']} tokens)"))
+
+
+def test_taking_a_fact_back_brings_a_hint_and_changes_nothing(user):
+    session = user.session().turn(TASK, "limiter.py")
+    session.prompt("remember that staging is on 5433")
+    [fact] = user.json("facts")
+    for prompt in ("scratch that", "forget that staging is on 5433", "please forget about staging 5433"):
+        assert f"/forget {fact['id']}" in session.prompt(prompt).notice
+    for prompt in ("forget the staging tests and ship it", "scratch that", "don't forget that staging is on 5433"):
+        assert "/forget" not in session.prompt(prompt).notice
+    assert texts(user) == [fact["text"]]

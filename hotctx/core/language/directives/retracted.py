@@ -59,6 +59,16 @@ def judge(said: Retraction, texts: list[str], just_stated: list[str]) -> Verdict
     return Verdict([], ended + suspected) if said.is_wavering else Verdict(ended, suspected)
 
 
+def suspects(said: Retraction, texts: list[str], just_stated: list[str]) -> list[str]:
+    """The stored facts of any kind that it may mean. Only a rule is ever ended by a prompt."""
+    if said.is_for_once or said.is_wavering:
+        return []
+    if len(said.doing("relents")) == len(said.clauses):
+        return just_stated
+    subjects = [clause.subject for clause in said.doing("disowns", "withdraws")]
+    return [each.text for each in map(_Rule, texts) if any(map(each.is_named_by, subjects))]
+
+
 def _named(clause: Clause, rules: list[_Rule]) -> Verdict:
     """As in "forget the rule about tabs"."""
     if named := [rule for rule in rules if rule.is_named_by(clause.subject)]:

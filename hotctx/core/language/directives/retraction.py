@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
     # withdraws: "forget that rule". deletes: "remove that rule", which may also mean one in the code.
     # relents: "I changed my mind". allows: "you can push". excuses: "you needn't lint".
-    Act = Literal["withdraws", "deletes", "relents", "allows", "excuses", ""]
+    # disowns: "forget that staging is on 5433", which may mean a fact.
+    Act = Literal["withdraws", "deletes", "relents", "allows", "excuses", "disowns", ""]
 
 _RULES = frozenset(listed("rule, rules, instruction, directive, restriction, ban, preference, guideline, prohibition"))
 _ALSO_IN_CODE = frozenset(listed("policy, constraint, requirement, convention"))
@@ -194,6 +195,8 @@ def _clause(text: str) -> Clause:
             return Clause(text, act, _without_noun(named))
         if order[0] == "forget" and opens_with(named, _RULE_OPENINGS) and len(matter_of(named)) > 1:
             return Clause(text, "withdraws", named)
+        if order[0] == "forget" and len(matter_of(named)) > 1:
+            return Clause(text, "disowns", named)
     if (named := after(order, _DELETING)) is not None:
         if (quoted := after(named, _WHAT_I_SAID)) is not None and matter_of(quoted):
             return Clause(text, "deletes", quoted)
