@@ -10,6 +10,7 @@ from hotctx.core.snapshot import store
 from hotctx.core.state.journal import Journal
 from hotctx.core.util import fsutil
 from hotctx.core.util.redact.stored import mask_again
+from hotctx.extract import subjects
 
 _BATCH = 2000
 _LATEST_CALLS = 1000
@@ -24,6 +25,7 @@ class Checkpoint:
     git_checked: float = 0  # Turns that ended by this time have been searched for shell edits.
     # The latest tool calls, each with its entry in a `calls` event, or None until the transcript has told of it.
     calls: dict[str, float | None] = field(default_factory=dict)
+    _split: tuple[list[Event], list[subjects.Stretch]] | None = None
 
     @classmethod
     def load(cls, journal: Journal) -> "Checkpoint":
@@ -40,6 +42,12 @@ class Checkpoint:
         self.offset, self.events, self.git_checked = stored["offset"], stored["events"], stored["git_checked"]
         self.calls = stored.get("calls", {})
         self.advance()
+
+    def stretches(self) -> list[subjects.Stretch]:
+        """The same ones until there are new events, since replaying a stretch is much of persist's time."""
+        if not self._split or self._split[0] is not self.events:
+            self._split = self.events, subjects.stretches(self.events)
+        return self._split[1]
 
     def advance(self) -> None:
         unread = self.journal.read(self.offset)

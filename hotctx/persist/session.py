@@ -49,7 +49,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
         else:
             task_changes.keep_handed(project, left)
     checkpoint.save()
-    stretch = subjects.last(checkpoint.events)
+    stretch = checkpoint.stretches()[-1]
     snapshot, replay = of_stretch(journal, stretch, worktree), stretch.replay
     if not snapshot:
         task_changes.keep_handed(project, stretch)

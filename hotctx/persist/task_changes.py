@@ -10,7 +10,6 @@ from hotctx.core.snapshot import open_tasks, store
 from hotctx.core.state import cues
 from hotctx.core.state.journal import Journal
 from hotctx.core.state.project import Project
-from hotctx.extract import subjects
 from hotctx.extract.subjects import Stretch
 from hotctx.extract.turns import Turn
 from hotctx.persist.checkpoint import Checkpoint
@@ -25,7 +24,7 @@ def left_behind(checkpoint: Checkpoint, saved: Snapshot | None) -> Iterator[Stre
 
     Only after that is its end journalled, so a kill loses no task.
     """
-    *earlier, stretch = subjects.stretches(checkpoint.events)
+    *earlier, stretch = checkpoint.stretches()
     is_own = saved and saved["origin"]["session"] == checkpoint.journal.key
     since = saved["origin"]["at"] if saved and is_own else 0
     # A hook has journalled a return.
@@ -34,7 +33,7 @@ def left_behind(checkpoint: Checkpoint, saved: Snapshot | None) -> Iterator[Stre
         left, event = change
         yield left
         checkpoint.append([event])
-        before, stretch = stretch, subjects.last(checkpoint.events)
+        before, stretch = stretch, checkpoint.stretches()[-1]
         if stretch.events == before.events:
             return
 

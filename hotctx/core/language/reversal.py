@@ -97,5 +97,6 @@ def _rejects(one: _Stance, other: _Stance) -> bool:
     return is_one_word and any(ours <= _stems(left) and theirs <= _stems(right) for left, right in _OPPOSITES)
 
 
+@memo
 def _stems(words: str) -> set[str]:
     return set(map(terms.stem, words.split()))

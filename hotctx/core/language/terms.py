@@ -1,5 +1,6 @@
 """The words that facts are indexed by and searched for."""
 
+from hotctx.core.util.memo import memo
 from hotctx.core.util.text import is_unspaced
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
@@ -52,6 +53,7 @@ def of_query(query: str) -> list[str]:
     return [word for word in dict.fromkeys(whole + parts) if word not in FUNCTION_WORDS and _is_term(word)] or whole
 
 
+@memo
 def stem(word: str) -> str:
     """The same for most forms of an English word in lower case."""
     if len(word) <= 3 or not word.isalpha():
