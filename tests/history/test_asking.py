@@ -8,7 +8,7 @@ import pytest
 
 from hotctx import tokens
 from hotctx.core.history import periods
-from hotctx.core.language.past import Period, subject
+from hotctx.core.language.past import Period
 from hotctx.core.language.prompts import asked_of_the_past
 from hotctx.core.util.text import DAY
 from hotctx.hook import past
@@ -68,7 +68,7 @@ def test_only_a_plain_question_about_earlier_sessions_has_a_subject(prompt, word
     ],
 )
 def test_a_question_about_all_the_work_of_a_time_has_a_period(prompt, period):
-    assert [each for each in subject(prompt) if isinstance(each, Period)] == ([period] if period else [])
+    assert [each for each in asked_of_the_past(prompt) if isinstance(each, Period)] == ([period] if period else [])
 
 
 @pytest.mark.parametrize(
@@ -129,6 +129,15 @@ def test_a_question_about_a_period_brings_its_largest_tasks(user):
         user.run("done")
     assert 100 < tokens.count(user.session().prompt("what did we do today?").context) <= 200
     assert user.errors() == ""
+
+
+def test_so_does_a_question_about_yesterday(user):
+    noon = (time.time() // DAY - 0.5) * DAY
+    Transcript(user.home / ".claude/projects/past/a.jsonl", user.repo, noon).turn("Export the orders as CSV", "a.py")
+    user.run("import", "--all")
+    line = f"{past.HEADING}\n- {time.strftime('%Y-%m-%d', time.gmtime(noon))} Task: Export the orders as CSV"
+    for prompt in ("what did I do yesterday?", "What did we work on yesterday?"):
+        assert user.session().prompt(prompt).context.startswith(line)
 
 
 def test_todays_work_never_stands_in_for_last_weeks():

@@ -35,7 +35,7 @@ _ASKING = (
         for doing in ("working on", "doing", "up to", "in the middle of")
     ),
     *(f"where did {who} {stop}" for who in ("i", "we") for stop in ("leave off", "leave things", "stop", "get to")),
-    *(f"what did {who} {do}" for who in ("i", "we") for do in ("work on", "do last", "do yesterday")),
+    *(f"what did {who} {do}" for who in ("i", "we") for do in ("work on", "do last")),
     *("what am i working on", "what are we working on", "last thing we did", "last thing i did"),
     *("where we left off", "where i left off", "where were we", "where was i", "where we were", "catch me up"),
     *("what was the last task", "what was my last task", "what was our last task"),
@@ -46,6 +46,7 @@ _AROUND_ASKING = frozenset(
     "okay on our please previous print remember remind s session show so sorry tell the time wait was what yesterday "
     "you afternoon break evening friday lunch night this week weekend".split()
 )
+_PERIODS = frozenset({"yesterday", "friday", "week"})
 _CJK_ASKING = (
     "做到哪",
     "我刚才在做什么",
@@ -65,6 +66,10 @@ _PAST_CUES = (
     "were the",
     "were our",
     "have we",
+    "have i ",
+    "was i ",
+    "were we",
+    "what happened",
     "had we",
     "remind me",
     "recall",
@@ -128,4 +133,6 @@ def asks_for_snapshot(prompt: str) -> bool:
     if len(prompt) <= _MAX_CJK_QUESTION and any(phrase in prompt for phrase in _CJK_ASKING):
         return True
     words = " ".join("".join(char if char.isalpha() else " " for char in prompt.lower()).split())
+    if "what did" in words and not _PERIODS.isdisjoint(words.split()):  # See `asked_of_the_past`.
+        return False
     return any(_AROUND_ASKING.issuperset(words.replace(phrase, " ").split()) for phrase in _ASKING if phrase in words)
