@@ -12,7 +12,7 @@ from hotctx.core.snapshot import render
 from hotctx.core.state import config
 from hotctx.core.state.project import Project
 from hotctx.core.util import log
-from hotctx.core.util.text import DAY, age
+from hotctx.core.util.text import DAY, ago
 from hotctx.install import registrations
 from hotctx.sync.drivers import urls
 
@@ -83,7 +83,7 @@ def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, flo
         "Installed": [f"{_title(place['agent'])}, {place['scope']}: {place['path']}" for place in report["installed"]]
         or ["nowhere: run `hotctx install`"],
         "Last run": [
-            f"{age(time.time() - at):>3} ago  {hook}" + (f" ({_title(agent)})" if len(runs) > 1 else "")
+            f"{ago(time.time() - at):>8}  {hook}" + (f" ({_title(agent)})" if len(runs) > 1 else "")
             for agent, hooks in runs.items()
             for hook, at in sorted(hooks.items(), key=lambda run: -run[1])
         ]
@@ -103,7 +103,7 @@ def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
     stale = " (stale)" if snapshot["stale"] else ""
     return [
         snapshot["task"],
-        f"{age(snapshot['age_seconds'])} old{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
+        f"saved {ago(snapshot['age_seconds'])}{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
         f"cut to fit: {', '.join(snapshot['cuts'])}" if snapshot["cuts"] else "nothing cut",
     ]
 

@@ -7,7 +7,7 @@ import click
 
 from hotctx import service
 from hotctx.core.state.project import Project
-from hotctx.core.util.text import age
+from hotctx.core.util.text import ago
 from hotctx.service import tasks
 
 _SHOWN_DONE = 10
@@ -26,9 +26,7 @@ def list_tasks(all_projects: bool, as_json: bool) -> None:
     for task in found:
         if task.id not in older:
             project = task.project if all_projects else None
-            seconds = time.time() - task.at
-            when = "just now" if seconds < 60 else f"{age(seconds)} ago"
-            where = ", ".join(filter(None, [project, task.branch, when]))
+            where = ", ".join(filter(None, [project, task.branch, ago(time.time() - task.at)]))
             click.echo(f"{task.id}  {task.status:<11}  {task.description}  ({where})")
     if older:
         click.echo(f"… and {len(older)} more that are done, which --json lists.")

@@ -10,7 +10,7 @@ from hotctx.core import hosts, layout
 from hotctx.core.errors import HotctxError
 from hotctx.core.hosts import claude_plugin
 from hotctx.core.util import log
-from hotctx.core.util.text import age
+from hotctx.core.util.text import ago
 from hotctx.install import registrations, rehearsal, shell, state_checks
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
@@ -86,9 +86,9 @@ def _runs(agent: str, root: Path, settings: dict[str, Path]) -> Findings:
     elif not last_run:
         yield Note(f"no hook has run yet, so nothing is recorded: start a new session of {title}")
     elif has_worked:
-        yield Note(f"{title} has worked here since a hook last ran, {age(time.time() - last_run)} ago: restart it")
+        yield Note(f"{title} has worked here since a hook last ran, {ago(time.time() - last_run)}: restart it")
     else:
-        yield f"{title} last ran a hook {age(time.time() - last_run)} ago"
+        yield f"{title} last ran a hook {ago(time.time() - last_run)}"
     if setup.load(agent).ignores_project_in_subfolders and settings.keys() == {"project"}:
         cause = f"{title} reads {settings['project']} only when it is started in {root}, and not in a subfolder"
         cure = "start it there, or run `hotctx install` for all your projects"

@@ -7,7 +7,7 @@ import os
 from hotctx.core import hosts
 from hotctx.core.snapshot.store import CLOCK_SLACK, agent_of
 from hotctx.core.state.branch import Branch
-from hotctx.core.util.text import DAY, age, shorten
+from hotctx.core.util.text import DAY, age, ago, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -154,9 +154,7 @@ def _summary(other: Recent, now: float) -> str:
 
 
 def _ago(seconds: float) -> str:
-    if seconds < -CLOCK_SLACK:
-        return "age unknown"
-    return "just now" if seconds < 60 else f"{age(seconds)} ago"
+    return "age unknown" if seconds < -CLOCK_SLACK else ago(seconds)
 
 
 def _warning(seconds: float, changes: list[Change]) -> str:

@@ -45,6 +45,10 @@ def shorten(text: str, limit: int) -> str:
     return (start[:space] if space > 0 else start).rstrip(" ,;:") + "…"
 
 
+def ago(seconds: float) -> str:
+    return "just now" if seconds < 60 else f"{age(seconds)} ago"
+
+
 def age(seconds: float) -> str:
     """As `5m`, `30h` or `3d`."""
     minutes = int(max(seconds, 0) // 60)
