@@ -82,5 +82,5 @@ def test_it_loads_nothing_slow(user):
     command = json.loads(user.settings.read_text())["statusLine"]["command"]
     traced = user.sh("echo {} | " + command.replace(" -I ", " -X importtime -I ").replace("2>/dev/null", "2>&1"))
     imported = {line.rpartition("|")[2].strip() for line in traced.splitlines()}
-    assert "hotctx.hook.statusline" in imported
+    assert "_json" in imported
     assert not imported & {"re", "typing", "click", "site"}

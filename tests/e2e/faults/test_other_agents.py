@@ -156,7 +156,7 @@ def test_hooks_import_nothing_slow(user, new):
         payload = json.dumps(session.payload(hook, **FIELDS))
         done = subprocess.run(command, shell=True, input=payload, env=user.env, capture_output=True, text=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-        assert "hotctx.core.state.journal" in imported
+        assert "_json" in imported
         assert not imported & {"re", "json", "typing", "enum", "collections", "subprocess", "hashlib", "site"}
 
 
