@@ -23,6 +23,11 @@ _CONDITIONS = ("when", "whenever", "before", "after", "if", "in", "for", "on", "
 _ONLY_VERBS = listed(
     "add, always, ask, avoid, be, do, ensure, explain, follow, give, indent, keep, make, prefer, put, tell, treat, try"
 )
+# These begin the name of a thing about as often as an order.
+_ALSO_NOUNS = listed("branch, commit, deploy, flag, list, log, merge, print, return, search, sort, state, store, test")
+_ONLY_PAST = listed("became, began, broke, came, fell, gave, got, grew, ran, rose, took, went")
+_AFTER_PAST = listed("after, again, at, during, in, last, on, overnight, since, to, today, yesterday")
+_HOW_OFTEN = listed("hourly, daily, nightly, weekly, monthly, overnight")
 _PROJECT_NOUNS = listed("repo, repository, project, codebase, code base, monorepo, workspace")
 _PARTS = listed("app, application, service, package, library, crate, module, folder, directory, site, api, team, fork")
 _NAMED_PARTS = listed("service, microservice, app, module, crate, table, endpoint")  # As in "the orders service".
@@ -81,9 +86,27 @@ def _is_order(words: list[str]) -> bool:
         return False
     if words[0] in _ONLY_VERBS or (words[0] != "no" and not terms.FUNCTION_WORDS.isdisjoint(words[1:2])):
         return True
+    if _tells_of_a_thing(words):
+        return False
     # "Run make before a commit" has no subject, though "run" could be one.
     verb = grammar.verb_at(words)
     return verb is None or (verb == 1 and words[1] not in ("is", "are", "was", "has")) or "to" in words[1:verb]
+
+
+def _tells_of_a_thing(words: list[str]) -> bool:
+    """Two nouns and a verb. Some of these could be orders, but a wrong directive would reach every project."""
+    if len(words) < 3:
+        return False
+    first, noun, verb, after = (*words, "")[:4]
+    if noun.endswith(("s", "ed", "ly", "thing")):
+        return False
+    if verb in _ONLY_PAST:
+        return first in (*_ALSO_NOUNS, "run")
+    if first not in _ALSO_NOUNS:
+        return False
+    if verb.endswith("ed") and not verb.endswith("eed"):
+        return after in _AFTER_PAST  # Not as in "log input received from users".
+    return verb.endswith("s") and after in (*_HOW_OFTEN, "up", "down")
 
 
 def is_of_project(text: str, root: str) -> bool:

@@ -12,13 +12,13 @@ _FILLER = frozenset(
         must, should, update, correction"""
     )
 )
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april june july august september october november december"
 # What has one of these has no other.
 _SCALES = tuple(
     frozenset(map(terms.stem, scale.split()))
     for scale in (
-        "monday tuesday wednesday thursday friday saturday sunday",
-        "january february march april june july august september october november december",
-        "hourly daily nightly weekly monthly quarterly yearly",
+        *(_WEEKDAYS, _MONTHS, "hourly daily nightly weekly monthly quarterly yearly"),
         *("enabled disabled", "on off", "true false", "required optional", "public private", "allowed forbidden"),
     )
 )
@@ -37,6 +37,11 @@ _ADDING = frozenset(
             ignore, skip, reject, forward, publish"""
         ),
     )
+)
+# What is so at one time may be so at another too.
+_RECURRING = listed(
+    """avoid, call, duty, leave, holiday, vacation, away, off, out, sick, busy, free, available, unavailable, remote,
+    office, open, closed, down, frozen"""
 )
 _PLACING = listed("is on, is at, are on, are at, runs on, listens on, moved to")
 _NO_SUBJECT = _FILLER | {"moved"}
@@ -123,7 +128,7 @@ def _has_other_value(new: str, ours: list[str], theirs: list[str], old: str) -> 
         name, sign, _ = new.replace("=", ":").partition(":")
         is_setting = sign and _words(name) == before
         return bool(is_setting or before[-1] in _MEASURES) and _are_values(value, former) and ours == _words(new)
-    if verb >= start or _names_case(before[verb:]):
+    if verb >= start or _names_case(before[verb:]) or _adds_a_case(before[verb:], _words(new)[start:]):
         return False
     verb -= before[verb] in _MEASURES and verb > 0  # In "opens port 80", the noun passes for a verb.
     is_quantity = verb == start - 1 and ours != _words(new)  # As in "allows 100 requests".
@@ -140,6 +145,21 @@ def _has_other_value(new: str, ours: list[str], theirs: list[str], old: str) -> 
 def _names_case(predicate: list[str]) -> bool:
     """As in "is 30 s for region 2", where the last value tells when the rest holds."""
     return any(word[0].isdecimal() for word in predicate) or not _CONDITIONS.isdisjoint(predicate[:-1])
+
+
+def _adds_a_case(predicate: list[str], rest: list[str]) -> bool:
+    """As in "is away on Monday", "was seen in 1.2" and "avoid port 80": a second value leaves the first true."""
+    if predicate[0] == "avoid" and len(predicate) <= 2:
+        return True
+    if {"on", "in", "at"}.isdisjoint(predicate[-2:] if predicate[-1] in _MEASURES else predicate[-1:]):
+        return False
+    is_past = predicate[0] in ("was", "were", "had")
+    return is_past or (any(word in _RECURRING for word in predicate) and any(map(_is_time, rest)))
+
+
+def _is_time(word: str) -> bool:
+    is_date = word[0].isdecimal() and (word.count("-") == 2 or word.endswith(("am", "pm")))
+    return is_date or word.removesuffix("s") in f"{_WEEKDAYS} {_MONTHS} may am pm".split()
 
 
 def _is_label(text: str, word_before: str, value: list[str]) -> bool:
