@@ -9,7 +9,7 @@ from hotctx.core.errors import HotctxError
 from hotctx.core.events import Field
 from hotctx.core.model import Snapshot
 from hotctx.core.snapshot import choose, open_tasks, render, repair
-from hotctx.core.state import config, pending
+from hotctx.core.state import config, erasures, pending
 from hotctx.core.state.project import Project
 
 
@@ -27,6 +27,14 @@ def here() -> Project:
 def require_on(project: Project) -> None:
     if reason := config.why_off(project, config.load(project)):
         raise HotctxError(f"hotctx is off here: {reason}")
+
+
+def finish_forgetting() -> None:
+    """For what reads every project, and would otherwise show what a killed `forget` has left in them."""
+    if erasures.unfinished():
+        from hotctx.persist import scrubbing
+
+        scrubbing.finish_all()
 
 
 def current(project: Project) -> Snapshot | None:

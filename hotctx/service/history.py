@@ -17,6 +17,7 @@ _DAYS_BACK = {"today": 0, "yesterday": 1}
 
 def scope(project: Project, *, all_projects: bool, for_agent: bool = False) -> list[str] | None:
     """The projects to look at, with this one's unsaved work saved. An agent sees none in which hotctx is off."""
+    service.finish_forgetting()
     if pending.has_work(project):
         service.current(project)
     if not all_projects:

@@ -8,6 +8,7 @@ from importlib import resources
 import jinja2
 from markupsafe import Markup
 
+from hotctx import service
 from hotctx.core.state.project import Project
 from hotctx.history import page_file
 from hotctx.service.view import content
@@ -15,6 +16,7 @@ from hotctx.service.view import content
 
 def write(here: Project, output: str | None) -> str:
     """Returns the page's path."""
+    service.finish_forgetting()
     return page_file.write(output, lambda: render(*content.gather(here)).encode(errors="replace"))
 
 

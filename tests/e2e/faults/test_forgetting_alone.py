@@ -75,7 +75,7 @@ def test_stating_it_again_in_one_project_allows_it_in_no_other(user):
     assert (list(facts(user)), list(facts(user, cwd=other))) == ([RULE], [])
 
 
-@pytest.mark.parametrize("finisher", ["a start there", "a turn elsewhere"])
+@pytest.mark.parametrize("finisher", ["a start there", "a turn elsewhere", "a search", "the page"])
 def test_the_item_goes_first_and_a_kill_is_made_up_for(user, finisher):
     other = user.make_repo("shop")
     user.session(cwd=other).turn(TASK, reply=f"Decision: {RULE}")
@@ -96,6 +96,13 @@ def test_the_item_goes_first_and_a_kill_is_made_up_for(user, finisher):
         context = user.resume(cwd=other).context
         assert TASK in context
         assert "Pelican" not in context
+    elif finisher == "a search":
+        assert user.json("search", "--all-projects", "pelican") == []
+    elif finisher == "the page":
+        user.run("view", "--output", user.tmp / "page.html")
+        page = (user.tmp / "page.html").read_text()
+        assert TASK in page
+        assert "Pelican" not in page
     else:
         user.session().turn("Translate the checkout page into Dutch")
     user.settle()
