@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from hotctx.core.state.checkout import Checkout
     from hotctx.core.state.config import Settings
 
-_HOSTED = re.compile(r"[a-z][a-z+]*://(?:.*@)?([^/:]+)(?::\d*)?/(.*)|(?:[^/]*@)?([^/:]+):(?!//)(.*)")
+_HOST = r"(\[[0-9a-f]*:[0-9a-f:.]*\]|[^/:]+)"  # An IPv6 address stands in brackets.
+_HOSTED = re.compile(rf"[a-z][a-z+]*://(?:.*@)?{_HOST}(?::\d*)?/(.*)|(?:[^/]*@)?{_HOST}:(?!//)(.*)")
 _URL_SETTING = re.compile(r"remote\.(.+)\.url")
 # Hosts that give one repository several addresses. Each is rewritten in turn, towards the usual one.
 _SPELLINGS = (

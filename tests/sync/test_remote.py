@@ -37,6 +37,7 @@ SPELLINGS = {
         "https://dev.azure.com/acme/_git/My%20Api",
         "git@ssh.dev.azure.com:v3/acme/My Api/My Api",
     ],
+    "[fd00::7]/acme/api": ["ssh://git@[fd00::7]:2222/acme/api", "https://[FD00::7]/acme/api", "git@[fd00::7]:acme/api"],
     "/srv/git/api": ["file:///srv/git/api.git", "/srv/git/api/.git", "../git/api"],
 }
 
