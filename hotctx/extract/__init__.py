@@ -39,36 +39,32 @@ class Replay:
         carried = None if any(turn.opens for turn in history) else self._inherited
         before = carried["active_task"] if carried else None
         picker = Picker(history, self._weights or shipped_weights(), is_forgotten)
-        description = task.describe(history, before, picker, is_forgotten)
-        left = ending.of(history, carried, picker, is_forgotten)
+        description = task.describe(history, before, picker)
         blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
         standing = [item for item in ledger.standing_decisions() if not is_forgotten(item.text)]
         step = ledger.next if ledger.next and not is_forgotten(ledger.next.text) else None
-        # Only a model's note may have finished work beside an open question or a next step.
-        if blockers and (left.is_quote or not left.is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
-            left.status, left.is_sure = "blocked", True
-        elif (left.status == "blocked" and not blockers and ledger.had_blockers) or (
-            left.status == "done" and step and (step.rank > Rank.INHERITED or (left.is_quote and self._was_left_open()))
-        ):
-            left.status, left.is_sure = "in-progress", False
-        if ledger.is_complete and not (blockers or step):
-            left.status, left.is_sure = "done", True
-        decisions = shown_decisions(standing, history, picker, [description, left.left_off or ""])
         events = [event for turn in history for event in turn.events]
         work: Work = {
-            "active_task": {**(before or _NO_TASK), "description": description, "status": left.status},
+            "active_task": {**(before or _NO_TASK), "description": description},
             "working_files": working_files(events, carried["working_files"] if carried else [], is_forgotten),
-            "last_prompt": left.last_prompt,
-            "left_off": left.left_off,
-            "left_off_is_quote": left.is_quote,
-            "quote_ranks": left.ranks,
-            "status_is_sure": left.is_sure,
-            "recent_decisions": decisions,
+            "recent_decisions": [],
             "blockers": blockers,
             "next": step.text if step else None,
-            "unstated": ledger.unstated([*decisions, *blockers, *([step.text] if step else [])]),
             "engram_refs": [ref for ref in carried["engram_refs"] if not is_forgotten(ref["type"])] if carried else [],
         }
+        work = ending.added(work, history, carried, picker)
+        status, is_quote, is_sure = work["active_task"]["status"], work["left_off_is_quote"], work["status_is_sure"]
+        # Only a model's note may have finished work beside an open question or a next step.
+        if blockers and (is_quote or not is_sure or ledger.standing_blockers()[-1].rank > Rank.INHERITED):
+            work = ending.marked(work, "blocked", is_sure=True)
+        elif ledger.is_complete and not (blockers or step):
+            work = ending.marked(work, "done", is_sure=True)
+        elif (status == "blocked" and not blockers and ledger.had_blockers) or (
+            status == "done" and step and (step.rank > Rank.INHERITED or (is_quote and self._was_left_open()))
+        ):
+            work = ending.marked(work, "in-progress")
+        work["recent_decisions"] = shown_decisions(standing, history, picker, [description, work["left_off"] or ""])
+        work["unstated"] = ledger.unstated([*work["recent_decisions"], *blockers, *([step.text] if step else [])])
         if carried and "handed_by" in carried:
             work["handed_by"] = carried["handed_by"]
         return closed(work) if ledger.is_closed else work

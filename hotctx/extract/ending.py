@@ -1,8 +1,5 @@
 """How the work was left: its status, and the last words of the user and of the agent or a model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-
 from hotctx.core.language.prompts import kind_of
 from hotctx.core.model import Status, Work
 from hotctx.core.util.text import QUOTE_GAP, one_line
@@ -12,6 +9,7 @@ from hotctx.extract.sentences import beginning, is_question, pattern, sentences,
 from hotctx.extract.turns import Turn, is_edit, todo_statuses
 
 PROMPT_WORDS = 24
+CURT_WORDS = 3
 _UNFINISHED = pattern(
     r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
     r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b"
@@ -20,35 +18,34 @@ _PLAN = pattern(r"(?<![a-z])(?<!following )(?:plans?|proposal)(?![a-z])")
 _OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
 
 
-@dataclass
-class Ending:
-    status: Status = "in-progress"
-    is_sure: bool = False
-    last_prompt: str | None = None
-    left_off: str | None = None
-    is_quote: bool = False
-    ranks: list[int] = field(default_factory=list)
-
-
-def of(turns: list[Turn], carried: Work | None, picker: Picker, is_forgotten: Callable[[str], bool]) -> Ending:
+def added(work: Work, turns: list[Turn], carried: Work | None, picker: Picker) -> Work:
     """`carried` is the work that the session carries on. Its ending stands until the session has one of its own."""
     index = telling_turn(turns)
     if note := _note_since(turns, index or 0):
-        ending = replace(_as_left(note), is_sure=True)
+        work = {**_as_left(work, note), "status_is_sure": True}
     elif index is None:
-        ending = _as_left(carried) if carried else Ending()
+        work = _as_left(work, carried) if carried else marked(untold(work), "in-progress")
     else:
-        ending = _quoted(turns, index, picker)
+        work = _quoted(untold(work), turns, index, carried, picker)
     heard = [turn for turn in turns[index or 0 :] if turn.prompt and not _is_about_hotctx(turn)]
     if heard and not note:
-        ending.last_prompt = _as_said(heard[-1].prompt) or None
-        if any(prompts.puts_off(turn.prompt) and not turn.is_request for turn in heard) and ending.status != "done":
-            ending.status, ending.is_sure = "paused", True
-    if _was_just_set(turns[-1]):
-        ending.status, ending.is_sure = "in-progress", False
-    if is_forgotten(ending.last_prompt or ""):
-        ending.last_prompt = None
-    return replace(ending, left_off=None, ranks=[]) if is_forgotten(ending.left_off or "") else ending
+        work["last_prompt"] = _as_said(heard[-1].prompt) or None
+        is_put_off = any(prompts.puts_off(turn.prompt) and not turn.is_request for turn in heard)
+        if is_put_off and work["active_task"]["status"] != "done":
+            work = marked(work, "paused", is_sure=True)
+    if picker.is_forgotten(work["last_prompt"] or ""):
+        work["last_prompt"] = None
+    if picker.is_forgotten(work["left_off"] or ""):
+        work["left_off"], work["quote_ranks"] = None, []
+    return marked(work, "in-progress") if _was_just_set(turns[-1]) else work
+
+
+def marked(work: Work, status: Status, *, is_sure: bool = False) -> Work:
+    return {**work, "active_task": {**work["active_task"], "status": status}, "status_is_sure": is_sure}
+
+
+def untold(work: Work) -> Work:
+    return {**work, "last_prompt": None, "left_off": None, "left_off_is_quote": False, "quote_ranks": []}
 
 
 def telling_turn(turns: list[Turn]) -> int | None:
@@ -87,29 +84,26 @@ def _note_since(turns: list[Turn], index: int) -> Work | None:
     return None
 
 
-def _as_left(work: Work) -> Ending:
-    return Ending(
-        work["active_task"]["status"],
-        work.get("status_is_sure", False),
-        work.get("last_prompt"),
-        work.get("left_off"),
-        work.get("left_off_is_quote", False),
-        work.get("quote_ranks", []),
-    )
+def _as_left(work: Work, left: Work) -> Work:
+    work = untold(work)
+    for key in ("last_prompt", "left_off", "left_off_is_quote", "quote_ranks"):
+        work[key] = left.get(key, work[key])  # type: ignore[typeddict-item]
+    return marked(work, left["active_task"]["status"], is_sure=left.get("status_is_sure", False))
 
 
-def _quoted(turns: list[Turn], index: int, picker: Picker) -> Ending:
+def _quoted(work: Work, turns: list[Turn], index: int, carried: Work | None, picker: Picker) -> Work:
     quotes = picker.quotes(index)
-    if len(quotes) < MAX_QUOTES and (account := _account_before(turns, index, picker)):
+    if len(quotes) < MAX_QUOTES and (account := _account_before(turns, index, carried, picker)):
         quotes.insert(0, (len(quotes), account))
     is_done, is_sure = picker.is_done(index)
-    if is_done and _is_unfinished(turns, index):
+    only_asks = is_question(turns[index].prompt) and not any(turn.acts for turn in turns)
+    if is_done and (_is_unfinished(turns, index) or (only_asks and work["active_task"]["status"] != "done")):
         is_done, is_sure = False, False
     is_sure = is_sure or (turns[index].reply is None and turns[index].edits and not turns[index].texts("commit"))
     texts = [text.removesuffix("…") for _, text in quotes[:-1]] + [text for _, text in quotes[-1:]]
-    ranks = [rank for rank, _ in quotes]
-    status: Status = "done" if is_done else "in-progress"
-    return Ending(status, is_sure, None, QUOTE_GAP.join(texts) or None, bool(quotes), ranks)
+    work["left_off"], work["left_off_is_quote"] = QUOTE_GAP.join(texts) or None, bool(quotes)
+    work["quote_ranks"] = [rank for rank, _ in quotes]
+    return marked(work, "done" if is_done else "in-progress", is_sure=is_sure)
 
 
 def _is_unfinished(turns: list[Turn], index: int) -> bool:
@@ -127,14 +121,22 @@ def _is_only_planned(turns: list[Turn]) -> bool:
     return all(path.endswith(".md") for path in turn.paths) and bool(turn.texts("plan") or _PLAN.search(told))
 
 
-def _account_before(turns: list[Turn], index: int, picker: Picker) -> str:
-    """What the agent said of its work still holds after "commit it", unless it was about committing."""
-    turn, before = turns[index], turns[index - 1]
+def _account_before(turns: list[Turn], index: int, carried: Work | None, picker: Picker) -> str:
+    """What the agent said of its work holds after "commit it", a question or "Renamed.", unless it was of commits."""
+    turn, place = turns[index], next((at for at in range(index - 1, 0, -1) if not _is_slight(turns[at])), 0)
     is_errand = not (turn.is_request or turn.edits or prompts.continues(turn.prompt))
-    if not (index and is_errand and before.edits and before.reply):
+    if not place and _is_slight(turn) and carried and carried.get("left_off_is_quote"):
+        best = (carried["left_off"] or "").partition(QUOTE_GAP)[0]
+    elif index and (is_errand or _is_slight(turn)) and turns[place].edits and turns[place].reply:
+        best = min(picker.quotes(place), default=(0, ""))[1]
+    else:
         return ""
-    best = min(picker.quotes(index - 1), default=(0, ""))[1]
     return "" if is_question(best) or _OF_HANDING_OVER.search(best) else best
+
+
+def _is_slight(turn: Turn) -> bool:
+    is_curt = turn.is_tweak and 0 < size(turn.reply or "") < CURT_WORDS
+    return is_curt if turn.edits else is_question(turn.prompt) and not (turn.opens or turn.acts)
 
 
 def _as_said(prompt: str) -> str:

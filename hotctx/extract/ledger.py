@@ -9,14 +9,13 @@ from hotctx.core.language.reversal import reverses_in_task
 from hotctx.core.language.statements import is_shortened, normal, repeats
 from hotctx.core.language.terms import words
 from hotctx.core.model import Work
-from hotctx.extract import answers, clearing, options, prompts
+from hotctx.extract import answers, clearing, ending, options, prompts
 from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import likeness, share, terms
 
 MAX_ITEMS = 30
 ANSWER_TURNS = 3  # An older answer in prose most often only steered the conversation.
-_CURT_WORDS = 3
 _OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
 # A line that says there is nothing to state, as its first clause. "No, keep the v1 API" is a decision.
@@ -61,6 +60,7 @@ class Ledger:
         self._handed: list[str] = []
         self._unblocked: list[str] = []
         self._handed_unstated = inherited.get("unstated", []) if inherited else []
+        self._name = inherited["active_task"]["description"] if inherited else ""
         if inherited:
             self._take(inherited, Rank.INHERITED)
         for index, turn in enumerate(turns):
@@ -99,7 +99,7 @@ class Ledger:
             self.is_complete, self.is_closed = False, self.is_closed and not (turn.edits or turn.opens)
         if turn.opens:
             self.decisions = [item for item in self.decisions if item.rank not in (Rank.INHERITED, Rank.BY_HAND)]
-            self.blockers, self.next = [], None
+            self.blockers, self.next, self._name = [], None, turn.prompt
         elif turn.prompt and not turn.is_aside:
             self._hear(turn)
         for text in answers.in_turn(turn) if is_recent else ():
@@ -120,7 +120,7 @@ class Ledger:
                 self._clear([text for text in stated if clearing.by_agent(event["text"], text)])
             else:
                 self._note(event, index)
-        if (self.blockers or self.next) and _completes(turn):
+        if (self.blockers or self.next) and _completes(turn, self._name):
             self.blockers = [item for item in self.blockers if item.rank == Rank.BY_HAND]
             self.next, self.has_news, self.is_complete = None, True, True
 
@@ -139,7 +139,7 @@ class Ledger:
                     self.has_news = True
         self._answer(options.picked(turn.prompt, turn.follows))
         for sentence in sentences(turn.prompt) if not turn.is_pasted else ():
-            if not is_question(sentence) and (prompts.is_ruling(sentence) or size(sentence) <= _CURT_WORDS):
+            if not is_question(sentence) and (prompts.is_ruling(sentence) or size(sentence) <= ending.CURT_WORDS):
                 self._answer(sentence)
 
     def _take_reversals(self, prompt: str) -> None:
@@ -241,17 +241,7 @@ class Ledger:
 
 def closed(work: Work) -> Work:
     """As `hotctx done` leaves it."""
-    return {
-        **work,
-        "active_task": {**work["active_task"], "status": "done"},
-        "status_is_sure": True,
-        "blockers": [],
-        "next": None,
-        "last_prompt": None,
-        "left_off": None,
-        "left_off_is_quote": False,
-        "quote_ranks": [],
-    }
+    return ending.marked({**ending.untold(work), "blockers": [], "next": None}, "done", is_sure=True)
 
 
 def _takes(turn: Turn, step: Item) -> bool:
@@ -263,13 +253,14 @@ def _takes(turn: Turn, step: Item) -> bool:
     return share(frozenset(wanted), terms(told).union(words(told))) > 0.5
 
 
-def _completes(turn: Turn) -> bool:
+def _completes(turn: Turn, name: str) -> bool:
     """Whether the user or the agent says that all of the task is finished, and states nothing as left."""
     stated = (e["text"] for e in turn.events if e.get("field") in ("blocker", "next"))
     if turn.is_aside or turn.is_pasted or not all(map(_NOTHING.match, stated)):
         return False
     # After a small change, "all done" speaks of that change.
-    return clearing.completes(turn.prompt) or (turn.acts and not turn.is_tweak and clearing.completes(turn.reply or ""))
+    by_agent = turn.acts and not turn.is_tweak and clearing.completes(turn.reply or "")
+    return by_agent or clearing.completes(turn.prompt, name)
 
 
 def _is_same(one: Item, other: Item) -> bool:

@@ -18,7 +18,8 @@ VERBS = (
     "|rework|rewrite|rotate|separate|set|show|simplify|skip|split|store|support|switch|test|translate|treat|turn"
     "|update|upgrade|use|validate|verify|wire|wrap|write"
 )
-IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) ")
+_AS_NOUN = r"(?:is|was|has) |(?:sent|gave|\w{2,12}[^e]ed) (?:the|an?|us|me|it)\b"  # "Support opened the port."
+IMPERATIVE = pattern(rf"(?:(?:only|just|don'?t|do not|never|always) )?(?:{VERBS}) (?!{_AS_NOUN})")
 _INTERJECTION = pattern(
     r"(?:(?:ok(?:ay)?|yes|yeah|yep|yup|nah|nope|sure|oh|ah+|hm+|and|but|so|also|now|then|actually|alright|please|maybe"
     r"|perhaps|ugh|lol|yikes|meh|huh|thanks|thank you|sorry|btw|hey(?: \w{1,12},)?)(?:[,.!:]{1,3} | [-–—] | )"
@@ -207,7 +208,7 @@ def asks(text: str) -> bool:
 def refers_back(text: str) -> bool:
     """Whether a prompt can't be understood without what came before it."""
     first = next(iter(substance(text)), "")
-    return bool(_REFERRING.search(first) or _REFERRING.search(direct(first)) or continues(text))
+    return leans(first) or leans(direct(first)) or continues(text)
 
 
 def agrees(text: str) -> bool:
@@ -223,18 +224,13 @@ def continues(text: str) -> bool:
     return bool(_CONTINUING.match(direct(text[:200])))
 
 
-def title(plan: str) -> str:
-    """A plan's heading, if it says what the plan is for."""
-    heading = _PLAN_LABEL.sub("", next(iter(sentences(plan)), ""))
-    return heading if plan.lstrip().startswith("#") and len(terms(heading)) > 1 else ""
-
-
 @lru_cache(maxsize=256)
 def gist(text: str, limit: float) -> str:
     """The sentence that asks, with its neighbours as far as they fit in `limit` words."""
     first, _, rest = text.partition("\n")
-    if hands_over_plan(text) and title(rest):
-        return clip(title(rest), limit)
+    heading = _PLAN_LABEL.sub("", next(iter(sentences(rest)), "")) if hands_over_plan(text) else ""
+    if rest.lstrip().startswith("#") and len(terms(heading)) > 1:
+        return clip(heading, limit)
     said = substance(text)
     if is_command(text) and sum(map(size, said)) < limit / 2:
         return clip(plain(first), limit)

@@ -16,6 +16,10 @@ _CHANGING = pattern(
     r"|unrelated (?:thing|task|request|issue|bug|fix)"
     r"|(?:side|different|another|separate|new) (?:task|topic|job)|detour|something else) ?[:,.–—-] ",
 )
+_DETOUR = pattern(
+    r"^(?:hang on|hold on|urgent\w{0,2}|before (?:that|this|anything))\b|\b(?:that|this|it|them|those) first\W{0,3}$",
+    r"^(?:\S{1,20} ){1,4}(?:is|are) (?:red|broken|down|failing)\b",
+)
 _BUILDING = pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")
 _ADJUSTING = pattern(
     r"(?:just|only) |(?:make|set|change|raise|lower|increase|reduce|cap) .{0,40}\d|(?:rename|call) (?:it|that|this)\b"
@@ -32,6 +36,11 @@ def after_change(text: str) -> str:
 def parks(text: str) -> bool:
     """Whether it puts the work so far aside, to come back to."""
     return bool(_PARKS.search(text[:_OPENING]))
+
+
+def detours(text: str) -> bool:
+    """Whether it is short, and tells of something that is broken or must come first."""
+    return len(text) < _OPENING / 3 and bool(_DETOUR.search(text))
 
 
 def builds(text: str) -> bool:

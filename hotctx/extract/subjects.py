@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hotctx.core.events import Event
 from hotctx.core.model import Work
-from hotctx.extract import Replay, shifts, task
+from hotctx.extract import Replay, ending, shifts, task
 from hotctx.extract.turns import Turn
 
 
@@ -77,6 +77,4 @@ def last(events: Sequence[Event]) -> Stretch:
 
 
 def paused(work: Work) -> Work:
-    if work["active_task"]["status"] == "blocked":
-        return work
-    return {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
+    return work if work["active_task"]["status"] == "blocked" else ending.marked(work, "paused", is_sure=True)

@@ -1,6 +1,6 @@
 """The task in one line: as stated, as a model wrote it, as inherited, or else as picked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from hotctx.core.model import ActiveTask
 from hotctx.extract import prompts, shifts
@@ -22,19 +22,17 @@ _UPKEEP = pattern(
 )
 
 
-def describe(turns: list[Turn], before: ActiveTask | None, picker: Picker, is_forgotten: Callable[[str], bool]) -> str:
+def describe(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> str:
     """`before` is the task that the session carries on, if it does."""
-    return next((text for text in _names(turns, before, picker) if text and not is_forgotten(text)), UNSTATED)
+    return next((text for text in _names(turns, before, picker) if text and not picker.is_forgotten(text)), UNSTATED)
 
 
 def stands_apart(turns: list[Turn], index: int) -> bool:
     """Whether a turn that opens a subject is surely another task, though nothing was stated of the one before."""
     turn, earlier = turns[index], {path for turn in turns[:index] for path in turn.paths}
-    if turn.changes_subject:
-        return True
     is_order = bool(prompts.IMPERATIVE.match(prompts.direct(turn.prompt))) and len(sentences(turn.prompt)) == 1
     is_elsewhere = bool(earlier and turn.paths) and turn.paths.isdisjoint(earlier)
-    return is_order and is_elsewhere and _names_itself(turns[: index + 1], index)
+    return turn.changes_subject or (is_order and is_elsewhere and _names_itself(turns[: index + 1], index))
 
 
 def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iterator[str]:
@@ -51,7 +49,8 @@ def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iter
         if further and before["status"] == "done":
             yield prompts.gist(further[0].prompt, TASK_WORDS)
         yield before["description"]
-    if is_small and _names_itself(turns, start):
+    is_detour = subject[0].edits and len(subject) <= _FEW_REQUESTS and shifts.detours(subject[0].prompt)
+    if is_small and (is_detour or _names_itself(turns, start)):
         yield prompts.gist(subject[0].prompt, TASK_WORDS)
     # A name that was given to an earlier subject shows that the subject has really changed.
     was_named = any(e["kind"] == "distilled" or e.get("field") == "task" for turn in turns[:start] for e in turn.events)

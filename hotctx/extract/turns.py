@@ -35,7 +35,7 @@ class Turn:
     unblocks: bool = False  # It says that a blocker is gone.
     is_tweak: bool = False  # A small change to the work in hand.
     is_aside: bool = False  # A question or a remark off the subject, while other work is open.
-    is_beside: bool = False  # An aside to work of which something was stated.
+    is_beside: bool = False  # An aside to work that has edited files, or of which something was stated.
     asked: Event | None = None  # The prompt's event.
 
     @property
@@ -93,11 +93,8 @@ def split(events: Iterable[Event], inherited: Work | None) -> list[Turn]:
         if event["kind"] == "prompt" and event.get("text"):
             cut_short = last.reply is None and bool(last.prompt and last.events) and not last.texts("start")
             follows = (last.reply or "") if last.events else last.follows  # Two prompts in a row are as one.
-            request = shifts.after_change(event["text"])
-            turns.append(
-                Turn(request or event["text"], follows, cut_short or event.get("source") == "queued", asked=event)
-            )
-            turns[-1].changes_subject = bool(request)
+            request, steers = shifts.after_change(event["text"]), cut_short or event.get("source") == "queued"
+            turns.append(Turn(request or event["text"], follows, steers, changes_subject=bool(request), asked=event))
             continue
         last.events.append(event)
         if event["kind"] in ("prompt", "reply"):
@@ -143,7 +140,8 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
             asked = terms(prompts.gist(turn.prompt, 40))
             turn.opens = _opens(turn, asked, subject, begun)
             if has_work and (turn.opens or _is_unrelated(turn, asked, subject)) and _is_chat(turn, subject):
-                turn.opens, turn.is_aside, turn.is_beside = False, True, subject.is_held
+                turn.opens, turn.is_aside = False, True
+                turn.is_beside = subject.is_held or bool(subject.edited and not turn.texts("marker"))
                 continue
             if turn.opens:
                 turn.interrupts, subject = subject.is_held or bool(subject.handed), _Subject(turn.prompt)
@@ -164,7 +162,9 @@ def _handed(work: Work) -> _Subject:
 
 def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) -> bool:
     is_sibling = not asked <= subject.terms | terms(turn.follows) and returns.Wish(turn.prompt).is_sibling(subject.name)
-    if turn.changes_subject or is_sibling:
+    is_apart = subject.is_held and subject.edited and turn.paths and turn.paths.isdisjoint(subject.edited)
+    is_foreign = is_apart and subject.terms.isdisjoint(asked.union(*(terms(_name(path)) for path in turn.paths)))
+    if turn.changes_subject or is_sibling or (is_foreign and shifts.detours(turn.prompt)):
         return True
     if (begun or subject.handed) and _adjusts(turn, subject):
         return False
@@ -223,7 +223,7 @@ def _is_chat(turn: Turn, subject: _Subject) -> bool:
 
 
 def _without_asides(turns: list[Turn]) -> list[Turn]:
-    """What was said beside stated work changes nothing in it."""
+    """What was said beside the work changes nothing in it."""
     kept: list[Turn] = []
     for turn in turns:
         if turn.is_beside:

@@ -97,6 +97,13 @@ PORT = "Port 5432 is closed on the staging firewall"
         (PORT, "make sure the port is open", True),
         (OBSTACLE, "put the signing key in the vault", True),
         (OBSTACLE, "I fixed a typo in the staging notes", True),
+        ("Staging has no signing key", "staging is up", True),
+        ("Staging has no signing key", "the signing key is on staging now", False),
+        ("The Steam API key is missing", "Steam is back up", True),
+        ("No IAM permission for the prod account", "I created the prod account", True),
+        ("No IAM permission for the prod account", "I got the IAM permission", False),
+        ("The callback URL isn't registered", "I registered the callback URL", False),
+        (PORT, "support opened the port", False),
     ],
 )
 def test_the_user_clears_a_blocker_in_plain_words(is_later, blocker, prompt, stands):

@@ -103,3 +103,26 @@ def test_an_inherited_ending_stands_until_the_session_has_its_own():
 
 def test_a_status_that_the_first_release_guessed_is_not_shown():
     assert "[" not in note({"kind": "inherit", "work": state(REQUEST, "done")}, by_hand("decision", "Keep v1"))
+
+
+def test_a_question_off_the_subject_leaves_finished_work_as_it_was():
+    assert work(*BUILT, user("what's the difference between md5 and sha1?"), agent("The digest.")) == work(*BUILT)
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize(
+    "turn",
+    [
+        (user("rename it to Throttle"), edit("limiter.py"), agent("Renamed.")),
+        (user("why is the upload limit so low?"), agent("That is the proxy's own limit.")),
+    ],
+)
+def test_the_account_outlasts_a_curt_reply_and_a_question(is_later, turn):
+    before = ({"kind": "inherit", "work": work(*BUILT)},) if is_later else BUILT
+    assert work(*before, *turn)["left_off"] == f"{ACCOUNT} … {turn[-1]['text']}"
+
+
+def test_an_answer_alone_finishes_no_work():
+    handed = {"kind": "inherit", "work": state("Migrate the billing tables to Postgres")}
+    result = work(handed, user("where were we with the billing migration?"), agent("Payments are left."))
+    assert result["active_task"]["status"] == "in-progress"

@@ -98,3 +98,41 @@ def test_another_thing_of_the_same_sort_is_another_task(is_later, path, prompt, 
     work = last(*before, user(prompt), edit(path), agent("Begun."))
     expected = (prompt, []) if is_another else ("export as CSV", [DECISION])
     assert (work["active_task"]["description"], work["recent_decisions"]) == expected
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "CI is red, fix that first",
+        "before that, fix the lint errors",
+        "hang on, prod is throwing 500s on login, look at that",
+        "urgent: customers can't check out",
+        "the build is broken, can you fix it?",
+    ],
+)
+def test_a_detour_into_other_files_is_a_task_named_by_its_prompt(feature, prompt):
+    work = last(*feature, user(prompt), edit("src/clock.py"), agent("The timezone was wrong. Fixed."))
+    assert (work["active_task"]["description"], work["recent_decisions"], work["next"]) == (prompt, [], None)
+
+
+@pytest.mark.parametrize("path", ["src/sender.py", "tests/test_sender.py"])
+def test_a_breakage_in_the_work_in_hand_belongs_to_it(path):
+    work = last(*FEATURE, user("CI is red, fix that first"), edit(path), agent("An import was wrong."))
+    assert (work["active_task"]["description"], work["recent_decisions"]) == (NAME, [DECISION])
+
+
+@pytest.mark.parametrize(
+    ("name", "prompt", "stays_open"),
+    [
+        ("Translate the onboarding emails into German", "I finished the German emails myself", False),
+        ("Implement dark mode for the settings screen", "dark mode is merged", False),
+        ("Implement dark mode for the settings screen", "dark mode is done, but not on tablets", True),
+        ("Implement dark mode for the settings screen", "the dark mode toggle is done", True),
+        ("Add CSV export and import", "the CSV export is done", True),
+        (NAME, "the exponential backoff is done", True),
+    ],
+)
+def test_the_user_finishes_a_task_by_its_name(name, prompt, stays_open):
+    begun = (user(name), edit("src/one.py"), agent(f"Begun.\nNext: {NEXT}"))
+    for before in (begun, ({"kind": "inherit", "work": last(*begun)},)):
+        assert is_open(last(*before, user(prompt), agent("Good."))) == stays_open

@@ -125,6 +125,8 @@ class Wish:
             said = words(clause)
             start = next((index for index, word in enumerate(said) if word not in _LEAD), 0)
             rest = f"{' '.join(said[start:])} "
+            if rest.startswith("pick ") and rest.endswith(" back up "):
+                rest = f"pick up {rest.removeprefix('pick ').removesuffix('back up ')}"
             cue = next((cue for cue in (*_BACK, *_ONWARDS) if rest.startswith(f"{cue} ")), "")
             subject = rest[len(cue) :].partition(" and ")[0].split()
             if cue and _HOLDING_BACK.isdisjoint(subject):

@@ -38,7 +38,7 @@ def shipped_weights() -> Weights:
 
 class Picker:
     def __init__(self, turns: list[Turn], weights: Weights, is_forgotten: Callable[[str], bool]) -> None:
-        self._turns, self._weights, self._is_forgotten = turns, weights, is_forgotten
+        self._turns, self._weights, self.is_forgotten = turns, weights, is_forgotten
         self._session = features.Session(turns)
 
     def task(self, start: int) -> str:
@@ -94,7 +94,7 @@ class Picker:
         return score > 0, abs(score) > _SURE_OF_STATUS and is_legible
 
     def _allowed(self, found: list[Candidate]) -> list[Candidate]:
-        return [each for each in found if not self._is_forgotten(each.text)]
+        return [each for each in found if not self.is_forgotten(each.text)]
 
     def _scores(self, model: str, described: list[Features]) -> list[float]:
         weights = self._weights[model]

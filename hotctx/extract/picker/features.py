@@ -43,12 +43,8 @@ class Session:
         names = [text.lstrip().partition("\n")[0] for text in named]
         branch = [event["branch"] for event in events if "branch" in event][-1:]
         edited = [event["path"] for event in events if is_edit(event)]
-        references = {
-            "branch": branch,
-            "files": [" ".join(edited[-12:])],
-            "first name": names[:1],
-            "last name": names[-1:],
-        }
+        files = [" ".join(edited[-12:])]
+        references = {"branch": branch, "files": files, "first name": names[:1], "last name": names[-1:]}
         self.references = {name: texts[0] for name, texts in references.items() if texts and terms(texts[0])}
         self.mentions = Counter(t for text in (*asked[-12:], *replies[-5:], *names[-8:], *branch) for t in terms(text))
         self.most_mentions = max(self.mentions.values(), default=1)

@@ -28,6 +28,7 @@ def meant(prompt):
         ("Thanks! OK, now let's get back to the retries.", "retry"),
         ("let's continue with the webhook thing", "retry"),
         ("can we pick up the CSV export again?", "csv"),
+        ("let's pick the CSV export back up", "csv"),
         ("resume the pdf task and run the tests", "pdf"),
         ("where were we with the backoff?", "retry"),
         ("add jitter to the retry delay", "retry"),
