@@ -12,7 +12,8 @@ PROMPT_WORDS = 24
 CURT_WORDS = 3
 _UNFINISHED = pattern(
     r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
-    r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b"
+    r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b",
+    r"(?:^|\bI'm |\bI am |\bstill )working on\b",
 )
 _PLAN = pattern(r"(?<![a-z])(?<!following )(?:plans?|proposal)(?![a-z])")
 _OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")

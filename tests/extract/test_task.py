@@ -202,3 +202,8 @@ PLAN = {"kind": "plan", "status": "approved", "text": "# Rate limits\n\n1. Add a
 )
 def test_a_plan_is_no_finished_work(events, expected):
     assert status(*events) == expected
+
+
+@pytest.mark.parametrize("reply", ["Working on it.", "I'm working on the limiter.", "Still working on it."])
+def test_work_that_is_said_to_go_on_is_not_done(reply):
+    assert status(user(REQUEST), edit("limiter.py"), agent(reply)) == "in-progress"
