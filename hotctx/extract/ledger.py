@@ -20,12 +20,13 @@ _OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
 # A line that says there is nothing to state, as its first clause. "No, keep the v1 API" is a decision.
 _NOTHING = pattern(
-    r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|n/?a|no(?= \w|\W{0,3}$)|resolved|cleared|unblocked|なし|无|없음|$)"
+    r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|n/?a|no(?= \w|\W{0,3}$)|なし|无|없음|$)"
     r"(?: (?:new|further|other|open|known|major|else|is|are|was|were|blockers?|blocking|decisions?|next|steps?|actions?"
     r"|made|taken|needed|required|identified|found|left|remaining|pending|to|report|record|note|do|decide|for|in|at|on"
     r"|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage|time|moment|side|end|currently|today|me|us"
     r"|progress|present|any ?more)){0,8}(?: ?\([^()]*\))?(?:\W{0,3}$|[.,;] | ?[–—] | - )"
 )
+_NO_BLOCKER = pattern(r"\W{0,3}(?:no|resolved|cleared|unblocked)(?: now| for now)?(?:\W{0,3}$|[.,;] | ?[–—(]| - )")
 _NEXT_IN_RECAP = pattern(r"\bNext(?: action| step)?: (.{3,300})")
 _OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
@@ -175,7 +176,7 @@ class Ledger:
                 self._take(event["work"], Rank.WRITTEN)
 
     def _state(self, field: str, item: Item) -> None:
-        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and item.text.lower().startswith("no, "))
+        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
         if item.rank == Rank.MARKED and says_nothing:
             if field == "blocker":
                 self._clear([each.text for each in self.blockers if each.rank < Rank.BY_HAND])
@@ -201,8 +202,7 @@ class Ledger:
         for old in self.decisions:
             if _replaces(new, old, occasion):
                 self.taken_back.append(old.text)
-                continue
-            if not _is_same(new, old):
+            elif not _is_same(new, old):
                 kept.append(old)
             elif old.rank > new.rank:
                 return

@@ -95,6 +95,6 @@ def test_no_command_prints_what_drives_a_terminal(user):
     for command in ("show --digest", "status", "facts", "export", "forget heron", "clear", "facts --json"):
         done = subprocess.run([HOTCTX, *command.split()], cwd=repo, env=user.env, input=b"n\n", capture_output=True)
         shown = (done.stdout + done.stderr).decode()
-        assert "\\u001b" in shown, command
+        assert "\\u0007" in shown, command
         assert set(shown).isdisjoint("\x1b\x07\x9b\r\u202e"), command
     assert [fact["text"].endswith(DRIVING) for fact in json.loads(shown)] == [True, True]
