@@ -1,6 +1,6 @@
 hot_cache:
   version: 1
-  timestamp: '2026-12-26T13:24:10Z'
+  timestamp: '2026-12-29T04:31:27Z'
   session_id: saved
   project: api
   active_task:
@@ -32,4 +32,4 @@ hotctx:
   branch: 026e63cb9e60d1ef
   agent: claude
   lead: 0.0
-  fraction: 0.817
+  fraction: 0.647

@@ -54,10 +54,10 @@ CREATE TABLE public.hotctx_snapshots (
     CONSTRAINT hotctx_snapshots_org_id_check CHECK ((org_id <> ''::text))
 );
 ALTER TABLE ONLY public.hotctx_snapshots FORCE ROW LEVEL SECURITY;
-INSERT INTO public.hotctx_facts VALUES ('acme', 'default', 'ed0917a13c75a6c1', 'c0833dcde9699890', 'default', 'c55154bbaa741893', 'active', 1798291451.5999625, NULL, 'Invoices are numbered by the ledger service', 'project', 'remember', 1, 1798291451.501, 1798291451.501, '{"683a9df8fe68": [0, 0]}');
+INSERT INTO public.hotctx_facts VALUES ('acme', 'default', '022cc88483a333d6', 'c0833dcde9699890', 'default', 'c55154bbaa741893', 'active', 1798518687.8712916, NULL, 'Invoices are numbered by the ledger service', 'project', 'remember', 1, 1798518687.839, 1798518687.839, '{"8e75b0e59ce4": [0, 0]}');
 INSERT INTO public.hotctx_migrations VALUES (1, 'shared facts');
 INSERT INTO public.hotctx_migrations VALUES (2, 'snapshots');
-INSERT INTO public.hotctx_snapshots VALUES ('acme', 'default', '8530d814027d6b1fb9edc2648ab3ae60', 'c0833dcde9699890', '026e63cb9e60d1ef', 1798291450.817, 'saved', 'claude', '{"next": "Cover the last attempt with a test", "blockers": ["The sandbox account has expired"], "left_off": null, "unstated": [], "active_task": {"status": "blocked", "task_id": null, "sdd_phase": null, "sdd_change": null, "description": "Add retries to the webhook sender"}, "engram_refs": [], "last_prompt": "Add retries to the webhook sender", "quote_ranks": [], "working_files": [{"path": "sender.py", "action": "created"}], "status_is_sure": true, "recent_decisions": ["Back off for up to an hour"], "left_off_is_quote": false}');
+INSERT INTO public.hotctx_snapshots VALUES ('acme', 'default', '8530d814027d6b1fb9edc2648ab3ae60', 'c0833dcde9699890', '026e63cb9e60d1ef', 1798518687.647, 'saved', 'claude', '{"next": "Cover the last attempt with a test", "blockers": ["The sandbox account has expired"], "left_off": null, "unstated": [], "active_task": {"status": "blocked", "task_id": null, "sdd_phase": null, "sdd_change": null, "description": "Add retries to the webhook sender"}, "engram_refs": [], "last_prompt": "Add retries to the webhook sender", "quote_ranks": [], "working_files": [{"path": "sender.py", "action": "created"}], "status_is_sure": true, "recent_decisions": ["Back off for up to an hour"], "left_off_is_quote": false}');
 ALTER TABLE ONLY public.hotctx_facts
     ADD CONSTRAINT hotctx_facts_key_org_id_agent_id_repository_namespace_key UNIQUE (key, org_id, agent_id, repository, namespace);
 ALTER TABLE ONLY public.hotctx_facts

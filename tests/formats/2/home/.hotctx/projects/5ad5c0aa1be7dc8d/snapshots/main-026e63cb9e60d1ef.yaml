@@ -1,6 +1,6 @@
 hot_cache:
   version: 1
-  timestamp: '2026-12-26T13:24:10Z'
+  timestamp: '2026-12-29T04:31:27Z'
   session_id: saved
   project: api
   active_task:
