@@ -3,7 +3,8 @@
     .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME] [--first-release]
 
 Rows bear Claude Code's names for the events. Exits 1 if the working tree misses a target. With
---first-release, persist has a target too, and no hook may be slower than it was then.
+--first-release, persist has a target too, and no hook may be slower than it was then. Recall among 10,000 facts is
+exempt from the latter: the first release saved time there by letting other projects' facts decide what is recalled.
 """
 
 import argparse
@@ -208,7 +209,8 @@ def report(base, now, first=None):
     print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}{beside}\n{'python, import json':28}{base * 1000:7.1f}")
     met = True
     for row in filter(now.seconds.get, [*TARGETS, PERSIST]):
-        target = RECALL_TARGET if now.has_facts and row.startswith("UserPromptSubmit") else TARGETS.get(row)
+        recalls = now.has_facts and row.startswith("UserPromptSubmit")
+        target = RECALL_TARGET if recalls else TARGETS.get(row)
         took, megabytes = statistics.median(now.seconds[row]), now.megabytes[row]
         if row == PERSIST:
             is_met = megabytes < PERSIST_MEGABYTES
@@ -218,7 +220,7 @@ def report(base, now, first=None):
         if first:
             then = statistics.median(first.seconds[row])
             line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{took / then:11.2f}"
-            is_met = is_met and took / then <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE)
+            is_met = is_met and (recalls or took / then <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
         met = met and is_met
         print(line if is_met else f"{line}  miss")
     return met

@@ -67,16 +67,20 @@ def holding_all(
 def relevant(connection: Connection, prompt: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
     """For a prompt, which nobody meant as a search: only facts that hold much of what one of its sentences says."""
     holders: dict[str, list[int]] = {}
+    too_common: set[str] = set()
     scores: dict[int, float] = {}
     # A long prompt's request stands at its start or its end.
     said = sentences.split(prompt)
     for sentence in dict.fromkeys([*said[:2], *said[::-1]]):
         words = terms.words(sentence)
         weights = {word: weight for word in words if (weight := _weight(word))}
-        if len(holders.keys() | weights) > _MAX_PROMPT_WORDS:
+        if len(too_common.union(holders, weights)) > _MAX_PROMPT_WORDS:
             continue
-        for word in weights.keys() - holders.keys():
-            holders[word] = holding_all(connection, [word], where, parameters, _TOO_COMMON)
+        for word in weights.keys() - holders.keys() - too_common:
+            if (numbers := _holders(connection, word, where, parameters)) is None:
+                too_common.add(word)
+            else:
+                holders[word] = numbers
         asks = any(word in _ASKING for word in words[:2])
         for number, score in _fitting(weights, holders, asks).items():
             scores[number] = max(score, scores.get(number, 0))
@@ -88,9 +92,18 @@ def relevant(connection: Connection, prompt: str, where: str, parameters: Sequen
     return [number for number, _ in rows[:limit] if scores[number] >= _NEAR_BEST * scores[rows[0][0]]]
 
 
+def _holders(connection: Connection, word: str, where: str, parameters: Sequence[object]) -> list[int] | None:
+    """None if there are too many. As one text, since fetching a thousand rows takes as long as finding them."""
+    query = f"SELECT count(*), group_concat(number) FROM (SELECT number {_MATCHING} AND {where} LIMIT {_TOO_COMMON})"
+    count, listed = connection.execute(query, [terms.as_query(word), *parameters]).fetchone()
+    if count == _TOO_COMMON:
+        return None
+    return sorted(map(int, listed.split(","))) if count else []
+
+
 def _fitting(weights: dict[str, float], holders: dict[str, list[int]], asks: bool) -> dict[int, float]:
     """The facts that fit one sentence. A word scores more the fewer facts hold it, as in BM25."""
-    weights = {word: weight for word, weight in weights.items() if len(holders[word]) < _TOO_COMMON}
+    weights = {word: weight for word, weight in weights.items() if word in holders}
     matched: dict[int, float] = {}
     scores: dict[int, float] = {}
     seen: list[list[int]] = []
