@@ -17,6 +17,7 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from functools import partial
+from operator import truediv
 from pathlib import Path
 
 from benchmarks import measure
@@ -219,8 +220,10 @@ def report(base, now, first=None):
         line = f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target or '':8}{megabytes:6.0f}"
         if first:
             then = statistics.median(first.seconds[row])
-            line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{took / then:11.2f}"
-            is_met = is_met and (recalls or took / then <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
+            # Round by round, so that the machine's slow spells cancel out.
+            share = statistics.median(map(truediv, now.seconds[row], first.seconds[row]))
+            line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
+            is_met = is_met and (recalls or share <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
         met = met and is_met
         print(line if is_met else f"{line}  miss")
     return met

@@ -22,7 +22,8 @@ def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, 
         if not resumed and cues.has_no_other(journal):
             return "", "", 0
         fits = cues.fits(journal.project, prose, time.time(), is_attended=is_attended)
-        if resumed or (fits and list(fits) != [cues.last_named(journal)]):
+        # Spares most prompts the loading of snapshots: without a task that fits best, there is no return.
+        if resumed or (fits and cues.returned_to(fits, cues.last_named(journal) or "")):
             return _bring(journal, fits, resumed)
     except Exception as error:
         log.error("tasks", error)
