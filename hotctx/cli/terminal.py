@@ -1,14 +1,15 @@
 """Keeping stored text from driving a terminal: what could is shown as an escape, which JSON and YAML read back."""
 
 import io
+import re
 
-_CONTROLS = (*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0))  # All but the tab and the line feed.
-_REORDERING = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*_CONTROLS, *_REORDERING)}
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # All but the tab and the line feed.
+_REORDERING = r"\u202a-\u202e\u2066-\u2069"
+_STEERING = re.compile(f"[{_CONTROLS}{_REORDERING}]")  # `str.translate` is slow beyond ASCII.
 
 
 def harmless(text: str) -> str:
-    return text.translate(_ESCAPES)
+    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class Harmless(io.TextIOWrapper):
