@@ -17,6 +17,7 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from functools import partial
+from itertools import repeat
 from operator import truediv
 from pathlib import Path
 
@@ -129,12 +130,18 @@ def cpu_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
+def paired(times, others):
+    """The median of the ratios round by round, so that the machine's slow spells cancel out."""
+    return statistics.median(map(truediv, times, others))
+
+
 class Trial:
     """One installed version of hotctx, with a user of its own, and what has been measured of it."""
 
     def __init__(self, folder, python, runs, agent, *, is_large, has_facts, has_tasks=False):
         self.user, self.has_facts = Sandbox(folder), has_facts
         self.seconds, self.megabytes = defaultdict(list), {PERSIST: 0}
+        self.floors = defaultdict(list)  # For each of a hook's times, the baseline's just before it.
         hotctx = python.with_name("hotctx")
         install = [hotctx, "install", "--agent", agent]
         subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
@@ -160,7 +167,7 @@ class Trial:
             self.megabytes[PERSIST] = max(self.megabytes[PERSIST], detached)
 
     def time_round(self, number):
-        """Yields whenever nothing of this trial is running, so that something else can be timed."""
+        """Yields the row just timed, whenever nothing of this trial is running, so that something else can be timed."""
         for row, sender, hook, fields in one_round(self.session, number):
             took, output = measure.timed(*self.call(sender, hook, fields))
             assert hook != "SessionStart" or b"Task: " in output, output
@@ -172,7 +179,10 @@ class Trial:
             self.seconds[row].append(took)
             if hook != "SessionEnd":  # After /clear, the start follows the end at once.
                 measure.wait_for_orphans()
-                yield
+                yield row
+
+    def ratio(self, row, base):
+        return paired(self.seconds[row], self.floors[row] or repeat(base))
 
     def time_persist(self, number):
         """The CPU time of all the detached work that a prompt, an edit and a reply start."""
@@ -189,13 +199,17 @@ class Trial:
 
 def run_interleaved(trials, python, runs):
     """Returns the median seconds of the baseline, which is timed between the steps."""
-    user, base = trials[0].user, []
+    user = trials[0].user
     for trial in trials:
         trial.measure_memory()
     orders = [trials if number % 2 else trials[::-1] for number in range(runs)]  # Neither always goes first.
+    baseline = partial(measure.timed, [python, "-I", "-c", "import json"], b"", user.env, user.repo)
+    base = [baseline()[0]]
     for number, order in enumerate(orders, 1):
-        for _ in zip(*(trial.time_round(number) for trial in order), strict=True):
-            base.append(measure.timed([python, "-I", "-c", "import json"], b"", user.env, user.repo)[0])
+        for row, *_ in zip(*(trial.time_round(number) for trial in order), strict=True):
+            for trial in trials:
+                trial.floors[row].append(base[-1])
+            base.append(baseline()[0])
     for number, order in enumerate(orders, 1):
         for trial in order:
             trial.time_persist(number)
@@ -216,13 +230,12 @@ def report(base, now, first=None):
         if row == PERSIST:
             is_met = megabytes < PERSIST_MEGABYTES
         else:
-            is_met = took / base <= target and megabytes < HOOK_MEGABYTES
-        line = f"{row:28}{took * 1000:7.1f}{took / base:7.2f}{target or '':8}{megabytes:6.0f}"
+            is_met = now.ratio(row, base) <= target and megabytes < HOOK_MEGABYTES
+        line = f"{row:28}{took * 1000:7.1f}{now.ratio(row, base):7.2f}{target or '':8}{megabytes:6.0f}"
         if first:
             then = statistics.median(first.seconds[row])
-            # Round by round, so that the machine's slow spells cancel out.
-            share = statistics.median(map(truediv, now.seconds[row], first.seconds[row]))
-            line += f"{then * 1000:12.1f}{then / base:7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
+            share = paired(now.seconds[row], first.seconds[row])
+            line += f"{then * 1000:12.1f}{first.ratio(row, base):7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
             is_met = is_met and (recalls or share <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
         met = met and is_met
         print(line if is_met else f"{line}  miss")
