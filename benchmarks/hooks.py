@@ -252,6 +252,8 @@ def main():
         parser.error("--runs must be at least 1")
     if options.first_release and not first_release.is_in_history():
         parser.error(f"--first-release needs {first_release.NEEDS}")
+    if options.agent == "gemini":
+        measure.go_on_at_a_terminal()  # Or its sessions count as a script's, which never displace the user's tasks.
     measure.adopt_orphans()
     states = {
         "Usual state": {"is_large": False, "has_facts": False},

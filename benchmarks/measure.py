@@ -1,10 +1,13 @@
 """What the benchmarks share: hotctx installed as a user has it, and ways to time a command. Linux only."""
 
 import ctypes
+import fcntl
 import os
 import subprocess
 import sys
+import termios
 import time
+import tty
 
 from tests.support.sandbox import ROOT
 
@@ -30,6 +33,17 @@ def install_package(folder, requirement=ROOT):
     pip = [sys.executable, "-m", "pip", "--python", python, "install", "-qq", requirement]
     subprocess.run(pip, check=True)
     return python
+
+
+def go_on_at_a_terminal():
+    """Go on in a child whose controlling terminal is in raw mode. It is hung up on if this process ends first."""
+    keyboard, terminal = os.openpty()
+    if child := os.fork():
+        raise SystemExit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    os.close(keyboard)
+    os.setsid()
+    fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+    tty.setraw(terminal)
 
 
 def adopt_orphans():
