@@ -28,6 +28,15 @@ for number in range({LINES}):
     if number % 5 == 0:
         assert journal.rewrite(lambda events: [{{**event, "seen": True}} for event in events] + [events[0]])
 """
+LOCK_AFTER_ERROR = """
+import contextlib
+from hotctx.core.util import fsutil
+with open("guard", "wb") as first, open("guard", "wb") as second:
+    print(fsutil.lock(first.fileno()))
+    with contextlib.suppress(FileNotFoundError):
+        open("missing")
+    print(fsutil.lock(second.fileno(), wait=False))
+"""
 OPEN_FILES = """
 import os, threading
 from hotctx.core.util import fsutil
@@ -136,6 +145,10 @@ def test_eight_writers_lose_nothing_while_the_journal_is_rewritten(user):
 
 def test_an_open_file_is_replaced_and_a_locked_one_is_read(user):
     assert user.script(OPEN_FILES).splitlines() == [r"False b'new\n\x1a'", "True"]
+
+
+def test_a_busy_lock_is_not_taken_for_an_earlier_error(user):
+    assert user.script(LOCK_AFTER_ERROR).split() == ["True", "False"]
 
 
 def test_a_session_that_lies_idle_gets_the_models_note(user):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
@@ -37,7 +38,7 @@ def lock(descriptor: int, *, wait: bool) -> bool:
                 msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 return True
             except OSError as error:
-                if error.errno and not isinstance(error, PermissionError):  # Wine gives no number for a busy lock.
+                if error.errno in (errno.EBADF, errno.EINVAL):  # For a busy lock, Wine leaves an earlier call's number.
                     raise
                 if not wait:
                     return False
