@@ -17,7 +17,6 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from functools import partial
-from itertools import repeat
 from operator import truediv
 from pathlib import Path
 
@@ -181,8 +180,8 @@ class Trial:
                 measure.wait_for_orphans()
                 yield row
 
-    def ratio(self, row, base):
-        return paired(self.seconds[row], self.floors[row] or repeat(base))
+    def ratio(self, row):
+        return paired(self.seconds[row], self.floors[row])
 
     def time_persist(self, number):
         """The CPU time of all the detached work that a prompt, an edit and a reply start."""
@@ -213,9 +212,11 @@ def run_interleaved(trials, python, runs):
     for number, order in enumerate(orders, 1):
         for trial in order:
             trial.time_persist(number)
+    usual = statistics.median(base)
     for trial in trials:
         assert not trial.user.errors(), trial.user.errors()
-    return statistics.median(base)
+        trial.floors[PERSIST] = [usual] * runs  # No baseline is timed beside persist.
+    return usual
 
 
 def report(base, now, first=None):
@@ -226,16 +227,13 @@ def report(base, now, first=None):
     for row in filter(now.seconds.get, [*TARGETS, PERSIST]):
         recalls = now.has_facts and row.startswith("UserPromptSubmit")
         target = RECALL_TARGET if recalls else TARGETS.get(row)
-        took, megabytes = statistics.median(now.seconds[row]), now.megabytes[row]
-        if row == PERSIST:
-            is_met = megabytes < PERSIST_MEGABYTES
-        else:
-            is_met = now.ratio(row, base) <= target and megabytes < HOOK_MEGABYTES
-        line = f"{row:28}{took * 1000:7.1f}{now.ratio(row, base):7.2f}{target or '':8}{megabytes:6.0f}"
+        took, ratio, megabytes = statistics.median(now.seconds[row]), now.ratio(row), now.megabytes[row]
+        is_met = megabytes < PERSIST_MEGABYTES if row == PERSIST else ratio <= target and megabytes < HOOK_MEGABYTES
+        line = f"{row:28}{took * 1000:7.1f}{ratio:7.2f}{target or '':8}{megabytes:6.0f}"
         if first:
             then = statistics.median(first.seconds[row])
             share = paired(now.seconds[row], first.seconds[row])
-            line += f"{then * 1000:12.1f}{first.ratio(row, base):7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
+            line += f"{then * 1000:12.1f}{first.ratio(row):7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
             is_met = is_met and (recalls or share <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
         met = met and is_met
         print(line if is_met else f"{line}  miss")
