@@ -15,10 +15,10 @@ from pathlib import Path
 import click
 
 from hotctx import tokens
-from hotctx.core import capture
-from hotctx.core.snapshot import render
-from hotctx.core.state import config
-from hotctx.persist.distill import answer, digest
+from hotctx import capture
+from hotctx.notes import render
+from hotctx.store import config
+from hotctx.distill import answer, digest
 from hotctx.service import importing
 
 _sessions = click.argument("sessions", type=click.Path(exists=True, file_okay=False, path_type=Path))

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from benchmarks import measure
-from hotctx.core.util.fsutil import digest
+from hotctx.system.fsutil import digest
 from tests.support import first_release
 from tests.support.sandbox import Sandbox
 

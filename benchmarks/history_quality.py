@@ -11,9 +11,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from hotctx import history
-from hotctx.core.language import prompts
-from hotctx.core.state import config
+from hotctx.history import archive
+from hotctx.text import prompts
+from hotctx.store import config
 from hotctx.service import importing
 from tests.support.sandbox import HOTCTX, Sandbox
 
@@ -42,7 +42,7 @@ def main():
             past = importing.read(path, lambda path: path.open("rb"), config.DEFAULTS, keep_all=True)
             typed += [event["text"] for event in past.every_event() if event["kind"] == "prompt" and event["text"]]
             for decision in label["decisions"]:
-                hits = history.search(None, decision["text"], 3)
+                hits = archive.search(None, decision["text"], 3)
                 ranks.append(past.events[0]["session_id"] in [hit.session.session_id for hit in hits])
                 if options.show and not ranks[-1]:
                     print(f"missed: {decision['text']}\n    got: {hits[0].text[:150] if hits else ''}")

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psycopg
 
-from hotctx.catalog.hot_set import Query
+from hotctx.facts.hot_set import Query
 from hotctx.sync import hot, metrics
 from hotctx.sync.drivers.postgres_facts import HYDRATE
 from hotctx.sync.drivers.redis_set import key_of

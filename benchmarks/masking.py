@@ -6,9 +6,9 @@ Run: python -m benchmarks.masking
 import time
 import timeit
 
-from hotctx.core.util import redact
-from hotctx.core.util.redact.commands import FLAGS
-from hotctx.core.util.redact.tokens import VENDORS
+from hotctx import masking
+from hotctx.masking.commands import FLAGS
+from hotctx.masking.tokens import VENDORS
 from tests.support.secret_forms import PROSE, SYNTAX
 
 SCREENING = 1500, 6000
@@ -24,11 +24,11 @@ OTHERS = (
 
 def per_character(unit, size, repeat=3):
     text = (unit * (size // len(unit) + 1))[:size]
-    return min(timeit.repeat(lambda: redact.mask(text), timer=time.process_time, number=1, repeat=repeat)) / size
+    return min(timeit.repeat(lambda: masking.mask(text), timer=time.process_time, number=1, repeat=repeat)) / size
 
 
 def units():
-    cues = (*redact.NAME_CUES, *redact.KEYWORDS, *redact.COMMAND_CUES, *OTHERS)
+    cues = (*masking.NAME_CUES, *masking.KEYWORDS, *masking.COMMAND_CUES, *OTHERS)
     forms = [form for members in (*SYNTAX.values(), *PROSE.values()) for form in members]
     return [
         *(cue + ending for cue in cues for ending in ENDINGS),

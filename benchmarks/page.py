@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.history_quality import import_into
-from hotctx.core.state.project import Project
+from hotctx.project.identity import Project
 from hotctx.service import view
 from hotctx.service.view import content
 from tests.support import browser

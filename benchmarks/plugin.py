@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import timed
-from hotctx.core.state.libraries import Libraries
+from hotctx.store.libraries import Libraries
 from tests.support.sandbox import ROOT, Sandbox
 
 ROUNDS = 200

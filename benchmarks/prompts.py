@@ -13,10 +13,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from pydoc_data.topics import topics
 
-from hotctx.core import capture
-from hotctx.core.facts import fact, search
-from hotctx.core.facts.store import Store
-from hotctx.core.language import directives
+from hotctx import capture
+from hotctx.facts import fact, search
+from hotctx.facts.store import Store
+from hotctx.text import directives
 
 FACTS = 200
 

@@ -9,11 +9,11 @@ each of its own clauses.
 import sys
 from pathlib import Path
 
-from hotctx.core import capture
-from hotctx.core.language import directives
-from hotctx.core.language.directives import retracted
-from hotctx.transcripts import READERS
-from hotctx.transcripts.base import cursor_at
+from hotctx import capture
+from hotctx.text import directives
+from hotctx.text.directives import retracted
+from hotctx.agents.transcripts import READERS
+from hotctx.agents.transcripts.base import cursor_at
 
 COMMON = [
     *("Never push to main", "Never commit without asking me", "Always run the tests before committing"),

@@ -6,7 +6,7 @@ import sys
 # Appended, so that nothing installed beside hotctx can shadow the standard library.
 sys.path.append(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.core import quick_import
+from hotctx.system import quick_import
 
 quick_import.install()
 

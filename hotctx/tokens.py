@@ -15,9 +15,9 @@ from importlib import machinery, util
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from hotctx.core.facts.fact import line
-from hotctx.core.model import Fact
-from hotctx.core.util.text import shorten, well_formed
+from hotctx.facts.fact import line
+from hotctx.model import Fact
+from hotctx.text.strings import shorten, well_formed
 
 if TYPE_CHECKING:
     import tiktoken

@@ -1,5 +1,5 @@
 # Chooses the Python that runs the plugin's copy of hotctx. Sourced with `root` set, so that it starts no process.
-# hotctx/core/state/libraries.py describes the files.
+# hotctx/store/libraries.py describes the files.
 
 data=${CLAUDE_PLUGIN_DATA:-}
 if [ -z "$data" ]; then # Neither the Bash tool nor an old client sets it.

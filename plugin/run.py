@@ -5,12 +5,13 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.core import layout, quick_import
+from hotctx.store import layout
+from hotctx.system import quick_import
 
 if sys.argv[1] == "hook":
     quick_import.install()
 
-from hotctx.core.state import libraries
+from hotctx.store import libraries
 
 python = libraries.of_this_copy().adopt()
 if python is None:

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from hotctx.core.state import config
+from hotctx.store import config
 from tests.support import reference
 from tests.support.sandbox import ROOT
 

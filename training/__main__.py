@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.snapshot import render
-from hotctx.core.snapshot.origin import origin_of
+from hotctx.errors import HotctxError
+from hotctx.notes import render
+from hotctx.notes.origin import origin_of
 from hotctx.extract import Replay, picker
-from hotctx.persist.session import snapshot_of
+from hotctx.worker.session import snapshot_of
 from hotctx.service import importing
 from training import examples, fitting, sessions
 from training.sessions import Labelled

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 from hotctx.extract.picker import Weights
 from training.examples import Examples
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hotctx.core.events import Event
-from hotctx.core.state import config
+from hotctx.events import Event
+from hotctx.store import config
 from hotctx.service import importing
 
 Label = dict[str, Any]  # `keys`: groups of substrings, of which a wording has one each. `lines`: sentences that do.

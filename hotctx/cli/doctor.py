@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from hotctx.core.util.redact import mask
+from hotctx.masking import mask
 
 
 @click.command()

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from hotctx import service
-from hotctx.catalog import records
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import dating, render
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
-from hotctx.core.model import Fact
-from hotctx.core.util import fsutil
+from hotctx.facts import records
+from hotctx.errors import HotctxError
+from hotctx.facts import dating, render
+from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
+from hotctx.model import Fact
+from hotctx.system import fsutil
 
 _json = click.option("--json", "as_json", is_flag=True, help='A list of {"id", "text", "kind", ...}.')
 _namespace = click.option(

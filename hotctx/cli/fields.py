@@ -3,7 +3,7 @@
 import click
 
 from hotctx import service
-from hotctx.core.events import Field
+from hotctx.events import Field
 
 _text = click.argument("text", nargs=-1, required=True)
 

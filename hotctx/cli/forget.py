@@ -7,7 +7,7 @@ import click
 
 from hotctx import service
 from hotctx.cli import terminal
-from hotctx.core.state.project import Project
+from hotctx.project.identity import Project
 from hotctx.service import forgetting
 
 _MANY_PROJECTS = 5  # Fewer are done before a progress bar could be read.

@@ -9,8 +9,8 @@ import click
 
 from hotctx import __version__
 from hotctx.cli import terminal
-from hotctx.core.errors import HotctxError
-from hotctx.core.util.redact import mask
+from hotctx.errors import HotctxError
+from hotctx.masking import mask
 
 # By what a person wants to do, the everyday first: each command's module and function. Only what is run is imported.
 _SECTIONS = {
@@ -113,7 +113,7 @@ def hotctx(context: click.Context) -> None:
 
 def run() -> None:
     if sys.platform == "win32":
-        from hotctx.core.util import windows
+        from hotctx.system import windows
 
         windows.distrust_working_folder()
     for stream in (sys.stdout, sys.stderr):

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 import click
 
 from hotctx import service
-from hotctx.core.util.log import timestamp
-from hotctx.history import Session, render
+from hotctx.system.log import timestamp
+from hotctx.history.archive import Session
+from hotctx.history import render
 from hotctx.service import history
 
 _all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")

@@ -9,13 +9,13 @@ from typing import BinaryIO
 import click
 
 from hotctx import service
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts.render import counted
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import render, store
-from hotctx.core.state import config
-from hotctx.core.util.redact import mask
-from hotctx.transcripts import READERS
+from hotctx.errors import HotctxError
+from hotctx.facts.render import counted
+from hotctx.model import Snapshot
+from hotctx.notes import render, store
+from hotctx.store import config
+from hotctx.masking import mask
+from hotctx.agents.transcripts import READERS
 
 _LONG_FILE = 20 * 1024 * 1024
 
@@ -42,7 +42,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     if every:
         import_every(transcripts(agent), dry_run=dry_run)
         return
-    from hotctx.compose import handoff
+    from hotctx.notes import handoff
     from hotctx.service import importing
 
     if file and file.is_file() and handoff.is_meant(file):
@@ -62,7 +62,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     snapshot: Snapshot | None = None
     if project and not dry_run:
         if journal := importing.store(past, project):
-            from hotctx.persist.distill import write_note
+            from hotctx.distill import write_note
 
             if distill and (failure := write_note(journal, as_current=True)):
                 _warn(failure)
@@ -87,7 +87,7 @@ def _print(snapshot: Snapshot | None, as_json: bool, *, invite: bool) -> None:
 
 
 def _take_handoff(file: Path, *, dry_run: bool) -> Snapshot:
-    from hotctx.compose import handoff
+    from hotctx.notes import handoff
     from hotctx.service import handoff as handing
 
     project, given = service.here(), handoff.read(file)

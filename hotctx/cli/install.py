@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.state import config
-from hotctx.core.util.redact import mask
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.store import config
+from hotctx.masking import mask
 from hotctx.install.hosts import setup
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ _scope = click.option(
     help="user: all your projects. project: this one, in settings that you commit. local: this one, for you alone.",
 )
 _agent = click.option(
-    "--agent", type=click.Choice(list(hosts.TITLES)), default=hosts.DEFAULT, show_default=True, help="The coding agent."
+    "--agent", type=click.Choice(list(agents.TITLES)), default=agents.DEFAULT, show_default=True, help="The coding agent."
 )
 _dry_run = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 
@@ -53,7 +54,7 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
             "this copy of hotctx is Claude Code's plugin, which needs no install, and whose path changes with each"
             " update. To register hotctx anywhere else, run ./install.sh in a clone"
         )
-    if statusline and (agent, scope) != (hosts.DEFAULT, "user"):
+    if statusline and (agent, scope) != (agents.DEFAULT, "user"):
         raise click.UsageError(f"--statusline is for {hosts.TITLES[hosts.DEFAULT]} in the user scope")
     registration = Registration(agent, scope, current_root(), statusline)
     plan = Install(registration)
@@ -88,7 +89,7 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
 @_dry_run
 def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
     """Take out exactly what `install` added. Your data stays, unless you pass --purge."""
-    from hotctx.core.hosts import claude_plugin
+    from hotctx.agents import claude_plugin
     from hotctx.install import purge as purging
     from hotctx.install.plan import Uninstall
     from hotctx.install.registrations import Registration, current_root, installed
@@ -127,7 +128,7 @@ def _render_facts() -> None:
 
 def _offer_import(ask: bool) -> None:
     from hotctx.cli import import_
-    from hotctx.core.facts.render import counted
+    from hotctx.facts.render import counted
 
     if not (paths := import_.transcripts()):
         return
@@ -139,7 +140,7 @@ def _offer_import(ask: bool) -> None:
 
 
 def _offer_distillation(print_mode: str) -> bool:
-    from hotctx.persist.distill.digest import MAX_CHARS
+    from hotctx.distill.digest import MAX_CHARS
 
     settings = config.load_by_id("")
     receiver = "your distill_command" if settings["distill_command"] else f"your own `{print_mode}`, with its login"

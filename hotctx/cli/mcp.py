@@ -2,7 +2,7 @@ import importlib.util
 
 import click
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 
 
 @click.command("mcp")

@@ -13,12 +13,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hotctx import __version__, service
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import dating, render
-from hotctx.core.facts.remembering import Choices
-from hotctx.core.state.project import Project
-from hotctx.core.util.redact import mask
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts import dating, render
+from hotctx.facts.remembering import Choices
+from hotctx.project.identity import Project
+from hotctx.masking import mask
 from hotctx.history import render as history_render
 from hotctx.service import facts, history
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hotctx import service
-from hotctx.core.facts import render
-from hotctx.core.facts.fact import KINDS
+from hotctx.facts import render
+from hotctx.facts.fact import KINDS
 
 if TYPE_CHECKING:
-    from hotctx.core.facts.remembering import Choices
+    from hotctx.facts.remembering import Choices
 
 _SLOW = 1000  # Fewer facts are stored before a progress bar could be read.
 _OPTIONS = (
@@ -37,7 +37,7 @@ def _with_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _choices(kind: str | None, vital: bool, for_all: bool, for_project: bool, namespace: str | None) -> Choices:
-    from hotctx.core.facts.remembering import Choices
+    from hotctx.facts.remembering import Choices
 
     if for_all and for_project:
         raise click.UsageError("give --global or --project, not both")

@@ -3,12 +3,12 @@ import json
 import click
 
 from hotctx import service
-from hotctx.compose.yaml_text import as_yaml
-from hotctx.core.errors import HotctxError
-from hotctx.core.state import config
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.persist import distill
+from hotctx.notes.yaml_text import as_yaml
+from hotctx.errors import HotctxError
+from hotctx.store import config
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx import distill
 
 
 @click.command()
@@ -52,7 +52,7 @@ def _more_keys(project: Project, resume: service.Resume) -> dict[str, object]:
 
 
 def _everything(project: Project, resume: service.Resume) -> str:
-    from hotctx.core.facts import render
+    from hotctx.facts import render
     from hotctx.service import briefing
 
     given = briefing.of(project, resume)

@@ -5,9 +5,9 @@ import sys
 from contextlib import suppress
 
 from hotctx.cli import terminal
-from hotctx.core.errors import HotctxError
-from hotctx.core.state.project import Project
-from hotctx.core.util.redact import mask
+from hotctx.errors import HotctxError
+from hotctx.project.identity import Project
+from hotctx.masking import mask
 from hotctx.service import forgetting
 
 

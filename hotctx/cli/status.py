@@ -6,13 +6,14 @@ from typing import Any
 import click
 
 from hotctx import __version__, service, tokens
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.snapshot import render
-from hotctx.core.state import config
-from hotctx.core.state.project import Project
-from hotctx.core.util import log
-from hotctx.core.util.text import DAY, ago
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.notes import render
+from hotctx.store import config
+from hotctx.project.identity import Project
+from hotctx.system import log
+from hotctx.text.strings import DAY, ago
 from hotctx.install import registrations
 from hotctx.sync.drivers import urls
 
@@ -71,7 +72,7 @@ def _snapshot(project: Project) -> dict[str, Any] | None:
 
 
 def _distill(settings: dict[str, Any]) -> dict[str, Any]:
-    from hotctx.persist.distill import usage
+    from hotctx.distill import usage
 
     return {"enabled": settings["distill"], **usage.today(), "limit": settings["distill_daily_limit"]}
 
@@ -127,4 +128,4 @@ def _server_lines(settings: dict[str, Any]) -> list[str]:
 
 
 def _title(agent: str) -> str:
-    return hosts.TITLES.get(agent, agent)
+    return agents.TITLES.get(agent, agent)

@@ -6,8 +6,8 @@ import time
 import click
 
 from hotctx import service
-from hotctx.core.state.project import Project
-from hotctx.core.util.text import ago
+from hotctx.project.identity import Project
+from hotctx.text.strings import ago
 from hotctx.service import tasks
 
 _SHOWN_DONE = 10

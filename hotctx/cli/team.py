@@ -5,9 +5,9 @@ import json
 import click
 
 from hotctx import service
-from hotctx.catalog.score import CAPACITY
-from hotctx.core.errors import HotctxError
-from hotctx.core.state import config
+from hotctx.facts.score import CAPACITY
+from hotctx.errors import HotctxError
+from hotctx.store import config
 from hotctx.sync import metrics as counters
 
 
@@ -20,7 +20,7 @@ def top(limit: int, min_confidence: float, as_json: bool) -> None:
 
     With redis_url set it is the team's, read from the servers. Otherwise it is this machine's.
     """
-    from hotctx.catalog.hot_set import Query
+    from hotctx.facts.hot_set import Query
     from hotctx.sync import service as team
 
     project = service.here()

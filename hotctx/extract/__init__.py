@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from hotctx.core.events import Event
-from hotctx.core.model import ActiveTask, Work
-from hotctx.core.snapshot.files import working_files
+from hotctx.events import Event
+from hotctx.model import ActiveTask, Work
+from hotctx.notes.files import working_files
 from hotctx.extract import ending, task, turns
 from hotctx.extract.decisions import shown_decisions
 from hotctx.extract.ledger import Ledger, Rank, closed

@@ -1,6 +1,6 @@
 """A question and its answer as one statement."""
 
-from hotctx.core.events import Event
+from hotctx.events import Event
 from hotctx.extract import options, prompts
 from hotctx.extract.options import MAX_WORDS
 from hotctx.extract.sentences import brief, capitalised, clip, is_question, pattern, plain, sentences, size

@@ -1,6 +1,6 @@
 """The decisions that the note shows: those that were stated, the answers on the work in hand, and the picker's."""
 
-from hotctx.core.language.reversal import reverses_in_task
+from hotctx.text.reversal import reverses_in_task
 from hotctx.extract.ledger import Item
 from hotctx.extract.picker import Picker
 from hotctx.extract.turns import Turn, opening

@@ -1,8 +1,8 @@
 """How the work was left: its status, and the last words of the user and of the agent or a model."""
 
-from hotctx.core.language.prompts import kind_of
-from hotctx.core.model import Status, Work
-from hotctx.core.util.text import QUOTE_GAP, one_line
+from hotctx.text.prompts import kind_of
+from hotctx.model import Status, Work
+from hotctx.text.strings import QUOTE_GAP, one_line
 from hotctx.extract import prompts
 from hotctx.extract.picker import MAX_QUOTES, Picker
 from hotctx.extract.sentences import beginning, is_question, pattern, sentences, size

@@ -4,11 +4,11 @@ import zlib
 from dataclasses import dataclass
 from enum import IntEnum
 
-from hotctx.core.events import Event
-from hotctx.core.language.reversal import reverses_in_task
-from hotctx.core.language.statements import is_shortened, normal, repeats
-from hotctx.core.language.terms import words
-from hotctx.core.model import Work
+from hotctx.events import Event
+from hotctx.text.reversal import reverses_in_task
+from hotctx.text.statements import is_shortened, normal, repeats
+from hotctx.text.terms import words
+from hotctx.model import Work
 from hotctx.extract import answers, clearing, ending, options, prompts
 from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from hotctx.core.events import Event
-from hotctx.core.model import Cost, EngramRef
+from hotctx.events import Event
+from hotctx.model import Cost, EngramRef
 
 MAX_REFS = 30
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, timezone
 
-from hotctx import markdown
+from hotctx.text import markdown
 from hotctx.extract.patterns import regex
 
 MAX_NOTES = 5

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from hotctx.core.language.commands import PREFIX
-from hotctx.core.language.prompts import asks_for_snapshot, is_machine_text, kind_of
+from hotctx.text.commands import PREFIX
+from hotctx.text.prompts import asks_for_snapshot, is_machine_text, kind_of
 from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms

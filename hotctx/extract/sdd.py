@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hotctx.core.events import Event
-from hotctx.core.model import ActiveTask
-from hotctx.core.util import checklist
+from hotctx.events import Event
+from hotctx.model import ActiveTask
+from hotctx.text import checklist
 from hotctx.extract import turns
 from hotctx.extract.patterns import regex
 

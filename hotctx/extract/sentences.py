@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from hotctx.core.language.notices import without_own_text
-from hotctx.core.language.sentences import split
-from hotctx.core.util.text import is_unspaced, one_line, shorten
+from hotctx.text.notices import without_own_text
+from hotctx.text.sentences import split
+from hotctx.text.strings import is_unspaced, one_line, shorten
 from hotctx.extract.patterns import regex
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from hotctx.core.events import Event
-from hotctx.core.model import Work
+from hotctx.events import Event
+from hotctx.model import Work
 from hotctx.extract import Replay, ending, shifts, task
 from hotctx.extract.turns import Turn
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hotctx.core.model import ActiveTask
+from hotctx.model import ActiveTask
 from hotctx.extract import prompts, shifts
 from hotctx.extract.picker import Picker
 from hotctx.extract.picker.candidates import TASK_WORDS

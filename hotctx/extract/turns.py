@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from hotctx.core.events import Event, Kind
-from hotctx.core.language import returns
-from hotctx.core.language.prompts import kind_of
-from hotctx.core.model import Work
+from hotctx.events import Event, Kind
+from hotctx.text import returns
+from hotctx.text.prompts import kind_of
+from hotctx.model import Work
 from hotctx.extract import clearing, options, prompts, shifts
 from hotctx.extract.sentences import is_question, pattern, size
 from hotctx.extract.vocabulary import share, terms

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from hotctx.core.language.terms import FUNCTION_WORDS, stem, words
+from hotctx.text.terms import FUNCTION_WORDS, stem, words
 from hotctx.extract.patterns import regex
 
 _GRAMMAR = """

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hotctx.core.events import Event
-from hotctx.core.snapshot.files import surviving
+from hotctx.events import Event
+from hotctx.notes.files import surviving
 from hotctx.extract.prompts import is_request
 
 RECENT_TURNS = 40

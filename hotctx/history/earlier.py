@@ -3,9 +3,9 @@
 import itertools
 from typing import NamedTuple
 
-from hotctx.core.events import Event
-from hotctx.core.snapshot import open_tasks
-from hotctx.core.state.journal import Journal
+from hotctx.events import Event
+from hotctx.notes import open_tasks
+from hotctx.store.journal import Journal
 
 
 class Span(NamedTuple):

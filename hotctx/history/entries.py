@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hotctx.core.capture.prose import GAP
-from hotctx.core.events import Event
-from hotctx.core.language import sentences
-from hotctx.core.model import Snapshot
-from hotctx.core.state import forgotten
-from hotctx.core.util.text import one_line
+from hotctx.capture.prose import GAP
+from hotctx.events import Event
+from hotctx.text import sentences
+from hotctx.model import Snapshot
+from hotctx.store import forgotten
+from hotctx.text.strings import one_line
 
 PASSAGE_BYTES = 220
 SPEAKERS = {

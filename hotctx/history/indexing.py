@@ -7,20 +7,20 @@ from contextlib import suppress
 from typing import Any
 
 from hotctx import tokens
-from hotctx.core import layout
-from hotctx.core.events import Event
-from hotctx.core.history.index import PLACE_BITS, Index
-from hotctx.core.language.terms import index_text
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import open_tasks, store
-from hotctx.core.state import cues, unindexed
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fastsqlite, fsutil, log
-from hotctx.core.util.lockfile import BusyError, LockFile
-from hotctx.core.util.redact import mask
-from hotctx.core.util.redact.stored import mask_again
-from hotctx.core.util.text import one_line
+from hotctx.store import layout
+from hotctx.events import Event
+from hotctx.history.index import PLACE_BITS, Index
+from hotctx.text.terms import index_text
+from hotctx.model import Snapshot
+from hotctx.notes import open_tasks, store
+from hotctx.store import cues, unindexed
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fastsqlite, fsutil, log
+from hotctx.system.lockfile import BusyError, LockFile
+from hotctx.masking import mask
+from hotctx.masking.stored import mask_again
+from hotctx.text.strings import one_line
 from hotctx.history import earlier, entries
 from hotctx.history.entries import Entry
 

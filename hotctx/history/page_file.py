@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
 
 _ATTEMPTS = 3
 

@@ -4,9 +4,9 @@ import itertools
 import time
 from collections.abc import Callable, Sequence
 
-from hotctx.core import hosts
-from hotctx.core.util.text import one_line
-from hotctx.history import Hit, Session
+from hotctx import agents
+from hotctx.text.strings import one_line
+from hotctx.history.archive import Hit, Session
 
 NO_HITS = "Nothing that was said matches."
 NO_SESSIONS = "No sessions."
@@ -33,7 +33,7 @@ def log(sessions: Sequence[Session], *, by_project: bool) -> str:
                     continue
                 seen.add((session.project_id, session.task))
             status = f" [{session.status}]" if session.status_is_sure else ""
-            place = ", ".join(filter(None, (session.branch, hosts.TITLES.get(session.agent, session.agent))))
+            place = ", ".join(filter(None, (session.branch, agents.TITLES.get(session.agent, session.agent))))
             line = one_line(f"{session.task}{status} ({place})")
             projects.setdefault(session.project, []).append(f"{ended.tm_hour:02}:{ended.tm_min:02}  {line}")
         for name, listed in projects.items():

@@ -7,19 +7,20 @@ import os
 import select
 import sys
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fastjson, fsutil, log
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.system import fastjson, fsutil, log
 from hotctx.hook import dispatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hotctx.core.hosts.base import Call, Json
+    from hotctx.agents.base import Call, Json
 
 if sys.platform == "win32":
-    from hotctx.core.util import windows
+    from hotctx.system import windows
 
     windows.distrust_working_folder()
 
@@ -46,12 +47,12 @@ def main(arguments: list[str]) -> NoReturn:
     try:
         _set_deadline(DEADLINE_SECONDS, f"gave up after {DEADLINE_SECONDS} s")
         payload, fingerprint = read_payload()
-        host = hosts.load(agent or hosts.DEFAULT)
+        host = agents.load(agent or agents.DEFAULT)
         call = host.read(payload)
-        if call and _is_wanted(call, agent or hosts.DEFAULT):
+        if call and _is_wanted(call, agent or agents.DEFAULT):
             where = call.hook
             respond = _respond_without_libraries if layout.WITHOUT_LIBRARIES in os.environ else _respond
-            context, notice = respond(call, agent or hosts.DEFAULT, fingerprint, registration)
+            context, notice = respond(call, agent or agents.DEFAULT, fingerprint, registration)
             if context or notice:
                 sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import sys
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.language import commands
-from hotctx.core.state import pending
-from hotctx.core.util import log
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.text import commands
+from hotctx.store import pending
+from hotctx.system import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.hosts.base import Call
-    from hotctx.core.state.journal import Journal
+    from hotctx.agents.base import Call
+    from hotctx.store.journal import Journal
 
 _MAX_TEXT = 8000  # Four times the longest fact.
 _FORGET = "import sys; sys.path.append(sys.argv[1]); from hotctx.cli.slash_forget import main; main(sys.argv[2])"
@@ -33,7 +34,7 @@ def take(call: Call, agent: str) -> None:
     name, text = commands.parse(event["text"])
     if not name:
         return
-    host = hosts.load(agent)
+    host = agents.load(agent)
     is_ours = event["text"].lstrip().startswith(commands.PREFIX) or not host.has_own_command(call, name)
     if is_ours or name == "remember":  # To store the fact as well harms nothing.
         call.command, call.command_text = name, text

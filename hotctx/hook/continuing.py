@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from hotctx.core.facts import in_context
-from hotctx.core.state.journal import Journal
+from hotctx.facts import in_context
+from hotctx.store.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.hosts.base import Call
+    from hotctx.agents.base import Call
 
 _LAG_SECONDS = 3  # Between a reply and the hook that records it.
 

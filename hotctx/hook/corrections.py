@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import in_context, render
-from hotctx.core.facts.store import Store, visible
-from hotctx.core.util import fsutil, log
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts import in_context, render
+from hotctx.facts.store import Store, visible
+from hotctx.system import fsutil, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hotctx.core.model import Fact
-    from hotctx.core.state.journal import Journal
+    from hotctx.model import Fact
+    from hotctx.store.journal import Journal
 
 _WAIT_SECONDS = 0.3
 _NEW, _GIVEN = "+", "?"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import layout
-from hotctx.core.snapshot import store
-from hotctx.core.util import fsutil
+from hotctx.store import layout
+from hotctx.notes import store
+from hotctx.system import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.state.journal import Journal
+    from hotctx.store.journal import Journal
 
 VERSION = 1
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import capture, layout
-from hotctx.core.state import config, pending
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import log
-from hotctx.core.util.redact import mask
+from hotctx import capture
+from hotctx.store import layout
+from hotctx.store import config, pending
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import log
+from hotctx.masking import mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.events import Event
-    from hotctx.core.hosts.base import Call
-    from hotctx.core.state.config import Settings
+    from hotctx.events import Event
+    from hotctx.agents.base import Call
+    from hotctx.store.config import Settings
 
 _WORK = ("prompt", "tool", "stop")
 
@@ -103,7 +104,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         context, notice = facts.at_prompt(journal, settings, call, events[0]["text"], spent)
         return "\n\n".join(filter(None, (task, context))), "\n".join(filter(None, (back, notice)))
     if call.moment == "end" and call.events[0]["source"] == "clear":
-        from hotctx.core.snapshot import store
+        from hotctx.notes import store
 
         store.note_cleared(journal)
         pending.start_persist(project, pending.START_GOES_FIRST_SECONDS)
@@ -127,7 +128,7 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     if call.moment != "start":
         pending.mark(journal, is_work=call.moment in _WORK and not (call.is_answered or _asks_for_snapshot(call)))
     if settings["distill"] and call.moment in ("prompt", "stop", "end") and not call.is_answered:
-        from hotctx.core.state import unnoted
+        from hotctx.store import unnoted
 
         if call.moment == "end":
             unnoted.take(journal)  # Here, since after /clear the next start comes before persist.
@@ -139,7 +140,7 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
 def _asks_for_snapshot(call: Call) -> bool:
     if call.moment != "prompt":
         return False
-    from hotctx.core.language import prompts
+    from hotctx.text import prompts
 
     return prompts.asks_for_snapshot(call.events[0]["text"])
 

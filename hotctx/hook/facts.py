@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import hosts, layout
-from hotctx.core.util import fsutil, log
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.system import fsutil, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.hosts.base import Call, Route
-    from hotctx.core.model import Snapshot
-    from hotctx.core.state.config import Settings
-    from hotctx.core.state.journal import Journal
+    from hotctx.agents.base import Call, Route
+    from hotctx.model import Snapshot
+    from hotctx.store.config import Settings
+    from hotctx.store.journal import Journal
 
 CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
 RECALL_TOKENS = 200
@@ -70,7 +71,7 @@ def _is_new_subagent(journal: Journal, subagent: str) -> bool:
 
 
 def _route(settings: Settings, agent: str) -> Route:
-    return hosts.load(agent).blend_route() if settings["blend"] else "off"
+    return agents.load(agent).blend_route() if settings["blend"] else "off"
 
 
 def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spent: int) -> tuple[str, str]:
@@ -78,7 +79,7 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
 
     `spent` tokens of its budget have gone to a task that it returns to.
     """
-    from hotctx.core.language import directives
+    from hotctx.text import directives
 
     context = notice = withdrawal = retired = ""
     try:
@@ -106,7 +107,7 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
 
 def _recall(journal: Journal, prose: str, tokens: int) -> str:
     """Facts and, for a question about the past, excerpts, which get at least half of the budget."""
-    from hotctx.core.language import prompts
+    from hotctx.text import prompts
 
     subject = prompts.asked_of_the_past(prose) if os.path.exists(layout.state(layout.HISTORY)) else []
     facts, spent = "", 0

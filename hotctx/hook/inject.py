@@ -5,16 +5,16 @@ Most prompts recall nothing, so what only an answer needs is imported late.
 
 from __future__ import annotations
 
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, STANDING, cost, key
-from hotctx.core.facts.store import Store, visible
-from hotctx.core.util import log
+from hotctx.facts.fact import DEFAULT_NAMESPACE, STANDING, cost, key
+from hotctx.facts.store import Store, visible
+from hotctx.system import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.facts.blend import Blend
-    from hotctx.core.hosts.base import Route
-    from hotctx.core.model import Fact, Snapshot
-    from hotctx.core.state.journal import Journal
+    from hotctx.facts.blend import Blend
+    from hotctx.agents.base import Route
+    from hotctx.model import Fact, Snapshot
+    from hotctx.store.journal import Journal
 
 RECALL_SIZE = 5
 _CANDIDATES = 25  # The best may all be known to the session, or too long.
@@ -23,7 +23,7 @@ _WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in w
 
 def at_start(journal: Journal, route: Route, snapshot: Snapshot | None, *, goes_on: bool) -> tuple[str, str]:
     """The texts for the model and for the user. A conversation that `goes_on` gets only what it lacks."""
-    from hotctx.core.facts import in_context, render
+    from hotctx.facts import in_context, render
 
     shown = in_context.keys_in(snapshot)
     chosen = _blend(journal, route, shown)
@@ -40,14 +40,14 @@ def at_start(journal: Journal, route: Route, snapshot: Snapshot | None, *, goes_
 
 def for_subagent(journal: Journal, route: Route) -> str:
     """The rules alone: whoever starts a subagent tells it what it needs of the work."""
-    from hotctx.core.facts import render
+    from hotctx.facts import render
 
     chosen = _blend(journal, route, set())
     return render.for_model(_not_in_file([fact for fact in chosen.facts if fact["kind"] in STANDING], chosen, route))
 
 
 def _blend(journal: Journal, route: Route, shown: set[str]) -> Blend:
-    from hotctx.core.facts import blend
+    from hotctx.facts import blend
 
     if route == "off":
         return blend.Blend([], [], 0)
@@ -57,7 +57,7 @@ def _blend(journal: Journal, route: Route, shown: set[str]) -> Blend:
 
 def _not_in_file(facts: list[Fact], chosen: Blend, route: Route) -> list[Fact]:
     if route == "file" and chosen.pinned:
-        from hotctx.core.facts import claude_md, render
+        from hotctx.facts import claude_md, render
 
         if claude_md.read().endswith(render.fenced(chosen.pinned)):  # Else the file is out of date, or was deleted.
             return [fact for fact in facts if fact not in chosen.pinned]
@@ -66,14 +66,14 @@ def _not_in_file(facts: list[Fact], chosen: Blend, route: Route) -> list[Fact]:
 
 def recall(journal: Journal, prompt: str, tokens: int) -> tuple[str, int]:
     """The text, and the tokens that it has at most."""
-    from hotctx.core.facts import search
+    from hotctx.facts import search
 
     with Store(wait=_WAIT_SECONDS) as store:
         where, parameters = visible(journal.project.id, DEFAULT_NAMESPACE, journal.project.superproject_ids())
         found = store.numbered(search.relevant(store.connection, prompt, where, parameters, _CANDIDATES))
     if not found:
         return "", 0
-    from hotctx.core.facts import blend, dating, in_context, recall_log, render
+    from hotctx.facts import blend, dating, in_context, recall_log, render
 
     known = in_context.read(journal)
     keys = {fact["id"]: key(fact["text"]) for fact in found}

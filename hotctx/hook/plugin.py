@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.hosts import claude_plugin
-from hotctx.core.state import config, libraries
-from hotctx.core.state.project import Project
-from hotctx.core.util import log
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.agents import claude_plugin
+from hotctx.store import config, libraries
+from hotctx.project.identity import Project
+from hotctx.system import log
 from hotctx.hook import trouble
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.hosts.base import Call
+    from hotctx.agents.base import Call
 
 RETRY_SECONDS = 600  # Within a session. Each new one tries at once.
 _INSTALLING = (

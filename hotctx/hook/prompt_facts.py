@@ -1,13 +1,13 @@
 """What a prompt adds to the store: the text of `/remember`, and rules and facts that are plainly meant to last."""
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import classify, in_context, remembering, render
-from hotctx.core.facts import fact as facts
-from hotctx.core.facts.intake import Intake
-from hotctx.core.facts.store import Store
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.journal import Journal
-from hotctx.core.util import log
+from hotctx.errors import HotctxError
+from hotctx.facts import classify, in_context, remembering, render
+from hotctx.facts import fact as facts
+from hotctx.facts.intake import Intake
+from hotctx.facts.store import Store
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.system import log
 from hotctx.hook import corrections
 
 _WAIT_SECONDS = 2.0

@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.snapshot import choose, open_tasks, render, store
-from hotctx.core.state import config, pending
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.text import well_formed
+from hotctx.store import layout
+from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.notes import choose, open_tasks, render, store
+from hotctx.store import config, pending
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
+from hotctx.text.strings import well_formed
 from hotctx.hook import facts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.hosts.base import Call
-    from hotctx.core.model import Snapshot
-    from hotctx.core.state.config import Settings
-    from hotctx.core.state.journal import Journal
+    from hotctx.agents.base import Call
+    from hotctx.model import Snapshot
+    from hotctx.store.config import Settings
+    from hotctx.store.journal import Journal
 
 
 HEADING = "## Hot Cache"
@@ -60,7 +60,7 @@ def deferred(journal: Journal, settings: Settings, agent: str) -> str:
 
 
 def _defer_to_note(journal: Journal, snapshot: Snapshot, settings: Settings, source: str) -> bool:
-    from hotctx.core.state import unnoted
+    from hotctx.store import unnoted
 
     if not unnoted.is_being_written(journal.project, snapshot["origin"], settings):
         return False
@@ -118,7 +118,7 @@ def on_request(journal: Journal, *, reaches_model: bool = True) -> str:
     if snapshot is None:
         return ""
     if reaches_model:
-        from hotctx.core.facts import in_context
+        from hotctx.facts import in_context
 
         in_context.add(journal, in_context.keys_in(snapshot))
     snapshot = open_tasks.beside(snapshot, project, time.time())
@@ -151,7 +151,7 @@ def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.
     chosen = _at_once(journal, source, at_any_rate=True) or choose.for_session(journal.project, journal.key, source)
     if chosen[0]:
         return chosen
-    from hotctx.core.snapshot import repair
+    from hotctx.notes import repair
 
     return _up_to_date(journal, source) if repair.mark_for_rebuild(journal.project) else chosen
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import claude_md, in_context, render
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE, STANDING
-from hotctx.core.facts.store import Store, visible
-from hotctx.core.language import directives
-from hotctx.core.language.directives import retracted
-from hotctx.core.util import log
+from hotctx.errors import HotctxError
+from hotctx.facts import claude_md, in_context, render
+from hotctx.facts.fact import DEFAULT_NAMESPACE, STANDING
+from hotctx.facts.store import Store, visible
+from hotctx.text import directives
+from hotctx.text.directives import retracted
+from hotctx.system import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.language.directives.retraction import Retraction
-    from hotctx.core.model import Fact
-    from hotctx.core.state.journal import Journal
+    from hotctx.text.directives.retraction import Retraction
+    from hotctx.model import Fact
+    from hotctx.store.journal import Journal
 
 _WAIT_SECONDS = 2.0
 _HOOK_SECONDS = 7  # A prompt's hook has given up by then.

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.core import layout
-from hotctx.core.state import cues
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.text import DAY
+from hotctx.store import layout
+from hotctx.store import cues
+from hotctx.system import fsutil, log
+from hotctx.text.strings import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.state.journal import Journal
+    from hotctx.store.journal import Journal
 
 
 def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, str, int]:
@@ -40,7 +40,7 @@ def _resumed_by_command(journal: Journal) -> str | None:
 
 
 def _bring(journal: Journal, fits: dict[str, int], resumed: str | None) -> tuple[str, str, int]:
-    from hotctx.core.snapshot import open_tasks, render
+    from hotctx.notes import open_tasks, render
 
     project, current = journal.project, open_tasks.of_session(journal)
     named = cues.returned_to(fits, resumed or current)
@@ -51,7 +51,7 @@ def _bring(journal: Journal, fits: dict[str, int], resumed: str | None) -> tuple
     if not open_tasks.is_on(journal, task):
         journal.append([{"kind": "task", "task": task, "work": snapshot["work"], "source": "return" if named else ""}])
     if os.path.exists(layout.facts()):
-        from hotctx.core.facts import in_context
+        from hotctx.facts import in_context
 
         in_context.add(journal, in_context.keys_in(snapshot))
     context, tokens = render.for_return(snapshot, render.changes_since(snapshot, project.checkout), time.time())

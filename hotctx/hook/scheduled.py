@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from hotctx.core import layout
-from hotctx.core.util import fsutil
+from hotctx.store import layout
+from hotctx.system import fsutil
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hotctx.core.state.journal import Journal
+    from hotctx.store.journal import Journal
 
 _TELLING = 200  # Characters. A long prompt may be listed by its start alone.
 

@@ -6,13 +6,13 @@ import os
 import sys
 import time
 
-from hotctx.core import hosts
-from hotctx.core.errors import HotctxError
-from hotctx.core.snapshot import choose
-from hotctx.core.state import config
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.text import DAY, age, one_line
+from hotctx import agents
+from hotctx.errors import HotctxError
+from hotctx.notes import choose
+from hotctx.store import config
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
+from hotctx.text.strings import DAY, age, one_line
 from hotctx.hook import read_payload
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ def _session_and_project() -> tuple[str, Project]:
         payload = {} if sys.stdin.isatty() else read_payload()[0]
     except HotctxError:
         payload = {}
-    session_id, launch, cwd = hosts.load(hosts.DEFAULT).whereabouts(payload)
+    session_id, launch, cwd = agents.load(agents.DEFAULT).whereabouts(payload)
     return session_id, Project.of_session(launch or os.getcwd(), cwd or launch or os.getcwd())
 
 

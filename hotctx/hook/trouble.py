@@ -3,10 +3,10 @@
 import os
 import time
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.text import DAY
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil, log
+from hotctx.text.strings import DAY
 
 
 def notice(error: BaseException) -> str:

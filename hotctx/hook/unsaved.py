@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.core import hosts
-from hotctx.core.snapshot import bound, choose, interim, render, store
-from hotctx.core.snapshot.origin import origin_of
-from hotctx.core.state import pending
-from hotctx.core.state.branch import Branch
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.journal import Journal
-from hotctx.core.util.redact.stored import mask_again
+from hotctx import agents
+from hotctx.notes import bound, choose, interim, render, store
+from hotctx.notes.origin import origin_of
+from hotctx.store import pending
+from hotctx.project.branch import Branch
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.masking.stored import mask_again
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hotctx.core.events import Event
-    from hotctx.core.model import Origin, Snapshot
+    from hotctx.events import Event
+    from hotctx.model import Origin, Snapshot
 
 _WINDOWS = (1 << 16, 1 << 21)  # Bytes at the end of a journal: first a few, then as many as there is time for.
 _WORK = ("prompt", "file", "marker", "shell")
@@ -66,7 +66,7 @@ def _of_session(journal: Journal, saved: Snapshot | None) -> tuple[Snapshot | No
     here = project.checkout.key
     origin = origin_of([header, *events], journal.key, here)
     is_sure = is_whole and not any(each["kind"] in _FOR_PERSIST or each.get("holder", here) != here for each in events)
-    if _may_be_blocked(events, hosts.BLOCK_NOTICES.get(origin["agent"]), header.get("transcript", "")):
+    if _may_be_blocked(events, agents.BLOCK_NOTICES.get(origin["agent"]), header.get("transcript", "")):
         return None, False
     kept = (forgotten.scrub(mask_again(event)) for event in events if event.get("holder", here) == here)
     events = list(filter(None, kept))

@@ -6,11 +6,12 @@ import time
 from functools import partial
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.hosts import claude_plugin
-from hotctx.core.util import log
-from hotctx.core.util.text import ago
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.agents import claude_plugin
+from hotctx.system import log
+from hotctx.text.strings import ago
 from hotctx.install import registrations, rehearsal, shell, state_checks
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
@@ -19,7 +20,7 @@ from hotctx.install.hosts.setup import Findings, Json, Note, Problem, Setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.plugin import checks as plugin_checks
 from hotctx.install.registrations import Registration
-from hotctx.transcripts import READERS
+from hotctx.agents.transcripts import READERS
 
 _SILENCE_SECONDS = 3600  # A client may touch a transcript for a while after its last hook.
 
@@ -43,7 +44,7 @@ def examine(root: Path) -> Findings:
     for plugin in plugins:
         yield from plugin_checks.examine(plugin, may_rehearse=not isinstance(state[0], Problem))
     places = [(each.agent, each.scope, each.entries.path) for each in installed]
-    places += [(hosts.DEFAULT, "plugin", Path(path)) for path in plugins.values()]
+    places += [(agents.DEFAULT, "plugin", Path(path)) for path in plugins.values()]
     for agent in dict.fromkeys(agent for agent, _, _ in places):
         host = setup.load(agent)
         yield from host.obstacles(root, partial(_readable_settings, host))
@@ -75,7 +76,7 @@ def _hooks(registration: Registration, *, may_rehearse: bool) -> Findings:
 
 def _runs(agent: str, root: Path, settings: dict[str, Path]) -> Findings:
     """A trial shows that the hooks can run. Only the agent's own sessions show that it runs them."""
-    title = hosts.TITLES[agent]
+    title = agents.TITLES[agent]
     last_run = max(log.last_runs().get(agent, {}).values(), default=0)
     expected_since = max(last_run + _SILENCE_SECONDS, min(path.stat().st_mtime for path in settings.values()))
     transcripts = READERS[agent].files(str(root)) if agent in READERS and not setup.load(agent).awaits_trust else []

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
 from hotctx.install.hosts.setup import MARK, Setup
 
 BOM = "\ufeff"

@@ -7,7 +7,7 @@ from operator import getitem
 from pathlib import Path
 from typing import NamedTuple
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 from hotctx.install import jsontext, shell, status_line
 from hotctx.install.edits import Hooks, Registered
 from hotctx.install.hosts.setup import Hook, Json, Setup

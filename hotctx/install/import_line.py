@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.core import layout
-from hotctx.core.util import fences
+from hotctx.store import layout
+from hotctx.text import fences
 from hotctx.install.edits import Edit
 from hotctx.install.jsontext import newline
 

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
 from hotctx.install import receipt, registrations
 from hotctx.install.edits import BOM, Edit, OwnFile, read
 from hotctx.install.import_line import ImportLine
@@ -122,7 +123,7 @@ def _back_up(change: Change) -> None:
 def _check_scope(registration: Registration) -> None:
     scopes = registration.entries.setup.scopes
     if registration.scope not in scopes:
-        title = hosts.TITLES[registration.agent]
+        title = agents.TITLES[registration.agent]
         raise HotctxError(f"{title} has no {registration.scope} scope: use {' or '.join(scopes)}")
     if registration not in registrations.possible(registration.root):
         raise HotctxError(f"{registration.entries.path} belongs to another scope: run this in a project")

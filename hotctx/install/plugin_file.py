@@ -3,7 +3,7 @@
 import json
 import re
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 from hotctx.install import shell
 from hotctx.install.edits import Hooks, Registered
 from hotctx.install.hosts.setup import MARK

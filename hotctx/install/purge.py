@@ -5,16 +5,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import claude_md
-from hotctx.core.state import config
-from hotctx.core.util import fsutil
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts import claude_md
+from hotctx.store import config
+from hotctx.system import fsutil
 
 
 def data() -> list[Path]:
     home = Path(layout.state())
-    patterns = (*layout.DATA, *(f"{layout.LAST_RUN}/{agent}" for agent in hosts.TITLES))
+    patterns = (*layout.DATA, *(f"{layout.LAST_RUN}/{agent}" for agent in agents.TITLES))
     found = sorted(path for pattern in patterns for path in home.glob(pattern))
     if claude_md.is_ours():
         found += [path for path in [Path(layout.rendered_facts())] if path.exists()]

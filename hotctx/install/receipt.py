@@ -4,8 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.util import fsutil
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.system import fsutil
 from hotctx.install.registrations import Registration
 
 VERSION = 1
@@ -19,7 +20,7 @@ class Receipt:
         self.registrations = [
             Registration(agent, scope, Path(root))
             for agent, scope, root in stored.get("registrations", [])
-            if agent in hosts.TITLES
+            if agent in agents.TITLES
         ]
         self._folders: set[str] = set(stored.get("folders", []))
 

@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.hosts import claude_plugin
-from hotctx.core.state.checkout import Checkout
-from hotctx.core.state.project import Project
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.agents import claude_plugin
+from hotctx.project.checkout import Checkout
+from hotctx.project.identity import Project
 from hotctx.install import shell
 from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
 from hotctx.install.hook_entries import HookEntries
@@ -39,7 +40,7 @@ class Registration:
     @property
     def options(self) -> str:
         """What follows `hotctx install` or `hotctx uninstall` to name this one."""
-        agent = "" if self.agent == hosts.DEFAULT else f" --agent {self.agent}"
+        agent = "" if self.agent == agents.DEFAULT else f" --agent {self.agent}"
         return agent + ("" if self.scope == "user" else f" --scope {self.scope}")
 
     def edits(self) -> list[Edit]:
@@ -72,7 +73,7 @@ def current_root() -> Path:
 def possible(root: Path) -> list[Registration]:
     """One for each settings file: in the home folder, the project's is the user's."""
     by_file: dict[tuple[str, Path], Registration] = {}
-    for agent in hosts.TITLES:
+    for agent in agents.TITLES:
         for scope in setup.load(agent).scopes:
             registration = Registration(agent, scope, root)
             by_file.setdefault((agent, registration.entries.path.resolve()), registration)
@@ -93,5 +94,5 @@ def find(project: Project) -> list[dict[str, str]]:
     """The hooks that apply to a project. A broken settings file holds none."""
     here = installed(Path(project.checkout.root))
     places = [(each.agent, each.scope, str(each.entries.path)) for each in here]
-    places += [(hosts.DEFAULT, "plugin", path) for path in claude_plugin.enabled(project.checkout.root).values()]
+    places += [(agents.DEFAULT, "plugin", path) for path in claude_plugin.enabled(project.checkout.root).values()]
     return [{"agent": agent, "scope": scope, "path": path} for agent, scope, path in places]

@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
 from hotctx.install import shell
 from hotctx.install.hosts.setup import Json, Scene, Setup
 from hotctx.install.receipt import Receipt

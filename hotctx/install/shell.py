@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from hotctx.core import layout
+from hotctx.store import layout
 from hotctx.install import two_shells
 from hotctx.install.hosts.setup import MARK
 

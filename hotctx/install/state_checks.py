@@ -7,16 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import claude_md, database
-from hotctx.core.snapshot import choose
-from hotctx.core.state import config
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.redact import mask
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts import claude_md, database
+from hotctx.notes import choose
+from hotctx.store import config
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
+from hotctx.masking import mask
 from hotctx.install.hosts.setup import Findings, Note, Problem
 
 MIN_FREE_BYTES = 1024 * 1024

@@ -4,7 +4,7 @@ import re
 import shlex
 import sys
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 from hotctx.install import jsontext, shell
 
 _KEY = "statusLine"

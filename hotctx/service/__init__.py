@@ -4,13 +4,13 @@ import os
 import time
 from dataclasses import dataclass
 
-from hotctx.core import capture
-from hotctx.core.errors import HotctxError
-from hotctx.core.events import Field
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, open_tasks, render, repair
-from hotctx.core.state import config, erasures, pending
-from hotctx.core.state.project import Project
+from hotctx import capture
+from hotctx.errors import HotctxError
+from hotctx.events import Field
+from hotctx.model import Snapshot
+from hotctx.notes import choose, open_tasks, render, repair
+from hotctx.store import config, erasures, pending
+from hotctx.project.identity import Project
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def require_on(project: Project) -> None:
 def finish_forgetting() -> None:
     """For what reads every project, and would otherwise show what a killed `forget` has left in them."""
     if erasures.unfinished():
-        from hotctx.persist import scrubbing
+        from hotctx.worker import scrubbing
 
         scrubbing.finish_all()
 
@@ -40,11 +40,11 @@ def finish_forgetting() -> None:
 def current(project: Project) -> Snapshot | None:
     """The snapshot that a session starting here would get, with any unsaved work in it."""
     if pending.has_work(project):
-        from hotctx import persist
-        from hotctx.compose.locks import locked
+        from hotctx import worker
+        from hotctx.notes.locks import locked
 
         with locked(project):
-            persist.save_pending(project)
+            worker.save_pending(project)
     snapshot, _ = choose.for_session(project)
     return current(project) if snapshot is None and repair.mark_for_rebuild(project) else snapshot
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from hotctx import service, tokens
-from hotctx.core.facts import blend, database, in_context, render
-from hotctx.core.facts.fact import STANDING, line
-from hotctx.core.facts.store import Store
-from hotctx.core.model import Fact
-from hotctx.core.state.project import Project
+from hotctx.facts import blend, database, in_context, render
+from hotctx.facts.fact import STANDING, line
+from hotctx.facts.store import Store
+from hotctx.model import Fact
+from hotctx.project.identity import Project
 from hotctx.service import facts
 
 

@@ -3,25 +3,25 @@
 import os
 import time
 
-from hotctx import persist
-from hotctx.compose import tasks
-from hotctx.compose.locks import locked
-from hotctx.core import capture
-from hotctx.core.events import Event, Field
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import choose, open_tasks, store
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util.text import DAY
-from hotctx.persist import session
+from hotctx import worker
+from hotctx.notes import tasks
+from hotctx.notes.locks import locked
+from hotctx import capture
+from hotctx.events import Event, Field
+from hotctx.model import Snapshot
+from hotctx.notes import choose, open_tasks, store
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.text.strings import DAY
+from hotctx.worker import session
 from hotctx.service.tasks import hand_to_running_session, running_session
 
 
 def set_field(project: Project, field: Field, text: str) -> None:
     """It goes into the journal of the current snapshot's session, and so ends with that task."""
     with locked(project):
-        persist.save_pending(project)
+        worker.save_pending(project)
         current = choose.current(project)
         if begins_next := field == "task" and current and tasks.is_closed(current["work"]):
             current = None

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx import service, tokens
-from hotctx.catalog import ingest, maintenance
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import blend, claude_md, database, in_context, recall_log, remasking, remembering, render
-from hotctx.core.facts import fact as facts
-from hotctx.core.facts.remembering import Choices
-from hotctx.core.facts.store import Store, visible
-from hotctx.core.model import Fact
-from hotctx.core.state import config
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
-from hotctx.core.util.text import well_formed
+from hotctx.facts import ingest, maintenance
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts import blend, claude_md, database, in_context, recall_log, remasking, remembering, render
+from hotctx.facts import fact as facts
+from hotctx.facts.remembering import Choices
+from hotctx.facts.store import Store, visible
+from hotctx.model import Fact
+from hotctx.store import config
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
+from hotctx.text.strings import well_formed
 from hotctx.sync import service as team
 from hotctx.sync.sharing import Sharing
 
@@ -65,8 +65,8 @@ def everything(project: Project | None) -> Iterator[Fact]:
 
 
 def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
-    from hotctx.catalog import semantic
-    from hotctx.core.facts import search
+    from hotctx.facts import semantic
+    from hotctx.facts import search
 
     service.require_on(project)
     if not 1 <= limit <= facts.MAX_LIMIT:

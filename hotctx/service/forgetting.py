@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from hotctx import service
-from hotctx.catalog import removal
-from hotctx.compose import locks, tasks
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts.fact import key
-from hotctx.core.model import Fact
-from hotctx.core.snapshot import store
-from hotctx.core.state import erasures, marks, unindexed
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
-from hotctx.core.util.text import one_line, shorten
+from hotctx.facts import removal
+from hotctx.notes import locks, tasks
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.facts.fact import key
+from hotctx.model import Fact
+from hotctx.notes import store
+from hotctx.store import erasures, marks, unindexed
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
+from hotctx.text.strings import one_line, shorten
 from hotctx.history import indexing, page_file
-from hotctx.persist import scrubbing
+from hotctx.worker import scrubbing
 from hotctx.sync import service as team
 
 _MAX_LISTED = 50

@@ -1,16 +1,16 @@
 """Handing the current task to a colleague, and taking one over."""
 
 from hotctx import service
-from hotctx.compose import foreign
-from hotctx.compose.handoff import Handoff
-from hotctx.core import capture
-from hotctx.core.errors import HotctxError
-from hotctx.core.model import Snapshot
-from hotctx.core.state import config, forgotten
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
+from hotctx.notes import foreign
+from hotctx.notes.handoff import Handoff
+from hotctx import capture
+from hotctx.errors import HotctxError
+from hotctx.model import Snapshot
+from hotctx.store import config, forgotten
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
 from hotctx.service import tasks
-from hotctx.sync.drivers import git
+from hotctx.project import git
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
 

@@ -4,12 +4,13 @@ import re
 import time
 from datetime import datetime, timedelta
 
-from hotctx import history, service
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts.fact import MAX_LIMIT
-from hotctx.core.state import config, pending
-from hotctx.core.state.project import Project
-from hotctx.core.util.text import DAY, well_formed
+from hotctx.history import archive
+from hotctx import service
+from hotctx.errors import HotctxError
+from hotctx.facts.fact import MAX_LIMIT
+from hotctx.store import config, pending
+from hotctx.project.identity import Project
+from hotctx.text.strings import DAY, well_formed
 
 _UNITS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 _DAYS_BACK = {"today": 0, "yesterday": 1}
@@ -25,16 +26,16 @@ def scope(project: Project, *, all_projects: bool, for_agent: bool = False) -> l
     return [each.id for each in Project.all() if not config.why_off(each, config.load(each))] if for_agent else None
 
 
-def search(projects: list[str] | None, query: str, limit: int) -> list[history.Hit]:
+def search(projects: list[str] | None, query: str, limit: int) -> list[archive.Hit]:
     if not query.strip():
         raise HotctxError("say what to search for")
     if not 1 <= limit <= MAX_LIMIT:
         raise HotctxError(f"the limit must be from 1 to {MAX_LIMIT}")
-    return history.search(projects, well_formed(query), limit)
+    return archive.search(projects, well_formed(query), limit)
 
 
-def log(projects: list[str] | None, since: str | None) -> list[history.Session]:
-    return history.sessions(projects, _moment(since.strip()) if since else 0)
+def log(projects: list[str] | None, since: str | None) -> list[archive.Session]:
+    return archive.sessions(projects, _moment(since.strip()) if since else 0)
 
 
 def _moment(text: str) -> float:

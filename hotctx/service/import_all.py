@@ -12,23 +12,23 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from hotctx.compose import save
-from hotctx.compose.locks import locked
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import store
-from hotctx.core.snapshot.origin import origin_of
-from hotctx.core.state import config, unindexed
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
+from hotctx.notes import save
+from hotctx.notes.locks import locked
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.model import Snapshot
+from hotctx.notes import store
+from hotctx.notes.origin import origin_of
+from hotctx.store import config, unindexed
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
 from hotctx.history import indexing
-from hotctx.persist import session
-from hotctx.persist.checkpoint import Checkpoint
+from hotctx.worker import session
+from hotctx.worker.checkpoint import Checkpoint
 from hotctx.service import importing
 from hotctx.service.importing import PastSession
-from hotctx.transcripts.jsonlines import Records
+from hotctx.agents.transcripts.jsonlines import Records
 
 Outcome = Literal["imported", "had", "empty", "off"]
 

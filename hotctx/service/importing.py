@@ -11,26 +11,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from hotctx import extract, persist
-from hotctx.compose.locks import locked
-from hotctx.core import capture, hosts
-from hotctx.core.errors import HotctxError
-from hotctx.core.events import Event
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot.origin import origin_of
-from hotctx.core.state import config
-from hotctx.core.state.checkout import Checkout
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
-from hotctx.core.util.redact import mask
+from hotctx import extract, worker
+from hotctx.notes.locks import locked
+from hotctx import capture, agents
+from hotctx.errors import HotctxError
+from hotctx.events import Event
+from hotctx.model import Snapshot
+from hotctx.notes.origin import origin_of
+from hotctx.store import config
+from hotctx.project.checkout import Checkout
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
+from hotctx.masking import mask
 from hotctx.extract import subjects
 from hotctx.extract.subjects import Stretch
-from hotctx.persist import distill, session, transcript_tail, undone
+from hotctx import distill
+from hotctx.worker import session, transcript_tail, undone
 from hotctx.service.spool import Spool
-from hotctx.transcripts import READERS, agent_of
-from hotctx.transcripts.base import cursor_at
+from hotctx.agents.transcripts import READERS, agent_of
+from hotctx.agents.transcripts.base import cursor_at
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
 
@@ -91,7 +92,7 @@ def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: boo
                 events = extract.condense(events)
                 limit = len(events) + _BATCH
     if not transcript.has_messages:
-        title = hosts.TITLES[agent]
+        title = agents.TITLES[agent]
         raise HotctxError(f"{path} is not a {title} transcript: none of its lines is a message in JSON")
     if os.path.isdir(root):
         root = Checkout.containing(os.path.realpath(root)).root
@@ -117,7 +118,7 @@ def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: boo
 def latest(project: Project, opener: Opener, settings: config.Settings, *, keep_all: bool) -> PastSession:
     """This worktree's last session of substance."""
     root = project.checkout.root
-    paths = sorted(READERS[hosts.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
+    paths = sorted(READERS[agents.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
     for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
         past = read(path, opener, settings, keep_all=keep_all)
         if has_work(past, project):
@@ -151,7 +152,7 @@ def store(past: PastSession, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
     journal = Journal.of_session(project, past.events[0]["session_id"])
     with locked(project):
-        persist.save_pending(project)
+        worker.save_pending(project)
         if not os.path.exists(journal.path) and not has_work(past, project):
             return None
         write_journal(past, journal, project.checkout.key)
@@ -202,7 +203,7 @@ def _remembered(events: list[Event], forgotten: Forgotten) -> list[Event]:
 
 def _was_in(path: Path, root: str) -> bool:
     with path.open("rb") as file:
-        transcript = READERS[hosts.DEFAULT](file, cursor_at(0))
+        transcript = READERS[agents.DEFAULT](file, cursor_at(0))
         cwd = next((transcript.launch for _ in transcript if transcript.launch), "")
     if os.path.isdir(cwd):
         return Checkout.containing(os.path.realpath(cwd)).root == root

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator
 from typing import IO
 
-from hotctx.core.events import Event
+from hotctx.events import Event
 
 _BATCH = 2000
 

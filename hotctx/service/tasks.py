@@ -5,22 +5,22 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hotctx import persist, service
-from hotctx.compose import save, tasks
-from hotctx.compose.locks import locked
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.events import Event
-from hotctx.core.language import returns
-from hotctx.core.model import Snapshot, Status, TaskEntry, Work
-from hotctx.core.snapshot import open_tasks, store
-from hotctx.core.state import cues, forgotten, pending, unindexed
-from hotctx.core.state.branch import Branch
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
-from hotctx.core.util.text import DAY, one_line
-from hotctx.persist import session, task_recovery
+from hotctx import worker, service
+from hotctx.notes import save, tasks
+from hotctx.notes.locks import locked
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.events import Event
+from hotctx.text import returns
+from hotctx.model import Snapshot, Status, TaskEntry, Work
+from hotctx.notes import open_tasks, store
+from hotctx.store import cues, forgotten, pending, unindexed
+from hotctx.project.branch import Branch
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
+from hotctx.text.strings import DAY, one_line
+from hotctx.worker import session, task_recovery
 
 _MAX_LISTED = 10
 _TURN_SECONDS = 120  # A turn that has recorded nothing for longer may have been killed.
@@ -85,7 +85,7 @@ def adopt(project: Project, work: Work, task: str | None = None) -> Snapshot:
     journal = Journal(project, os.urandom(8).hex())
     task = task or open_tasks.new_id(journal.key)
     with locked(project):
-        persist.save_pending(project)
+        worker.save_pending(project)
         event: Event = {"kind": "task", "task": task, "work": work, "source": "command", **project.checkout.stamp()}
         journal.append([event], lambda: {"session_id": journal.key, "launch": project.subfolder})
         snapshot = session.persist(journal, as_current=True)
@@ -133,7 +133,7 @@ def _entries(project: Project) -> list[TaskEntry]:
     """With any unsaved work in them."""
     if os.path.isdir(project.path()) and (pending.has_work(project) or not tasks.is_listed(project)):
         with locked(project):
-            persist.save_pending(project)
+            worker.save_pending(project)
     return tasks.listed(project)
 
 

@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Any, cast
 
 import yaml
 
-from hotctx.compose import budget, foreign
-from hotctx.core import capture
-from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.model import Snapshot, Work
-from hotctx.core.snapshot import choose
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
+from hotctx.notes import budget, foreign
+from hotctx import capture
+from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.model import Snapshot, Work
+from hotctx.notes import choose
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
 from hotctx.sync.drivers.engram_api import MAX_CONTENT_BYTES, Engram, without_private
 from hotctx.sync.handover import Handover
 from hotctx.sync.remote import Repository, url_of
 
 if TYPE_CHECKING:
-    from hotctx.core.state.config import Settings
+    from hotctx.store.config import Settings
 
 VERSION = 1
 _MAX_CONFIG_BYTES = 1 << 16

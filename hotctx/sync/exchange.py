@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hotctx.catalog import score
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts.store import Store
-from hotctx.core.state.project import Project
+from hotctx.facts import score
+from hotctx.errors import HotctxError
+from hotctx.facts.store import Store
+from hotctx.project.identity import Project
 from hotctx.sync import hot, links, metrics, recovery
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.membership import Team

@@ -7,15 +7,15 @@ would lock out the teammates who haven't upgraded.
 import json
 import time
 
-from hotctx.compose import foreign
-from hotctx.compose.locks import locked
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.model import Work
-from hotctx.core.state import cues
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil, log
+from hotctx.notes import foreign
+from hotctx.notes.locks import locked
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.model import Work
+from hotctx.store import cues
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, log
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.membership import Team
 

@@ -3,12 +3,12 @@
 import time
 from typing import Literal, NamedTuple
 
-from hotctx.compose import foreign
-from hotctx.compose.locks import locked
-from hotctx.core import layout
-from hotctx.core.model import Work
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
+from hotctx.notes import foreign
+from hotctx.notes.locks import locked
+from hotctx.store import layout
+from hotctx.model import Work
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
 from hotctx.sync.clock import Clock
 
 VERSION = 1

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Sequence
 
-from hotctx.catalog import score
-from hotctx.catalog.hot_set import Hit, Query
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE
+from hotctx.facts import score
+from hotctx.facts.hot_set import Hit, Query
+from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.drivers.redis_set import RedisSet
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from hotctx.core.facts.store import Store
+from hotctx.facts.store import Store
 
 # To `state` a fact brings back one that the team had dropped. To `add` it, as from a file, doesn't.
 Change = Literal["state", "add", "supersede", "forget"]

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
 from hotctx.sync.drivers import urls
 
 if TYPE_CHECKING:
-    from hotctx.core.state.config import Settings
+    from hotctx.store.config import Settings
     from hotctx.sync.drivers.postgres_facts import Record
     from hotctx.sync.drivers.redis_set import RedisSet
 

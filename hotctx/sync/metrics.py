@@ -2,9 +2,9 @@
 
 import os
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError, NewerFormatError
-from hotctx.core.util import fsutil, log
+from hotctx.store import layout
+from hotctx.errors import HotctxError, NewerFormatError
+from hotctx.system import fsutil, log
 
 VERSION = 1
 _FAMILIES = {

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hotctx import tokens
-from hotctx.catalog import maintenance, score
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import claude_md
-from hotctx.core.facts import fact as facts
-from hotctx.core.facts.intake import Intake
-from hotctx.core.facts.store import Store
-from hotctx.core.model import Fact
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
-from hotctx.core.util import log
+from hotctx.facts import maintenance, score
+from hotctx.errors import HotctxError
+from hotctx.facts import claude_md
+from hotctx.facts import fact as facts
+from hotctx.facts.intake import Intake
+from hotctx.facts.store import Store
+from hotctx.model import Fact
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
+from hotctx.system import log
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import EVERYWHERE, Row
 from hotctx.sync.links import Identity, Link

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from hotctx.core.facts import database
-from hotctx.core.facts.store import Store
-from hotctx.core.state import config
+from hotctx.facts import database
+from hotctx.facts.store import Store
+from hotctx.store import config
 from hotctx.sync import links, send
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity

@@ -6,13 +6,13 @@ import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import fsutil
-from hotctx.sync.drivers import git
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil
+from hotctx.project import git
 
 if TYPE_CHECKING:
-    from hotctx.core.state.checkout import Checkout
-    from hotctx.core.state.config import Settings
+    from hotctx.project.checkout import Checkout
+    from hotctx.store.config import Settings
 
 _HOST = r"(\[[0-9a-f]*:[0-9a-f:.]*\]|[^/:]+)"  # An IPv6 address stands in brackets.
 _HOSTED = re.compile(rf"[a-z][a-z+]*://(?:.*@)?{_HOST}(?::\d*)?/(.*)|(?:[^/]*@)?{_HOST}:(?!//)(.*)")

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from hotctx.core.facts import database
-from hotctx.core.facts.store import Store
-from hotctx.core.model import Fact
-from hotctx.core.util import fsutil
+from hotctx.facts import database
+from hotctx.facts.store import Store
+from hotctx.model import Fact
+from hotctx.system import fsutil
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity, Link

@@ -7,23 +7,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from hotctx.catalog import hot_set, maintenance, score
-from hotctx.catalog.hot_set import Hit, Query
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import database
-from hotctx.core.facts.store import Store
-from hotctx.core.state import config
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
-from hotctx.core.util import log
-from hotctx.core.util.redact import mask
-from hotctx.core.util.text import one_line
+from hotctx.facts import hot_set, maintenance, score
+from hotctx.facts.hot_set import Hit, Query
+from hotctx.errors import HotctxError
+from hotctx.facts import database
+from hotctx.facts.store import Store
+from hotctx.store import config
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
+from hotctx.system import log
+from hotctx.masking import mask
+from hotctx.text.strings import one_line
 from hotctx.sync import links, membership, metrics
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
 
 if TYPE_CHECKING:
-    from hotctx.core.state.config import Settings
+    from hotctx.store.config import Settings
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 import time
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts import fact as facts
-from hotctx.core.facts.intake import Outcome
-from hotctx.core.facts.store import Store
-from hotctx.core.model import Fact
-from hotctx.core.state import config
-from hotctx.core.state.project import Project
+from hotctx.errors import HotctxError
+from hotctx.facts import fact as facts
+from hotctx.facts.intake import Outcome
+from hotctx.facts.store import Store
+from hotctx.model import Fact
+from hotctx.store import config
+from hotctx.project.identity import Project
 from hotctx.sync import links
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository

@@ -5,21 +5,21 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hotctx.compose import foreign
-from hotctx.core.errors import HotctxError
-from hotctx.core.model import Snapshot
-from hotctx.core.snapshot import store
-from hotctx.core.state.forgotten import Forgotten
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
-from hotctx.sync.drivers import git
+from hotctx.notes import foreign
+from hotctx.errors import HotctxError
+from hotctx.model import Snapshot
+from hotctx.notes import store
+from hotctx.store.forgotten import Forgotten
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
+from hotctx.project import git
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.handover import Handover
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
 
 if TYPE_CHECKING:
-    from hotctx.core.state.config import Settings
+    from hotctx.store.config import Settings
 
 _MINE = "org_id = %s AND agent_id = %s AND owner = %s AND repository = %s"
 _READ = f"SELECT branch, at, session_id, host, work FROM hotctx_snapshots WHERE {_MINE}"

@@ -5,8 +5,9 @@ import shlex
 import time
 
 from hotctx import tokens
-from hotctx.core import capture, layout
-from hotctx.core.util import fsutil
+from hotctx import capture
+from hotctx.store import layout
+from hotctx.system import fsutil
 
 RULE, OTHER = "Never push to main", "Don't use tabs in Bob's files"
 TASK = "Add rate limiting to the upload endpoint"

@@ -5,14 +5,14 @@ import sys
 
 import pytest
 
-from hotctx.core.snapshot import render, store
+from hotctx.notes import render, store
 from tests.support.sandbox import ROOT
 
 TASK, OTHER = "Add CSV export to the reports page", "Unrelated: fix the flaky websocket reconnect test"
 # As in a half-built environment.
 PERSIST_WITHOUT_TOKENIZER = (
     "import sys; sys.modules['tiktoken_ext'] = None; sys.path.insert(0, sys.argv[1]);"
-    " from hotctx.persist import main; main('.')"
+    " from hotctx.worker import main; main('.')"
 )
 
 

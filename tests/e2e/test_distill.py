@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.persist import distill
-from hotctx.persist.distill.hosts import process
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx import distill
+from hotctx.distill.hosts import process
 
 TASK = "Add a discount code field to the checkout form"
 NOTE = {

@@ -17,9 +17,9 @@ SHELLS = [{"TEST_SHELL": "bash"}, {"TEST_SHELL": "powershell"}]
 WRITERS, LINES = 8, 25
 WRITER = f"""
 import os, sys
-from hotctx.core.state.journal import Journal
-from hotctx.core.state.project import Project
-from hotctx.core.util import fsutil
+from hotctx.store.journal import Journal
+from hotctx.project.identity import Project
+from hotctx.system import fsutil
 journal = Journal.of_session(Project(os.getcwd()), "shared")
 for number in range({LINES}):
     journal.append([{{"kind": "prompt", "text": f"{{sys.argv[1]}} {{number}}"}}])
@@ -30,7 +30,7 @@ for number in range({LINES}):
 """
 LOCK_AFTER_ERROR = """
 import contextlib
-from hotctx.core.util import fsutil
+from hotctx.system import fsutil
 with open("guard", "wb") as first, open("guard", "wb") as second:
     print(fsutil.lock(first.fileno()))
     with contextlib.suppress(FileNotFoundError):
@@ -39,8 +39,8 @@ with open("guard", "wb") as first, open("guard", "wb") as second:
 """
 OPEN_FILES = """
 import os, threading
-from hotctx.core.util import fsutil
-from hotctx.core.util.lockfile import LockFile
+from hotctx.system import fsutil
+from hotctx.system.lockfile import LockFile
 path = os.path.abspath("file")
 fsutil.write_atomic(path, b"old")
 threading.Timer(0.5, open(path).close).start()

@@ -1,8 +1,8 @@
 """Small sessions, written as lists of events."""
 
 from hotctx import extract
-from hotctx.core import capture
-from hotctx.core.snapshot import render
+from hotctx import capture
+from hotctx.notes import render
 
 
 def user(text, **fields):

@@ -1,6 +1,6 @@
 import pytest
 
-from hotctx.core.util import checklist
+from hotctx.text import checklist
 from hotctx.extract import sdd
 
 NOTHING = {"sdd_change": None, "sdd_phase": None, "task_id": None}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hotctx.compose.tasks import is_open
+from hotctx.notes.tasks import is_open
 from hotctx.service import importing
 from tests.extract.stories import agent, edit, journal, user
 

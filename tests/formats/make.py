@@ -13,11 +13,12 @@ from pathlib import Path
 import filelock
 
 from benchmarks import measure
-from hotctx.catalog import records
-from hotctx.compose import build
-from hotctx.core.facts import database
-from hotctx.core.snapshot import store
-from hotctx.core.state import config, forgotten, journal, project
+from hotctx.facts import records
+from hotctx.notes import build
+from hotctx.facts import database
+from hotctx.notes import store
+from hotctx.store import config, forgotten, journal
+from hotctx.project import identity
 from hotctx.install import receipt
 from hotctx.sync import engram, metrics
 from hotctx.sync.drivers import postgres_schema

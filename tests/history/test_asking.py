@@ -7,10 +7,10 @@ from datetime import datetime
 import pytest
 
 from hotctx import tokens
-from hotctx.core.history import periods
-from hotctx.core.language.past import Period
-from hotctx.core.language.prompts import asked_of_the_past
-from hotctx.core.util.text import DAY
+from hotctx.history import periods
+from hotctx.text.past import Period
+from hotctx.text.prompts import asked_of_the_past
+from hotctx.text.strings import DAY
 from hotctx.hook import past
 from tests.support.transcripts import Transcript
 

@@ -3,7 +3,7 @@
 import os
 import time
 
-from hotctx.core.util.text import DAY
+from hotctx.text.strings import DAY
 from tests.support.transcripts import Transcript
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 
-from hotctx.core.util.text import DAY
+from hotctx.text.strings import DAY
 from tests.support.transcripts import Transcript
 
 RETRIES, BUMP, EXPORT = "Add retries to the HTTP client", "Bump the year in LICENSE", "Export the orders as CSV"

@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from hotctx import history
-from hotctx.core.history import excerpts
-from hotctx.core.util.text import DAY
+from hotctx.history import archive
+from hotctx.history import excerpts
+from hotctx.text.strings import DAY
 from hotctx.history import entries
 
 TASK = "Add retries to the HTTP client"
@@ -49,16 +49,16 @@ def test_what_was_said_is_found_and_sessions_are_listed(user, monkeypatch):
     assert "such as 12h" in user.run("log", "--since", "soon", status=1).stderr
 
     monkeypatch.setenv("HOTCTX_HOME", str(user.state))
-    here = [history.sessions(None)[1].project_id]
+    here = [archive.sessions(None)[1].project_id]
     for query, marked in {"连接池": "连接池", "池": "池", "cafe": "café", "exponential": "exponentially"}.items():
-        first = history.search(here, query, 1)[0]
+        first = archive.search(here, query, 1)[0]
         assert [first.text[start:end] for start, end in first.marks] == [marked]
-    assert history.search(here, "http_client.py", 1)[0].text == "src/http_client.py"
-    assert history.search(here, "basket", 5) == history.search(here, "电池", 5) == []
-    assert {hit.session.project for hit in history.search(None, "gateway", 5)} == {"api", "shop"}
+    assert archive.search(here, "http_client.py", 1)[0].text == "src/http_client.py"
+    assert archive.search(here, "basket", 5) == archive.search(here, "电池", 5) == []
+    assert {hit.session.project for hit in archive.search(None, "gateway", 5)} == {"api", "shop"}
     for query in ('"POST', "POST AND", "NEAR(POST", "text:POST*", "-POST ^", "POST\0'; --", "POST " + "x " * 999):
-        assert "POST" in history.search(here, query, 1)[0].text
-    assert history.search(here, '"" * ()', 1) == []
+        assert "POST" in archive.search(here, query, 1)[0].text
+    assert archive.search(here, '"" * ()', 1) == []
     assert user.errors() == ""
 
 

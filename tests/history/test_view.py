@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hotctx.core import layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.state.project import Project
-from hotctx.core.util.text import DAY
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.project.identity import Project
+from hotctx.text.strings import DAY
 from hotctx.history import page_file
 from hotctx.service import view
 from hotctx.service.view import content

@@ -8,7 +8,7 @@ import time
 import pytest
 import tomli
 
-from hotctx.core.state.libraries import Libraries
+from hotctx.store.libraries import Libraries
 from hotctx.install.plugin import build
 from tests.install.helpers import put
 from tests.support import plugin_files

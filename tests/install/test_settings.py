@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from hotctx.core.hosts.claude import MOMENTS
-from hotctx.core.hosts.claude_tools import MATCHER
+from hotctx.agents.claude import MOMENTS
+from hotctx.agents.claude_tools import MATCHER
 from tests.install.helpers import commands, put, tree
 from tests.support.sandbox import HOTCTX, ROOT
 

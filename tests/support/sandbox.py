@@ -95,7 +95,7 @@ class Sandbox:
     def settle(self):
         """Wait for the detached work, whose command line names a folder of this sandbox."""
         deadline = time.monotonic() + 90
-        pattern = f"hotctx.persist.*{re.escape(str(self.folder))}/"
+        pattern = f"hotctx.worker.*{re.escape(str(self.folder))}/"
         while subprocess.run(["pgrep", "-f", pattern], stdout=subprocess.DEVNULL).returncode == 0:
             assert time.monotonic() < deadline, "persist never ended"
             time.sleep(0.05)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from hotctx.core.util.text import DAY
+from hotctx.text.strings import DAY
 from tests.support import browser
 from tests.support.sandbox import ROOT, Sandbox
 from tests.support.transcripts import Transcript

@@ -139,7 +139,7 @@ class Windows(Sandbox):
 
     def settle(self):
         deadline = time.monotonic() + 90
-        while self.detached("hotctx.persist"):
+        while self.detached("hotctx.worker"):
             assert time.monotonic() < deadline, "persist never ended"
             time.sleep(0.1)
 

@@ -1,8 +1,8 @@
 import json
 import time
 
-from hotctx.catalog import records
-from hotctx.core.facts import fact
+from hotctx.facts import records
+from hotctx.facts import fact
 
 DAY = 24 * 3600
 FACT = "Invoices are numbered by the Pelican ledger service"

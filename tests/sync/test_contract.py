@@ -2,7 +2,7 @@
 
 import pytest
 
-from hotctx.catalog import score
+from hotctx.facts import score
 from tests.sync.helpers import DAY, load, made, reads, texts
 
 

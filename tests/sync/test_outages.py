@@ -76,7 +76,7 @@ def test_nothing_waits_with_persist_for_a_silent_server(company, alice, postgres
         session.prompt(TASK)
         session.send("Stop", last_assistant_message="Working on it.")
         assert relay.triggered.wait(60)
-        [talking] = subprocess.check_output(["pgrep", "-f", f"hotctx.persist.*{alice.repo}"], text=True).split()
+        [talking] = subprocess.check_output(["pgrep", "-f", f"hotctx.worker.*{alice.repo}"], text=True).split()
         subprocess.run(["kill", "-STOP", talking], check=True)  # So that it never stops waiting.
         try:
             [folder] = (alice.state / "projects").iterdir()

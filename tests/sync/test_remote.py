@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hotctx.core.state.checkout import Checkout
+from hotctx.project.checkout import Checkout
 from hotctx.sync.remote import name_of
 from tests.support import first_release
 from tests.support.parts import require

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from hotctx.catalog import score
-from hotctx.core.facts.fact import KINDS
+from hotctx.facts import score
+from hotctx.facts.fact import KINDS
 from tests.sync.helpers import DAY
 
 

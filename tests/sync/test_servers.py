@@ -6,7 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from hotctx.core.errors import HotctxError
+from hotctx.errors import HotctxError
 from hotctx.sync.drivers import postgres as driver
 from hotctx.sync.drivers.postgres_schema import MIGRATIONS
 from hotctx.sync.drivers.redis_set import RedisSet

@@ -1,6 +1,6 @@
 import pytest
 
-from hotctx.core.state.project import Project
+from hotctx.project.identity import Project
 from hotctx.sync.membership import Team
 from hotctx.sync.receive import Receiver
 from tests.support import clock

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hotctx.core.events import Event
-from hotctx.core.util.text import QUOTE_GAP
+from hotctx.events import Event
+from hotctx.text.strings import QUOTE_GAP
 from hotctx.extract import prompts
 from hotctx.extract.sentences import beginning, capitalised, clip, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.core.hosts.claude import MOMENTS, SUMMARY_TOOLS, user_folder
-from hotctx.core.hosts.claude_tools import MATCHER
+from hotctx.agents.claude import MOMENTS, SUMMARY_TOOLS, user_folder
+from hotctx.agents.claude_tools import MATCHER
 from hotctx.install.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup, SlashCommand
 
 # Seconds. A start may wait 4 for a rebuild, and SessionEnd is cancelled after about 1.5 unless it has a timeout.

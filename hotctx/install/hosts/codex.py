@@ -9,9 +9,9 @@ from pathlib import Path
 
 import tomli
 
-from hotctx.core.hosts.base import mapping, string
-from hotctx.core.hosts.codex import MATCHER, MOMENTS
-from hotctx.core.util import fsutil, log
+from hotctx.agents.base import mapping, string
+from hotctx.agents.codex import MATCHER, MOMENTS
+from hotctx.system import fsutil, log
 from hotctx.install.hosts.setup import Hook, Json, Problem, Scene, Setup
 
 # Seconds. Codex warns of more than 3 for SessionEnd. Changing any of these costs every user their trust in the hook.

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.core.hosts.base import mapping
-from hotctx.core.hosts.gemini import MOMENTS, TOOLS
-from hotctx.core.language.commands import PREFIX
+from hotctx.agents.base import mapping
+from hotctx.agents.gemini import MOMENTS, TOOLS
+from hotctx.text.commands import PREFIX
 from hotctx.install.hosts.setup import MARK, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup
 
 # Milliseconds. A start may wait 4 s for a rebuild.

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.core import layout
-from hotctx.core.hosts.opencode import MOMENTS, TOOLS
+from hotctx.store import layout
+from hotctx.agents.opencode import MOMENTS, TOOLS
 from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
 
 _IN_POWERSHELL = '"powershell.exe", ["-NoProfile", "-Command", COMMAND], { windowsHide: true,'

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hotctx.core.hosts import base
+from hotctx.agents import base
 
 Json = dict[str, Any]
 SCOPES = ("user", "project", "local")

@@ -7,15 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.state import libraries
-from hotctx.core.state.libraries import Libraries
-from hotctx.core.util import fsutil
-from hotctx.core.util.redact import mask
+from hotctx.errors import HotctxError
+from hotctx.store import libraries
+from hotctx.store.libraries import Libraries
+from hotctx.system import fsutil
+from hotctx.masking import mask
 
 PATIENCE_SECONDS = 1800
 # Loading them shows that they work, and leaves the bytecode of just the modules that are used.
-_LOAD = "import sys; sys.path.insert(0, sys.argv[1]); import hotctx.cli.mcp_server, hotctx.persist, tiktoken, yaml"
+_LOAD = "import sys; sys.path.insert(0, sys.argv[1]); import hotctx.cli.mcp_server, hotctx.worker, tiktoken, yaml"
 
 
 def main() -> None:

@@ -4,10 +4,11 @@ import json
 import os
 from pathlib import Path
 
-from hotctx.core import hosts, layout
-from hotctx.core.errors import HotctxError
-from hotctx.core.hosts import claude_plugin
-from hotctx.core.state import libraries
+from hotctx import agents
+from hotctx.store import layout
+from hotctx.errors import HotctxError
+from hotctx.agents import claude_plugin
+from hotctx.store import libraries
 from hotctx.install import rehearsal
 from hotctx.install.hosts import setup
 from hotctx.install.hosts.setup import Findings, Note, Problem
@@ -29,7 +30,7 @@ def examine(plugin: str, *, may_rehearse: bool) -> Findings:
         commands = {event: groups[0]["hooks"][0]["command"] for event, groups in events.items()}
         variables = {"CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PLUGIN_DATA": data}
         try:
-            rehearsal.play_commands(setup.load(hosts.DEFAULT), commands, variables)
+            rehearsal.play_commands(setup.load(agents.DEFAULT), commands, variables)
         except HotctxError as error:
             yield Problem(f"{TITLE}: {error}", f"delete {data}, and start a new session to have it made anew")
         else:

@@ -2,9 +2,9 @@
 
 import sys
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.state import libraries
-from hotctx.core.state.libraries import Libraries
+from hotctx.errors import HotctxError
+from hotctx.store import libraries
+from hotctx.store.libraries import Libraries
 from hotctx.install.plugin import stand_in
 
 

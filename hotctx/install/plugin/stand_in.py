@@ -14,8 +14,8 @@ from contextlib import suppress
 from typing import Any
 
 from hotctx import __version__
-from hotctx.core import layout
-from hotctx.core.state.libraries import Libraries
+from hotctx.store import layout
+from hotctx.store.libraries import Libraries
 
 _POLL_SECONDS = 1
 _PROTOCOL = "2025-06-18"

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from hotctx import service
-from hotctx.core.state.project import Project
+from hotctx.project.identity import Project
 from hotctx.history import page_file
 from hotctx.service.view import content
 

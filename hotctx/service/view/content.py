@@ -7,16 +7,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from hotctx import history
-from hotctx.core import hosts
-from hotctx.core.errors import HotctxError
-from hotctx.core.facts.fact import DEFAULT_NAMESPACE
-from hotctx.core.language import terms
-from hotctx.core.model import Fact
-from hotctx.core.snapshot import open_tasks, store
-from hotctx.core.state.project import Project
-from hotctx.core.util.redact import mask
-from hotctx.core.util.text import DAY
+from hotctx.history import archive
+from hotctx import agents
+from hotctx.errors import HotctxError
+from hotctx.facts.fact import DEFAULT_NAMESPACE
+from hotctx.text import terms
+from hotctx.model import Fact
+from hotctx.notes import open_tasks, store
+from hotctx.project.identity import Project
+from hotctx.masking import mask
+from hotctx.text.strings import DAY
 from hotctx.service import facts, forgetting, tasks
 
 Item = dict[str, Any]
@@ -30,10 +30,10 @@ def gather(here: Project) -> tuple[Item, Said]:
     # This one as seen from where the user is, which may be a linked worktree.
     projects = {each.id: here if each.id == here.id else each for each in Project.all()}
     next_notes = {key: _next(project) for key, project in projects.items()}  # First, since it saves unsaved work.
-    sessions = [each for each in history.sessions(None, with_notes=True) if each.project_id in projects]
+    sessions = [each for each in archive.sessions(None, with_notes=True) if each.project_id in projects]
     said = [
         [(_SOURCES.get(kind) or _SOURCES.get(by, by), text) for kind, by, text in entries]
-        for entries in history.said(sessions, MAX_SAID_CHARS)
+        for entries in archive.said(sessions, MAX_SAID_CHARS)
     ]
     in_force = sorted(filter(_is_in_force, facts.everything(None)), key=lambda fact: -fact["mentioned"])
     open_ones = [task for project in projects.values() for task in _tasks(project)]
@@ -50,7 +50,7 @@ def gather(here: Project) -> tuple[Item, Said]:
             }
             for each in listed
         },
-        "agents": {key: hosts.TITLES.get(key, key) for key in sorted({each.agent for each in sessions} - {""})},
+        "agents": {key: agents.TITLES.get(key, key) for key in sorted({each.agent for each in sessions} - {""})},
         "sessions": list(map(_session, sessions)),
         "quoted": len(said),
         "tasks": sorted(open_ones, key=lambda task: -task["at"]),
@@ -67,7 +67,7 @@ def _next(project: Project) -> str:
         return mask(str(error))
 
 
-def _session(session: history.Session) -> Item:
+def _session(session: archive.Session) -> Item:
     forget = _in(session.root, "forget", forgetting.item_id(session.task))
     earlier = [
         {
@@ -127,4 +127,4 @@ def _fact(fact: Fact) -> Item:
 
 
 def _in(folder: str, *arguments: str) -> str:
-    return history.run_in(folder, shlex.join(["hotctx", *arguments]))
+    return archive.run_in(folder, shlex.join(["hotctx", *arguments]))

@@ -13,7 +13,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.sql import SQL
 
-from hotctx.core.errors import HotctxError, NewerFormatError
+from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.sync.clock import Clock
 from hotctx.sync.drivers import urls
 from hotctx.sync.drivers.postgres_schema import MIGRATIONS

@@ -7,8 +7,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from hotctx.catalog import score
-from hotctx.core.util.text import DAY
+from hotctx.facts import score
+from hotctx.text.strings import DAY
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.links import Identity
 

@@ -3,9 +3,9 @@
 import re
 from urllib.parse import unquote
 
-from hotctx.core.errors import HotctxError
-from hotctx.core.util.redact import mask
-from hotctx.core.util.text import one_line
+from hotctx.errors import HotctxError
+from hotctx.masking import mask
+from hotctx.text.strings import one_line
 
 _HIDDEN = "[redacted]"
 # Wider than any parser's reading, since a mistyped URL is the one that gets shown.

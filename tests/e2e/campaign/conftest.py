@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from hotctx import hook, persist
-from hotctx.compose import locks
-from hotctx.core import layout
-from hotctx.core.state import pending
-from hotctx.core.util import fsutil
+from hotctx import hook, worker
+from hotctx.notes import locks
+from hotctx.store import layout
+from hotctx.store import pending
+from hotctx.system import fsutil
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def run_hook(user, inside, monkeypatch):
 
     def persist_now(project, *_):
         with locks.locked(project):
-            persist.save_pending(project)
+            worker.save_pending(project)
         return lambda: False
 
     def run(data, agent="claude"):

@@ -5,8 +5,8 @@ import json
 from click.testing import CliRunner
 
 from hotctx.cli.group import hotctx
-from hotctx.core import capture
-from hotctx.core.capture import prose
+from hotctx import capture
+from hotctx.capture import prose
 from tests.support import rich_session
 from tests.support.credentials import credentials, survives
 

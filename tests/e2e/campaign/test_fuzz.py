@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from hotctx import tokens
 from hotctx.cli.group import hotctx
-from hotctx.core import hosts
-from hotctx.core.errors import HotctxError
-from hotctx.core.util import log
+from hotctx import agents
+from hotctx.errors import HotctxError
+from hotctx.system import log
 from hotctx.install.hosts import setup
 from tests.e2e.campaign import mutation
 from tests.support import rich_session
@@ -36,8 +36,8 @@ def test_payloads(user, run_hook, chance, size, monkeypatch):
     monkeypatch.setattr(log, "error", lambda _, cause: failures.append(cause))
     sent = answered = 0
     while sent < size(1500, 80_000):
-        agent = chance.choice([hosts.DEFAULT, *hosts.TITLES])
-        if agent == hosts.DEFAULT:
+        agent = chance.choice([agents.DEFAULT, *agents.TITLES])
+        if agent == agents.DEFAULT:
             session = rich_session.payloads(user.session(), TEXT)
         else:
             scene = setup.Scene(user.repo, rich_session.prompt(TEXT), user.repo / "a.py", rich_session.reply(TEXT))
@@ -92,7 +92,7 @@ def test_settings_files(user, inside, chance, size):
             merged += 1
             after = user.settings.read_bytes()
             assert without_ours(after) == without_ours(before), before
-            assert after.count(b"hotctx_hook") == len(setup.load(hosts.DEFAULT).hooks)
+            assert after.count(b"hotctx_hook") == len(setup.load(agents.DEFAULT).hooks)
             assert invoke("uninstall").exit_code == 0
         assert user.settings.read_bytes() == before
     assert count / 4 < merged < count

@@ -15,7 +15,7 @@ TASK = "Add retries to the webhook sender"
 def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size):
     sessions = [user.session().turn(TASK, "a.py") for _ in range(3)]
     commands = {hook: user.command(hook) for hook in ("PostToolUse", "Stop")}
-    commands["persist"] = f"{sys.executable} -I -c 'from hotctx.persist import main; main(\"{user.repo}\")'"
+    commands["persist"] = f"{sys.executable} -I -c 'from hotctx.worker import main; main(\"{user.repo}\")'"
     kills, finished, usual_seconds = [], [], dict.fromkeys(commands, 0.5)
 
     def run(name, payload, chance):

@@ -16,10 +16,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from hotctx import service
 from hotctx.cli import group
-from hotctx.core import layout
-from hotctx.core.state import pending
-from hotctx.core.state.project import Project
-from hotctx.persist import scrubbing
+from hotctx.store import layout
+from hotctx.store import pending
+from hotctx.project.identity import Project
+from hotctx.worker import scrubbing
 
 PROJECT_OF = {"red": "red", "red-tree": "red", "blue": "blue"}
 PROJECTS = ("red", "blue")

@@ -9,7 +9,7 @@ import sys
 import time
 from fnmatch import fnmatch
 
-from hotctx.core.state.libraries import Libraries
+from hotctx.store.libraries import Libraries
 from tests.install.helpers import put
 from tests.support import claude
 from tests.support.sandbox import ROOT

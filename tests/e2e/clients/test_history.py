@@ -6,7 +6,7 @@ import pty
 import subprocess
 import time
 
-from hotctx.core.util.text import DAY
+from hotctx.text.strings import DAY
 from tests.support import claude
 from tests.support.agents import Codex
 from tests.support.sandbox import HOTCTX

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from hotctx import tokens
-from hotctx.core.facts import dating, fact
+from hotctx.facts import dating, fact
 
 
 def texts(user, **options):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from hotctx.core.hosts.claude import MOMENTS
+from hotctx.agents.claude import MOMENTS
 
 TASK = "Add retries to the webhook sender"
 
@@ -63,7 +63,7 @@ def test_a_git_that_hangs_costs_only_the_shell_edits(user):
 
 
 def test_the_log_is_capped(user, monkeypatch):
-    from hotctx.core.util import log
+    from hotctx.system import log
 
     monkeypatch.setenv("HOTCTX_HOME", str(user.state))
     for number in range(1000):

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hotctx import hook
-from hotctx.core.util import fsutil
+from hotctx.system import fsutil
 
 TASK = "Add retries to the webhook sender"
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from hotctx.core.state import config
+from hotctx.store import config
 
 TASK = "Add retries to the webhook sender"
 OTHER = "Translate the checkout page into Dutch"

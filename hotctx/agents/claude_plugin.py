@@ -1,0 +1,35 @@
+"""What Claude Code's settings say of hotctx as a plugin."""
+
+from __future__ import annotations
+
+import os
+
+from hotctx.store import layout
+from hotctx.agents import claude
+from hotctx.agents.base import mapping
+from hotctx.system import fastjson, fsutil
+
+NAME = "hotctx"
+
+
+def enabled(launch: str) -> dict[str, str]:
+    """The plugin's id, such as `hotctx@hotctx`, and the file that enables it. The last file that names it decides."""
+    deciding = {}
+    for path in claude.settings_files(launch):
+        try:
+            settings = fastjson.loads((fsutil.read_bytes(path) or b"{}").decode().removeprefix("\ufeff"))
+        except (OSError, ValueError, RecursionError):
+            continue  # The client can't read it either.
+        for plugin, is_on in mapping(settings if isinstance(settings, dict) else {}, "enabledPlugins").items():
+            if plugin.partition("@")[0] == NAME:
+                deciding[plugin] = path if is_on else ""
+    return {plugin: path for plugin, path in deciding.items() if path}
+
+
+def is_redundant(launch: str) -> bool:
+    return claude.has_installed_hooks(launch)
+
+
+def data_folder(plugin: str) -> str:
+    name = "".join(each if each.isalnum() or each == "_" else "-" for each in plugin)
+    return os.environ.get(layout.PLUGIN_DATA) or os.path.join(claude.user_folder(), "plugins", "data", name)

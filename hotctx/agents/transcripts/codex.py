@@ -1,0 +1,152 @@
+"""Codex's transcripts, which it calls rollouts. Whatever is unknown in them is passed over.
+
+What Codex itself adds to a conversation has the user's role too, so prompts come from its events and not its messages.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+from hotctx.events import Cursor, Event
+from hotctx.agents.base import mapping, pathname, string
+from hotctx.agents.transcripts import codex_tools
+from hotctx.agents.transcripts.base import Sent, Transcript, posix, time_of
+from hotctx.agents.transcripts.jsonlines import Records
+
+Json = dict[str, Any]
+
+_MAX_OPEN = 64  # Tool calls without a result.
+_REQUEST = "## My request for Codex:"  # The editor extension puts the open files before this.
+_ITEMS = {"UserMessage": "user_message", "FileChange": "patch_apply_end", "CommandExecution": "exec_command_end"}
+
+
+class CodexTranscript(Transcript):
+    def __init__(self, file: BinaryIO, cursor: Cursor) -> None:
+        super().__init__(file, cursor)
+        self._stamp: Event = {}
+        self._said: Event | None = None  # What follows tells whether this was a reply or a remark.
+        self._calls: dict[str, codex_tools.Call] = {}
+        self._is_subagent = False
+
+    @staticmethod
+    def files(folder: str) -> list[Path]:
+        """All of them: Codex files them by date."""
+        home = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
+        return [path for name in ("sessions", "archived_sessions") for path in (home / name).rglob("*.jsonl")]
+
+    @staticmethod
+    def wrote(record: Json) -> bool:
+        return record.get("type") in ("session_meta", "turn_context", "response_item", "event_msg")
+
+    @staticmethod
+    def sent(file: BinaryIO, offset: int, reach: int) -> list[Sent]:
+        file.seek(max(offset - reach, 0))
+        prompts: list[Sent] = []
+        for record in Records(file):
+            kind, payload = _event(record)
+            at, turns = time_of(record), payload.get("num_turns")
+            if at and kind == "user_message":
+                prompts.append(Sent(at, _prompt(payload)[:1000]))
+            elif at and kind == "thread_rolled_back" and isinstance(turns, int) and turns > 0:
+                for each in [each for each in prompts if each.fate == "kept"][-turns:]:
+                    each.fate, each.until = "rewound", at
+        return prompts
+
+    def __iter__(self) -> Iterator[Event]:
+        for record in self.records:
+            if at := time_of(record):
+                self._stamp["at"] = at
+            payload = mapping(record, "payload")
+            match record.get("type"):
+                case "session_meta" if not self.session_id:  # A fork's file goes on with that of its source.
+                    self._begin(payload)
+                case "turn_context":
+                    self.cwd = posix(pathname(payload, "cwd")) or self.cwd
+                case _ if self._is_subagent:
+                    pass  # Its prompts are not the user's.
+                case "response_item":
+                    yield from self._item(payload)
+                case "event_msg":
+                    yield from self._happening(*_event(record))
+                case "compacted":
+                    yield {**self._stamp, "kind": "compact"}
+            if not (self._said or self._calls):
+                self.cursor["offset"] = self.records.offset
+        yield from self._end_speech("reply")
+        self.cursor["counted"] = self.records.offset
+        tokens, sent, cached = self.cursor["usage"]
+        yield {"kind": "usage", "tokens": tokens, "input": sent, "cached": cached, "cursor": self.cursor}
+
+    def _begin(self, meta: Json) -> None:
+        self.session_id = string(meta, "id")
+        self.launch = self.cwd = posix(pathname(meta, "cwd"))
+        self.has_messages = True
+        self.attended = string(meta, "source") not in ("exec", "mcp")
+        self._is_subagent = "subagent" in mapping(meta, "source")
+        if branch := string(mapping(meta, "git"), "branch"):
+            self._stamp["branch"] = branch
+
+    def _item(self, item: Json) -> Iterator[Event]:
+        match item.get("type"):
+            case "message" if item.get("role") == "assistant" and (text := codex_tools.text_of(item, "content")):
+                yield from self._end_speech("remark")
+                self._said = {**self._stamp, "text": _without_directives(text)}
+                if item.get("phase") == "commentary":
+                    yield from self._end_speech("remark")
+            case "function_call" | "custom_tool_call":
+                yield from self._end_speech("remark")
+                self._calls[string(item, "call_id")] = codex_tools.Call(item)
+                if len(self._calls) > _MAX_OPEN:
+                    del self._calls[next(iter(self._calls))]
+            case "function_call_output" | "custom_tool_call_output":
+                if call := self._calls.pop(string(item, "call_id"), None):
+                    yield from self._stamped(call.events(codex_tools.text_of(item, "output")))
+
+    def _happening(self, kind: str, payload: Json) -> Iterator[Event]:
+        match kind:
+            case "user_message":
+                yield from self._end_speech("reply")
+                self._calls.clear()
+                yield {**self._stamp, "kind": "prompt", "text": _prompt(payload)}
+            case "task_complete" | "turn_aborted":
+                yield from self._end_speech("reply" if kind == "task_complete" else "remark")
+            case "patch_apply_end" | "exec_command_end":  # Surer than the output, but not every version records them.
+                self._calls.pop(string(payload, "call_id") or string(payload, "id"), None)
+                ended = codex_tools.patched if kind == "patch_apply_end" else codex_tools.executed
+                yield from self._stamped(ended(payload))
+            case "thread_name_updated" if name := string(payload, "thread_name"):
+                yield {**self._stamp, "kind": "title", "text": name, "source": "client"}
+            case "token_count" if usage := mapping(mapping(payload, "info"), "total_token_usage"):
+                counts = (usage.get(f"{name}_tokens") for name in ("total", "input", "cached_input"))
+                self.cursor["usage"] = [count if isinstance(count, int) else 0 for count in counts]
+
+    def _stamped(self, events: list[Event]) -> Iterator[Event]:
+        for event in events:
+            yield {**self._stamp, **event, "path": posix(event["path"])} if "path" in event else self._stamp | event
+
+    def _end_speech(self, kind: Literal["reply", "remark"]) -> Iterator[Event]:
+        if self._said:
+            yield {**self._said, "kind": kind}
+        self._said = None
+
+
+def _event(record: Json) -> tuple[str, Json]:
+    """An event's type and fields. Newer versions record an item where older ones had an event of its own."""
+    payload = mapping(record, "payload") if record.get("type") == "event_msg" else {}
+    item = mapping(payload, "item") if payload.get("type") == "item_completed" else {}
+    return (_ITEMS.get(string(item, "type"), ""), item) if item else (string(payload, "type"), payload)
+
+
+def _without_directives(text: str) -> str:
+    """The desktop app draws a line such as `::git-commit{cwd="…"}` as a button."""
+    if "::" not in text:
+        return text
+    return re.sub(r"(?m)^::[a-z][a-z-]*\{.*\}[ \t]*$\n?", "", text).rstrip()
+
+
+def _prompt(payload: Json) -> str:
+    if string(payload, "kind") not in ("", "plain"):  # Early versions announced their own context as the user's.
+        return ""
+    return (string(payload, "message") or codex_tools.text_of(payload, "content")).split(_REQUEST, 1)[-1].strip()

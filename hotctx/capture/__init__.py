@@ -1,0 +1,104 @@
+"""From a host's raw events to those that may be stored. Every event passes here, so nothing is written unmasked."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hotctx.store import config
+from hotctx.system import fsutil
+from hotctx.masking import mask
+from hotctx.text.strings import one_line, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from hotctx.events import Event
+    from hotctx.project.checkout import Checkout
+
+MAX_LINE = 300
+MAX_PATH = 1024
+# Masked before a cut to MAX_LINE: so far past it that no secret begun before the cut is seen in part.
+_MASKED_SPAN = 16_384
+_PROSE = ("prompt", "remark", "reply", "feedback", "plan", "summary")
+_LINE_FIELDS = ("text", "question", "topic", "name", "id", "source", "status", "branch")
+
+
+def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
+    """Masked, cut and free of code. Paths resolve against `cwd`; those outside `root` are dropped."""
+    prepared: list[Event] = []
+    for raw in events:
+        stamp: Event = {key: raw[key] for key in ("at", "branch", "call") if key in raw}  # type: ignore[assignment]
+        for event in _expand(raw, cwd):
+            event = {**stamp, **event}
+            for field in _LINE_FIELDS:
+                if field in event and not (field == "text" and event["kind"] in _PROSE):
+                    event[field] = line(event[field])  # type: ignore[literal-required]
+            if "path" in event:
+                event["path"] = _relative(event["path"], root, cwd)
+            if event.get("path") != "":
+                prepared.append(event)
+    return prepared
+
+
+def prepare_in(here: Checkout, events: Iterable[Event], cwd: str, settings: config.Settings) -> list[Event]:
+    """For a live session. A file's path is relative to the worktree that holds it, which may be another than `here`."""
+    prepared: list[Event] = []
+    for raw in events:
+        path, holder = raw.get("path", ""), here
+        if 0 < len(path) <= MAX_PATH and path.isprintable():
+            holder = here.sibling_at(os.path.dirname(os.path.join(cwd, path))) or here
+        for event in prepare([raw], holder.root, cwd):
+            if "path" not in event:
+                prepared.append(event)
+            elif not config.is_excluded(os.path.join(holder.root, event["path"]), settings):
+                prepared.append({**event, "holder": holder.key})
+    return prepared
+
+
+def line(text: str) -> str:
+    """One masked line of at most MAX_LINE characters."""
+    return shorten(one_line(mask(text[:_MASKED_SPAN])), MAX_LINE)
+
+
+def _expand(event: Event, cwd: str) -> Iterator[Event]:
+    # Imported here, since most runs of a hook need at most one of them.
+    if event["kind"] == "prompt" and "forget" in event["text"][:64]:
+        from hotctx.text import commands
+
+        if commands.parse(event["text"])[0] == "forget":  # Its text is what the user wants stored nowhere.
+            event = {**event, "text": "/forget"}
+    if event["kind"] in _PROSE:
+        from hotctx.capture import prose
+
+        yield from prose.events(event)
+    elif event["kind"] == "shell":
+        from hotctx.capture import shell
+
+        found = shell.events(event.get("command", ""), cwd)
+        yield from shell.confirmed(found, event["text"]) if event.get("status") == "unknown" else found
+    else:
+        yield event
+
+
+def _relative(path: str, root: str, cwd: str) -> str:
+    if not path or len(path) > MAX_PATH or "\0" in path:
+        return ""
+    if sys.platform == "win32":
+        from hotctx.system import windows
+
+        path = windows.native(path)
+    path = os.path.normpath(os.path.join(cwd, path))
+    if root == os.sep and os.path.splitdrive(path)[0]:
+        return one_line(mask(path.replace(os.sep, "/")))  # No root holds every drive, so it stays whole.
+    if not fsutil.is_within(path, root):
+        folder, name = os.path.split(path)
+        try:
+            path = os.path.join(os.path.realpath(folder), name)
+        except UnicodeError:
+            return ""  # No file can have this name.
+    if not fsutil.is_within(path, root):
+        return ""
+    relative = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
+    return "" if relative.startswith(".git/") else one_line(mask(relative))

@@ -1,1 +1,0 @@
-"""Making snapshots: cutting work to its budget, and saving it."""

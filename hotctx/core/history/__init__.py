@@ -1,1 +1,0 @@
-"""Reading the index of past sessions, as far as a hook needs that. `hotctx.history` writes it."""

@@ -1,1 +1,0 @@
-"""The snapshot: cut to its budget, stored, chosen and put into words."""

@@ -1,1 +1,0 @@
-"""Projects, settings and journals, as they are stored under HOTCTX_HOME."""

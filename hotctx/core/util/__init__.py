@@ -1,1 +1,0 @@
-"""Files, text, masking and the log: nothing here knows of sessions or facts."""

@@ -1,0 +1,104 @@
+"""Reading and writing facts."""
+
+from __future__ import annotations
+
+import time
+
+from hotctx.facts import fact as facts
+from hotctx.facts.database import Database
+from hotctx.text.strings import DAY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any, Literal
+
+    from hotctx.model import Fact
+
+FIELDS = (
+    *("id", "text", "kind", "project", "namespace", "source", "confidence", "created", "updated", "mentioned"),
+    *("recalls", "restatements", "status", "superseded_by", "shared", "from_teammate", "tokens"),
+)
+IN_SCOPE = "(facts.project IS NULL OR facts.project = ?)"
+_SELECT = f"SELECT {', '.join(FIELDS)} FROM facts WHERE "
+_INSERT = f"INSERT INTO facts (key, {', '.join(FIELDS)}) VALUES (?{', ?' * len(FIELDS)})"
+_BLENDABLE = "status = 'active' AND source != 'decision' AND project IS ? AND namespace = ? AND kind = ?"
+
+
+def visible(project: str, namespace: str | None, superprojects: Sequence[str] = ()) -> tuple[str, list[object]]:
+    """The condition for the facts in force in a project, and its parameters. None stands for every namespace."""
+    inherited = f" OR (facts.project = ? AND facts.kind IN {facts.STANDING})" * len(superprojects)
+    where = f"({IN_SCOPE}{inherited}) AND facts.status = 'active' AND (facts.kind != 'session' OR facts.mentioned > ?)"
+    parameters = [project, *superprojects, time.time() - DAY]
+    return (f"{where} AND facts.namespace = ?", [*parameters, namespace]) if namespace else (where, parameters)
+
+
+class Store(Database):
+    def select(self, where: str, parameters: Sequence[object] = ()) -> Iterator[Fact]:
+        """`where` may go on with ORDER BY and LIMIT."""
+        for row in self.connection.execute(_SELECT + where, parameters):
+            fact: Any = dict(zip(FIELDS, row, strict=True))
+            fact["shared"], fact["from_teammate"] = bool(fact["shared"]), bool(fact["from_teammate"])
+            yield fact
+
+    def numbered(self, rowids: Iterable[int]) -> list[Fact]:
+        """What a search has found, in its order."""
+        return [fact for rowid in rowids for fact in self.select("number = ?", [rowid])]
+
+    def latest(self, project: str | None, namespace: str, kind: str, limit: int) -> list[Fact]:
+        """Of exactly this scope, without recorded decisions and without what has expired.
+
+        Private facts come first, the newest first, and then shared ones in the hot set's order.
+        """
+        since = time.time() - DAY if kind in ("session", "person") else -1
+        where = f"{_BLENDABLE} AND mentioned > ? ORDER BY place, mentioned DESC, number DESC LIMIT ?"
+        return list(self.select(where, [project, namespace, kind, since, limit]))
+
+    def count_directives(self, projects: Sequence[str], namespace: str) -> int:
+        """Theirs and the global ones."""
+        scopes = [*projects, None]
+        keys = " UNION ".join([f"SELECT key FROM facts WHERE {_BLENDABLE}"] * len(scopes))
+        parameters = [each for scope in scopes for each in (scope, namespace, "directive")]
+        return int(self.connection.execute(f"SELECT count(*) FROM ({keys})", parameters).fetchone()[0])
+
+    def twin(self, fact: Fact, project: str | None) -> Fact | None:
+        """The stored fact of `project`, or the global one, that says the same. An active one comes first."""
+        where = f"key = ? AND namespace = ? AND {IN_SCOPE} ORDER BY status, project"
+        return next(iter(list(self.select(where, [facts.key(fact["text"]), fact["namespace"], project]))), None)
+
+    def insert(self, fact: Fact) -> None:
+        from hotctx.text.terms import index_text
+
+        values = [facts.key(fact["text"]), *(fact[field] for field in FIELDS)]  # type: ignore[literal-required]
+        rowid = self.connection.execute(_INSERT, values).lastrowid
+        terms = index_text(fact["text"])
+        self.connection.execute("INSERT INTO facts_index (rowid, terms) VALUES (?, ?)", [rowid, terms])
+
+    def update(self, fact: Fact, **changes: Any) -> None:
+        """Changes the row and `fact` alike. A fact's text never changes."""
+        assignments = ", ".join(f"{field} = ?" for field in changes)
+        self.connection.execute(f"UPDATE facts SET {assignments} WHERE id = ?", [*changes.values(), fact["id"]])
+        fact.update(changes)  # type: ignore[typeddict-item]
+
+    def supersede(self, old: Fact, new: Fact | None) -> None:
+        self.update(old, status="superseded", superseded_by=new["id"] if new else None, updated=round(time.time(), 3))
+
+    def withdraw(self, fact: Fact, change: Literal["supersede", "forget"], team: str | None = None) -> None:
+        """Queue the change for one team, or for each that has the fact."""
+        sql = "UPDATE links SET change = ?, changed = ? WHERE fact = ? AND team = coalesce(?, team)"
+        self.connection.execute(sql, [change, time.time(), fact["id"], team])
+
+    def delete(self, where: str, parameters: Sequence[object]) -> int:
+        """Returns how many went. Only `wipe_traces` makes sure that no copy stays."""
+        return self.connection.execute(f"DELETE FROM facts WHERE {where}", parameters).rowcount
+
+    def delete_expired(self) -> None:
+        self.delete("kind = 'session' AND mentioned <= ?", [time.time() - DAY])
+
+    def view(self) -> tuple[str, int | None]:
+        """The namespace of the blend, and its number of facts where that isn't the usual one."""
+        namespace, size = self.connection.execute("SELECT namespace, size FROM view").fetchone()
+        return namespace, size
+
+    def set_view(self, namespace: str = facts.DEFAULT_NAMESPACE, size: int | None = None) -> None:
+        self.connection.execute("UPDATE view SET namespace = ?, size = ?", [namespace, size])

@@ -1,0 +1,1 @@
+"""What a session is handed: the snapshot, the brief, tasks and handoffs."""

@@ -1,0 +1,72 @@
+"""From a session's work to its snapshot."""
+
+from hotctx import tokens
+from hotctx.notes import budget
+from hotctx.model import Cost, Origin, Snapshot, Work
+from hotctx.notes import bound, open_tasks, render, store
+from hotctx.system import log
+
+SCHEMA_VERSION = 1
+_TIGHT_BODY_TOKENS = budget.SHORT_BODY_TOKENS - render.ALSO_OPEN_TOKENS
+
+
+def from_work(
+    work: Work, origin: Origin, project_name: str, cost: Cost | None, previous: Snapshot | None = None
+) -> Snapshot:
+    if previous and (previous["work"], previous["origin"]["branch"]) == (work, origin["branch"]):
+        # Loading the tokenizer is most of persist's time.
+        fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
+        body, count = previous["body"], previous["tokens"]
+        short_body, tight_body = previous.get("short_body"), previous.get("tight_body")
+        word_tokens = previous.get("word_tokens", [])
+    else:
+        fitted = budget.fit(work, origin["branch"])
+        body, count = fitted.body, fitted.tokens
+        short_body, tight_body = None, None
+        word_tokens = tokens.count_parts(bound.words(body))
+    short_body = short_body or _shorter(work, origin["branch"], count, budget.SHORT_BODY_TOKENS)
+    tight_body = tight_body or _shorter(work, origin["branch"], count, _TIGHT_BODY_TOKENS)
+    snapshot: Snapshot = {
+        "version": store.VERSION,
+        "origin": origin,
+        "work": work,
+        "hot_cache": {
+            "version": SCHEMA_VERSION,
+            "timestamp": log.timestamp(origin["at"]),
+            "session_id": origin["session_id"],
+            "project": project_name,
+            "active_task": fitted.work["active_task"],
+            "working_files": fitted.work["working_files"],
+            "last_prompt": fitted.work.get("last_prompt"),
+            "left_off": fitted.work.get("left_off"),
+            "left_off_is_quote": fitted.work.get("left_off_is_quote", False),
+            "status_is_sure": fitted.work.get("status_is_sure", False),
+            "recent_decisions": fitted.work["recent_decisions"],
+            "blockers": fitted.work["blockers"],
+            "next": fitted.work["next"],
+            "also_open": [],
+            "git_branch": fitted.branch,
+            "engram_refs": fitted.work["engram_refs"],
+            "session_cost": cost,
+        },
+        "body": body,
+        "tokens": count,
+        "word_tokens": word_tokens,
+        "cuts": budget.describe_cuts(work, fitted.work),
+    }
+    if short_body:
+        snapshot["short_body"] = short_body
+    return {**snapshot, "tight_body": tight_body} if tight_body else snapshot
+
+
+def with_work(snapshot: Snapshot, work: Work, project_name: str) -> Snapshot:
+    """Of the same task, at the same time."""
+    changed = from_work(work, snapshot["origin"], project_name, snapshot["hot_cache"]["session_cost"], snapshot)
+    return {**changed, "task": open_tasks.id_of(snapshot)}
+
+
+def _shorter(work: Work, branch: str | None, count: int, most: int) -> tuple[str, int] | None:
+    if count <= most:
+        return None
+    fitted = budget.fit(work, branch, lambda fitted: fitted.tokens <= most)
+    return fitted.body, fitted.tokens

@@ -1,0 +1,1 @@
+"""Files, processes and the log: nothing here knows of sessions or facts."""

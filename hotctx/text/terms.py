@@ -1,0 +1,77 @@
+"""The words that facts are indexed by and searched for."""
+
+from hotctx.system.memo import memo
+from hotctx.text.strings import is_unspaced
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+MAX_QUERY_WORDS = 200
+
+FUNCTION_WORDS = frozenset(
+    """a about above actually after again all already also am an and another any anything are aren't as at be because
+    been before being below between both but by can can't cannot could couldn't did didn't do does doesn't doing don't
+    done down during each either else even ever every few for from had has hasn't have haven't having he her here hers
+    herself hey hi him himself his how however i i'd i'll i'm i've if in instead into is isn't it its itself just let
+    many maybe me might more most much must my myself no nor not now of off oh ok okay on once only onto or other
+    our ours out over own per please pls quite rather really same shall she should shouldn't since so some something
+    still such sure than thank thanks that the their theirs them themselves then there these they they're thing things
+    this those though through to too under until up upon us very via was wasn't we we'd we'll we're we've well were
+    weren't what when where whether which while who whom whose why will with within without won't would wouldn't yeah
+    yes yet you you'd you'll you're you've your yours""".split()  # noqa: SIM905
+)
+_ENDINGS = ("ing", "ed", "ies", "es", "s", "e", "y", "up")
+_STEM = 6
+_APART = {ord(char): " " for char in '!"#$%&()*+,;<=>?[\\]^`{|}~“”«»—–…、。，．！？：；（）「」『』・\0'} | {
+    ord("’"): "'"
+}
+
+
+def index_text(text: str) -> str:
+    """SQLite splits only at spaces and signs, so Chinese, Japanese and Korean become overlapping pairs."""
+    if text.isascii():
+        return text
+    pieces = []
+    for index, char in enumerate(text):
+        if not _pairs(char):
+            pieces.append(char)
+        elif _pairs(text[index + 1 : index + 2]):
+            pieces.append(f" {text[index : index + 2]} ")
+        else:
+            pieces.append(f" {char} ")  # So that every character begins a term, and can be found alone.
+    return "".join(pieces)
+
+
+def words(text: str) -> list[str]:
+    """In lower case. A name such as `rate_limit` or `v2.1` stays one word."""
+    bare = (word.strip("'-./:@_") for word in index_text(text).lower().translate(_APART).split())
+    return [word.removesuffix("'s") for word in bare if word.isalnum() or any(map(str.isalnum, word))]
+
+
+def of_query(query: str) -> list[str]:
+    """What to search for. In statements "what" and "did" are rare, and would count for much, so they are left out."""
+    whole = list(dict.fromkeys(words(query)))[:MAX_QUERY_WORDS]
+    parts = [part for word in whole for part in "".join(c if c.isalnum() else " " for c in word).split()]
+    return [word for word in dict.fromkeys(whole + parts) if word not in FUNCTION_WORDS and _is_term(word)] or whole
+
+
+@memo
+def stem(word: str) -> str:
+    """The same for most forms of an English word in lower case."""
+    if len(word) <= 3 or not word.isalpha():
+        return word
+    word = word[: _STEM + 3]
+    ending = next((each for each in _ENDINGS if word.endswith(each)), "")
+    word = (word if ending == "up" and len(word) < 6 else word.removesuffix(ending))[:_STEM]
+    return word[:-1] if word[-1:] == word[-2:-1] else word
+
+
+def as_query(word: str) -> str:
+    """Quoted, so that nothing in it is syntax."""
+    return f'"{word}"*' if len(word) == 1 and is_unspaced(word) else f'"{word}"'
+
+
+def _is_term(word: str) -> bool:
+    return len(word) > 1 or not word.isascii() or word not in "dmst"  # What is left of I'd, I'm, it's and don't.
+
+
+def _pairs(char: str) -> bool:
+    return char.isalpha() and is_unspaced(char)
