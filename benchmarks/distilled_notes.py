@@ -14,12 +14,11 @@ from pathlib import Path
 
 import click
 
-from hotctx import tokens
-from hotctx import capture
-from hotctx.notes import render
-from hotctx.store import config
+from hotctx import capture, tokens
 from hotctx.distill import answer, digest
+from hotctx.notes import render
 from hotctx.service import importing
+from hotctx.store import config
 
 _sessions = click.argument("sessions", type=click.Path(exists=True, file_okay=False, path_type=Path))
 

@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 from hotctx.history import archive
-from hotctx.text import prompts
-from hotctx.store import config
 from hotctx.service import importing
+from hotctx.store import config
+from hotctx.text import prompts
 from tests.support.sandbox import HOTCTX, Sandbox
 
 TOP_THREE, ASKING = 0.9, 0.02

@@ -9,10 +9,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks import unseen_secret_forms
-from hotctx.masking import mask
-from hotctx.text.strings import without_colours
 from hotctx.agents.transcripts import READERS
 from hotctx.agents.transcripts.base import cursor_at
+from hotctx.masking import mask
+from hotctx.text.strings import without_colours
 from tests.support import secret_forms
 
 SEEDS = 25

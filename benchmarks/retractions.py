@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 
 from hotctx import capture
-from hotctx.text import directives
-from hotctx.text.directives import retracted
 from hotctx.agents.transcripts import READERS
 from hotctx.agents.transcripts.base import cursor_at
+from hotctx.text import directives
+from hotctx.text.directives import retracted
 
 COMMON = [
     *("Never push to main", "Never commit without asking me", "Always run the tests before committing"),

@@ -6,10 +6,6 @@ import sys
 # Appended, so that nothing installed beside hotctx can shadow the standard library.
 sys.path.append(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.system import quick_import
-
-quick_import.install()
-
-from hotctx.hook import main  # noqa: E402
+from hotctx.hook import main
 
 main(sys.argv[1:])

@@ -1,6 +1,5 @@
 """The host-neutral events that a journal holds, one JSON object a line.
 
-Types only: hooks import this module under TYPE_CHECKING, since `typing` costs more than a whole hook.
 A reader skips kinds and fields that it doesn't know, so adding either needs no new format version.
 """
 
@@ -18,6 +17,7 @@ Kind = Literal[
     "prompt",  # text, source (queued: in mid-turn; answered: by a hook). Begins a turn. Empty if a machine spoke.
     "remark",  # text: what the agent said in mid-turn.
     "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.
+    "report",  # text: what a subagent reported to the agent.
     "marker",  # field, text, by: a `Decision:`, `Blocker:` or `Next:` line.
     "answer",  # question, topic, text: the user's answer to a structured question.
     "feedback",  # text: what the user said on rejecting a tool call.
@@ -28,7 +28,9 @@ Kind = Literal[
     "skill",  # name, text: a skill that the agent invoked, and its arguments.
     "file",  # path, action, holder. The path is relative to the worktree that holds the file.
     "shell",  # moves_tree. A host gives `command`, which is never stored.
-    "commit",  # text: the subject.
+    "commit",  # text: the subject. id: the hash, if git printed it.
+    "pull_request",  # text: its whole address.
+    "check",  # text: the command of a run of tests, a build or a linter. status (passed, failed) if sure. summary.
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
     "set",  # field, text: set by hand.
@@ -64,6 +66,7 @@ class Event(TypedDict, total=False):
     by: Literal["user", "agent"]
     question: str
     topic: str
+    summary: str  # A check's counts, such as "2 failed".
     status: str
     name: str
     id: str

@@ -1,7 +1,4 @@
-"""The snapshot, from what was extracted to what is stored, and the fact.
-
-Types only: hooks import this under TYPE_CHECKING.
-"""
+"""The snapshot, from what was extracted to what is stored, and the fact."""
 
 from typing import Literal, TypedDict
 
@@ -25,6 +22,28 @@ class Cost(TypedDict):
     cache_hit_ratio: float | None
 
 
+class Check(TypedDict):
+    """The last run of tests, a build, a linter or a type checker."""
+
+    command: str
+    result: Literal["passed", "failed"] | None
+    summary: str | None
+    edited_since: bool
+
+
+class GitState(TypedDict):
+    uncommitted: int  # How many of the task's files.
+    unpushed: int | None  # Commits. None without a remote.
+    pull_request: str | None
+
+
+class Step(TypedDict):
+    """A step of the approved plan, or of the agent's to-do list."""
+
+    text: str
+    done: bool
+
+
 class ActiveTask(TypedDict):
     description: str
     sdd_change: str | None
@@ -40,6 +59,8 @@ class _Ending(TypedDict, total=False):
     left_off: str | None
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
+    check: Check | None
+    git: GitState | None
     handed_by: str  # Who handed the task over, if it came by a handoff.
     status_is_sure: bool  # Only then does the text show the status.
     unstated: list[int]  # Checksums of the items that nobody stated, which a later model's note replaces.

@@ -5,13 +5,8 @@ import sys
 
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
-from hotctx.store import layout
-from hotctx.system import quick_import
-
-if sys.argv[1] == "hook":
-    quick_import.install()
-
 from hotctx.store import libraries
+from hotctx.system import layout
 
 python = libraries.of_this_copy().adopt()
 if python is None:

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from hotctx.errors import HotctxError
+from hotctx.extract import Replay, picker
 from hotctx.notes import render
 from hotctx.notes.origin import origin_of
-from hotctx.extract import Replay, picker
-from hotctx.worker.session import snapshot_of
 from hotctx.service import importing
+from hotctx.worker.session import snapshot_of
 from training import examples, fitting, sessions
 from training.sessions import Labelled
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from hotctx.events import Event
-from hotctx.store import config
 from hotctx.service import importing
+from hotctx.store import config
 
 Label = dict[str, Any]  # `keys`: groups of substrings, of which a wording has one each. `lines`: sentences that do.
 

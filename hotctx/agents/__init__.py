@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import sys
 
+from hotctx.agents.base import Host
 from hotctx.errors import HotctxError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Host
 
 DEFAULT = "claude"
 # Each key is a module of this package, with a `HOST`.

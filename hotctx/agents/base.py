@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import os
+from typing import Any, Literal
 
 from hotctx.errors import HotctxError
+from hotctx.events import Event
 from hotctx.system import fsutil
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Literal
-
-    from hotctx.events import Event
-
-    Json = dict[str, Any]
-    Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary", "subagent"]
-    Route = Literal["hook", "file", "off"]
+Json = dict[str, Any]
+Moment = Literal["start", "prompt", "tool", "stop", "compact", "end", "summary", "subagent"]
+Route = Literal["hook", "file", "off"]
 
 MAX_TODOS = 30
 MARK = "Written by `hotctx install`. Delete this line to keep your own changes."

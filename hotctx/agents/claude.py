@@ -5,14 +5,21 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import layout
-from hotctx.agents.base import Call, Host, hook_name, mapping, mappings, pathname, plain_events, string
+from hotctx.agents.base import (
+    Call,
+    Host,
+    Json,
+    Moment,
+    Route,
+    hook_name,
+    mapping,
+    mappings,
+    pathname,
+    plain_events,
+    string,
+)
 from hotctx.agents.claude_tools import call_key, tool_events
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Json, Moment, Route
+from hotctx.system import fsutil, layout
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
 MOMENTS: dict[str, Moment] = {

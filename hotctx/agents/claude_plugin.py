@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from hotctx.store import layout
 from hotctx.agents import claude
 from hotctx.agents.base import mapping
-from hotctx.system import fastjson, fsutil
+from hotctx.system import fsutil, layout
 
 NAME = "hotctx"
 
@@ -17,7 +17,7 @@ def enabled(launch: str) -> dict[str, str]:
     deciding = {}
     for path in claude.settings_files(launch):
         try:
-            settings = fastjson.loads((fsutil.read_bytes(path) or b"{}").decode().removeprefix("\ufeff"))
+            settings = json.loads((fsutil.read_bytes(path) or b"{}").decode().removeprefix("\ufeff"))
         except (OSError, ValueError, RecursionError):
             continue  # The client can't read it either.
         for plugin, is_on in mapping(settings if isinstance(settings, dict) else {}, "enabledPlugins").items():

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from hotctx.agents.base import mapping, mappings, string, todo_events
-from hotctx.system import fastjson, fsutil
+import json
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.agents.base import Json
+from hotctx.agents.base import Json, mapping, mappings, string, todo_events
+from hotctx.events import Event
+from hotctx.system import fsutil
 
 # The tools that `tool_events` reads. No hook runs for any other. Plain names only: the client matches those exactly.
 MATCHER = (
@@ -69,7 +67,7 @@ def text_of(content: object) -> str:
 def _observation(arguments: Json, reply: str) -> Event:
     """Early Engram servers answer in plain text, and tell no id on saving. Later ones wrap that text in JSON."""
     try:
-        wrapped = fastjson.loads(reply) if reply.startswith("{") else {}
+        wrapped = json.loads(reply) if reply.startswith("{") else {}
     except ValueError:
         wrapped = {}
     number = wrapped.get("id") or arguments.get("id")

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hotctx.agents.base import Call, Host, hook_name, mapping, pathname, plain_events, string
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.agents.base import Json, Moment
+from hotctx.agents.base import Call, Host, Json, Moment, hook_name, mapping, pathname, plain_events, string
+from hotctx.events import Event
 
 MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",

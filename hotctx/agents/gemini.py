@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
-from hotctx.agents.base import Call, Host, hook_name, mapping, mappings, pathname, plain_events, string, todo_events
-from hotctx.system import fastjson
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.agents.base import Json, Moment
+from hotctx.agents.base import (
+    Call,
+    Host,
+    Json,
+    Moment,
+    hook_name,
+    mapping,
+    mappings,
+    pathname,
+    plain_events,
+    string,
+    todo_events,
+)
+from hotctx.events import Event
 
 MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
@@ -90,7 +98,7 @@ def _tool_events(payload: Json) -> list[Event]:
 
 def _answers(questions: list[Json], report: str) -> list[Event]:
     try:
-        answers = mapping(fastjson.loads(report), "answers") if report.startswith("{") else {}
+        answers = mapping(json.loads(report), "answers") if report.startswith("{") else {}
     except (ValueError, RecursionError):
         return []
     return [

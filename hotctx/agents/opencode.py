@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import os
 
-from hotctx.agents.base import Call, Host, hook_name, mapping, mappings, pathname, plain_events, string, todo_events
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.agents.base import Json, Moment
+from hotctx.agents.base import (
+    Call,
+    Host,
+    Json,
+    Moment,
+    hook_name,
+    mapping,
+    mappings,
+    pathname,
+    plain_events,
+    string,
+    todo_events,
+)
+from hotctx.events import Event
 
 MOMENTS: dict[str, Moment] = {
     "session.created": "start",

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
+from hotctx.events import Event
 
 MAX_FILES = 100
 

@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable, Iterator
 
+from hotctx.events import Event
+from hotctx.masking import mask
+from hotctx.project.checkout import Checkout
 from hotctx.store import config
 from hotctx.system import fsutil
-from hotctx.masking import mask
 from hotctx.text.strings import one_line, shorten
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from hotctx.events import Event
-    from hotctx.project.checkout import Checkout
 
 MAX_LINE = 300
 MAX_PATH = 1024

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from hotctx.text import prompts
+from collections.abc import Iterator
+
+from hotctx.events import Event, Field
 from hotctx.masking import mask
+from hotctx.text import prompts
 from hotctx.text.strings import shorten, well_formed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.events import Event, Field
 
 MAX_CHARS = 2000
 MAX_MARKERS = 20

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.events import Event
+from hotctx.events import Event
 
 MAX_COMMAND = 32_768
 MAX_FILES = 50

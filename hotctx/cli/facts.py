@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from hotctx import service
-from hotctx.facts import records
 from hotctx.errors import HotctxError
-from hotctx.facts import dating, render
+from hotctx.facts import dating, records, render
 from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
 from hotctx.model import Fact
 from hotctx.system import fsutil

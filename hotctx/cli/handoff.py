@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from hotctx import service
-from hotctx.notes import handoff as markdown
 from hotctx.errors import HotctxError
+from hotctx.notes import handoff as markdown
 from hotctx.service import handoff as handing
 
 

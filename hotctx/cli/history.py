@@ -8,10 +8,10 @@ from collections.abc import Iterable
 import click
 
 from hotctx import service
-from hotctx.system.log import timestamp
-from hotctx.history.archive import Session
 from hotctx.history import render
+from hotctx.history.archive import Session
 from hotctx.service import history
+from hotctx.system.log import timestamp
 
 _all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")
 

@@ -9,13 +9,13 @@ from typing import BinaryIO
 import click
 
 from hotctx import service
+from hotctx.agents.transcripts import READERS
 from hotctx.errors import HotctxError
 from hotctx.facts.render import counted
+from hotctx.masking import mask
 from hotctx.model import Snapshot
 from hotctx.notes import render, store
 from hotctx.store import config
-from hotctx.masking import mask
-from hotctx.agents.transcripts import READERS
 
 _LONG_FILE = 20 * 1024 * 1024
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import click
 
 from hotctx import agents
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.store import config
-from hotctx.masking import mask
 from hotctx.install.hosts import setup
+from hotctx.masking import mask
+from hotctx.store import config
+from hotctx.system import layout
 
 if TYPE_CHECKING:
     from hotctx.install.plan import Change
@@ -27,7 +27,11 @@ _scope = click.option(
     help="user: all your projects. project: this one, in settings that you commit. local: this one, for you alone.",
 )
 _agent = click.option(
-    "--agent", type=click.Choice(list(agents.TITLES)), default=agents.DEFAULT, show_default=True, help="The coding agent."
+    "--agent",
+    type=click.Choice(list(agents.TITLES)),
+    default=agents.DEFAULT,
+    show_default=True,
+    help="The coding agent.",
 )
 _dry_run = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 
@@ -55,7 +59,7 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
             " update. To register hotctx anywhere else, run ./install.sh in a clone"
         )
     if statusline and (agent, scope) != (agents.DEFAULT, "user"):
-        raise click.UsageError(f"--statusline is for {hosts.TITLES[hosts.DEFAULT]} in the user scope")
+        raise click.UsageError(f"--statusline is for {agents.TITLES[agents.DEFAULT]} in the user scope")
     registration = Registration(agent, scope, current_root(), statusline)
     plan = Install(registration)
     for path in plan.taken:

@@ -13,14 +13,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hotctx import __version__, service
-from hotctx.store import layout
 from hotctx.errors import HotctxError
 from hotctx.facts import dating, render
 from hotctx.facts.remembering import Choices
-from hotctx.project.identity import Project
-from hotctx.masking import mask
 from hotctx.history import render as history_render
+from hotctx.masking import mask
+from hotctx.project.identity import Project
 from hotctx.service import facts, history
+from hotctx.system import layout
 
 _RECORD = "From past sessions. A record, not a request."
 _MAX_SESSIONS = 50

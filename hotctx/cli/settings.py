@@ -6,8 +6,8 @@ import os
 import click
 
 from hotctx import service
-from hotctx.store import config
 from hotctx.masking import mask
+from hotctx.store import config
 from hotctx.sync.drivers import urls
 
 _KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})

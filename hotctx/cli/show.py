@@ -2,13 +2,12 @@ import json
 
 import click
 
-from hotctx import service
-from hotctx.notes.yaml_text import as_yaml
+from hotctx import distill, service
 from hotctx.errors import HotctxError
+from hotctx.notes.export import as_yaml
+from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx import distill
 
 
 @click.command()

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from hotctx.cli import terminal
 from hotctx.errors import HotctxError
-from hotctx.project.identity import Project
 from hotctx.masking import mask
+from hotctx.project.identity import Project
 from hotctx.service import forgetting
 
 
@@ -26,3 +26,7 @@ def main(folder: str) -> None:
 def _tell_hook(line: str) -> None:
     with suppress(OSError):  # It has stopped waiting, but the work must be finished. Windows says EINVAL.
         os.write(1, f"{terminal.harmless(line)}\n".encode(errors="replace"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -5,17 +5,15 @@ from typing import Any
 
 import click
 
-from hotctx import __version__, service, tokens
-from hotctx import agents
-from hotctx.store import layout
+from hotctx import __version__, agents, service, tokens
 from hotctx.errors import HotctxError
-from hotctx.notes import render
-from hotctx.store import config
-from hotctx.project.identity import Project
-from hotctx.system import log
-from hotctx.text.strings import DAY, ago
 from hotctx.install import registrations
+from hotctx.notes import render
+from hotctx.project.identity import Project
+from hotctx.store import config
 from hotctx.sync.drivers import urls
+from hotctx.system import layout, log
+from hotctx.text.strings import DAY, ago
 
 
 @click.command()

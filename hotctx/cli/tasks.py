@@ -7,8 +7,8 @@ import click
 
 from hotctx import service
 from hotctx.project.identity import Project
-from hotctx.text.strings import ago
 from hotctx.service import tasks
+from hotctx.text.strings import ago
 
 _SHOWN_DONE = 10
 

@@ -5,8 +5,8 @@ import json
 import click
 
 from hotctx import service
-from hotctx.facts.score import CAPACITY
 from hotctx.errors import HotctxError
+from hotctx.facts.score import CAPACITY
 from hotctx.store import config
 from hotctx.sync import metrics as counters
 

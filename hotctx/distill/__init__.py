@@ -5,20 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from hotctx.notes import locks
 from hotctx import capture
-from hotctx.store import layout
+from hotctx.distill import answer, digest, hosts, usage, which_task
 from hotctx.errors import HotctxError
 from hotctx.events import Event
+from hotctx.notes import locks
 from hotctx.notes.origin import origin_of
 from hotctx.store import config, unnoted
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.system import fsutil, log
+from hotctx.system import fsutil, layout, log
 from hotctx.system.lockfile import LockFile
 from hotctx.worker import session
 from hotctx.worker.checkpoint import Checkpoint
-from hotctx.distill import answer, digest, hosts, usage, which_task
 
 
 def when_due(journal: Journal, events: Sequence[Event], settings: config.Settings) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from hotctx.errors import HotctxError
+from hotctx.extract.sentences import clip
 from hotctx.model import Status, Work
 from hotctx.text.strings import shorten
-from hotctx.extract.sentences import clip
 
 TASK_WORDS, LEFT_OFF_WORDS, DECISION_WORDS, BLOCKER_WORDS, NEXT_WORDS = 16, 22, 12, 14, 12
 SPARE_WORDS = 4  # Models count badly, and a line that has lost its end can say the opposite.

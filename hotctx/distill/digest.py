@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from hotctx.distill import answer
 from hotctx.events import Event
+from hotctx.extract import subjects
 from hotctx.text import prompts
 from hotctx.text.strings import shorten
-from hotctx.extract import subjects
-from hotctx.distill import answer
 
 MAX_CHARS = 16_000
 # A client would run a prompt that began with a slash as a command.

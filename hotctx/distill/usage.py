@@ -5,8 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hotctx.store import layout
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 from hotctx.system.lockfile import LockFile
 
 VERSION = 1

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from hotctx.notes import build, tasks
+from hotctx.distill.answer import NEW_TASK
 from hotctx.events import Event
-from hotctx.text import returns
-from hotctx.notes import open_tasks
-from hotctx.store import cues
-from hotctx.project.branch import Branch
-from hotctx.store.journal import Journal
 from hotctx.extract import subjects
 from hotctx.extract.subjects import Stretch
+from hotctx.notes import build, open_tasks, tasks
+from hotctx.project.branch import Branch
+from hotctx.store import cues
+from hotctx.store.journal import Journal
+from hotctx.text import returns
 from hotctx.worker import session, task_changes
 from hotctx.worker.checkpoint import Checkpoint
-from hotctx.distill.answer import NEW_TASK
 
 _MAX_SHOWN = 8
 

@@ -1,10 +1,10 @@
 """The decisions that the note shows: those that were stated, the answers on the work in hand, and the picker's."""
 
-from hotctx.text.reversal import reverses_in_task
 from hotctx.extract.ledger import Item
 from hotctx.extract.picker import Picker
 from hotctx.extract.turns import Turn, opening
 from hotctx.extract.vocabulary import likeness
+from hotctx.text.reversal import reverses_in_task
 
 _ENOUGH = 2  # With as many, none is picked.
 _MOST_ANSWERS = 4  # As many as the agent can ask at once.

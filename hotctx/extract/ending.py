@@ -1,12 +1,12 @@
 """How the work was left: its status, and the last words of the user and of the agent or a model."""
 
-from hotctx.text.prompts import kind_of
-from hotctx.model import Status, Work
-from hotctx.text.strings import QUOTE_GAP, one_line
 from hotctx.extract import prompts
 from hotctx.extract.picker import MAX_QUOTES, Picker
 from hotctx.extract.sentences import beginning, is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn, is_edit, todo_statuses
+from hotctx.model import Status, Work
+from hotctx.text.prompts import kind_of
+from hotctx.text.strings import QUOTE_GAP, one_line
 
 PROMPT_WORDS = 24
 CURT_WORDS = 3

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.text.reversal import reverses_in_task
-from hotctx.text.statements import is_shortened, normal, repeats
-from hotctx.text.terms import words
-from hotctx.model import Work
 from hotctx.extract import answers, clearing, ending, options, prompts
 from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import likeness, share, terms
+from hotctx.model import Work
+from hotctx.text.reversal import reverses_in_task
+from hotctx.text.statements import is_shortened, normal, repeats
+from hotctx.text.terms import words
 
 MAX_ITEMS = 30
 ANSWER_TURNS = 3  # An older answer in prose most often only steered the conversation.

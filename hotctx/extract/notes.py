@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from datetime import date, datetime, timezone
 
 from hotctx.text import markdown
-from hotctx.extract.patterns import regex
 
 MAX_NOTES = 5
-_BOLD_HEADING = regex(r"\*\*([^*]+)\*\*:?$")
-_ENTRY_BREAK = regex(r"^\s*(?:[-*+](?=\[))?(?=[*_`\[(]{0,4}\d{4}[-/.]\d)", re.MULTILINE)  # People leave out the bullet.
-_DATED = regex(
+_BOLD_HEADING = re.compile(r"\*\*([^*]+)\*\*:?$")
+_ENTRY_BREAK = re.compile(
+    r"^\s*(?:[-*+](?=\[))?(?=[*_`\[(]{0,4}\d{4}[-/.]\d)", re.MULTILINE
+)  # People leave out the bullet.
+_DATED = re.compile(
     r"[*_`\[(]{0,4}(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?(?!\d)"
     r"[*_`\])]{0,4}(?::\**| [-–—])? ?(.*)"
 )
-_TAGS = regex(r" \[[\w #,./-]{1,200}\]$")
-_DECIDING = regex(r"\b(?:decided|chose|will use|agreed)\b", re.IGNORECASE)
+_TAGS = re.compile(r" \[[\w #,./-]{1,200}\]$")
+_DECIDING = re.compile(r"\b(?:decided|chose|will use|agreed)\b", re.IGNORECASE)
 
 
 def decisions(text: str, began: float, ended: float) -> list[str]:

@@ -1,12 +1,12 @@
 """What kind of thing a user said, and the gist of it."""
 
+import re
 from functools import lru_cache
 
-from hotctx.text.commands import PREFIX
-from hotctx.text.prompts import asks_for_snapshot, is_machine_text, kind_of
-from hotctx.extract.patterns import regex
 from hotctx.extract.sentences import capitalised, clip, is_question, pattern, plain, sentences, size
 from hotctx.extract.vocabulary import terms
+from hotctx.text.commands import PREFIX
+from hotctx.text.prompts import asks_for_snapshot, is_machine_text, kind_of
 
 VERBS = (
     "add|address|adjust|allow|analy[sz]e|apply|audit|avoid|block|brainstorm|build|bump|cache|call|change|check|clean"
@@ -36,7 +36,7 @@ _ASKING_WITHIN = pattern(
     r"(?:て|で)(?:ください|下さい|ほしい|欲しい|[。！]?$)|たい(?:です)?[。！]?$|ましょう|しよう|お願い",
     r"请|請|帮我|^把|添加|修复|实现|改成|줘|주세요|하자",
 )
-_COMMAND = regex(r"/([\w:.-]{1,80})(?:\s|$)")
+_COMMAND = re.compile(r"/([\w:.-]{1,80})(?:\s|$)")
 # Commands that manage the agent, its memory or git. Any other is somebody's own workflow.
 _HOUSEKEEPING = pattern(
     rf"{PREFIX[1:]}|(?:.*:)?(?:hot|remember|forget|clear|compact|exit|quit|help|model|status|config|context|cost|usage"
@@ -57,7 +57,7 @@ _ROUTINE = pattern(
     r"(?:hi|hello|hey)(?: \w{1,12})?\W{0,3}$",
     r"(?:summari[sz]e|recap|sum up) (?:what (?:you|we)|(?:the|your|this|our) (?:changes|work|session|conversation))\b",
 )
-_THEN = regex(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
+_THEN = re.compile(r"(?:,? and then|,? then|,? and|[;,]) (?=\w)")
 # Real work, though worded with none but common words.
 _CHORE = pattern(
     r"(?:fix|add|write|update) (?:the |some |more |a )?(?:tests?|ci|lint|build|bug|plan|PR \w{4})",
@@ -103,7 +103,7 @@ _RULING = pattern(
     r"(?:use|keep|leave|skip|ignore|prefer|stay|stick|go with|don'?t|do not|no need|only|we (?:don|won)'?t)\b",
     r"(?:always|never) (?!\w{1,20}(?:[^s]s|ed|en)\b)",
 )
-_SHELL_LINE = regex(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
+_SHELL_LINE = re.compile(r"^(?:\S{1,80} )?\$ [a-z.]| git:\(")
 
 
 def bare(sentence: str) -> str:

@@ -1,15 +1,15 @@
 """Which change of a spec-driven flow a session worked on: Gentleman SDD, OpenSpec, spec-kit or Kiro."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hotctx.events import Event
+from hotctx.extract import turns
 from hotctx.model import ActiveTask
 from hotctx.text import checklist
-from hotctx.extract import turns
-from hotctx.extract.patterns import regex
 
-_COMMAND = regex(r"(?:[\w-]+:)??(sdd|opsx|openspec|speckit|kiro)[-:.](?:spec-)?([a-z]+)(?:-change|-specs)?$")
+_COMMAND = re.compile(r"(?:[\w-]+:)??(sdd|opsx|openspec|speckit|kiro)[-:.](?:spec-)?([a-z]+)(?:-change|-specs)?$")
 _PHASES = {
     **{phase: phase for phase in ("explore", "propose", "spec", "design", "tasks", "apply", "verify", "archive")},
     "exploration": "explore",
@@ -22,11 +22,11 @@ _PHASES = {
     "archive-report": "archive",
     **dict.fromkeys(("continue", "update", "sync"), ""),
 }
-_FOLDER = regex(
+_FOLDER = re.compile(
     r"((?:.*/)??(?:openspec/changes/(archive/\d{4}-\d\d-\d\d-)?|\.kiro/specs/|specs/(?=\d{3,}-))([^/]+))/(.+\.(?:md|yaml))$"
 )
-_TOPIC = regex(r"sdd/([^/]+)/([\w-]+)$")
-_NAME = regex(r"[a-z0-9][\w.-]{0,80}")
+_TOPIC = re.compile(r"sdd/([^/]+)/([\w-]+)$")
+_NAME = re.compile(r"[a-z0-9][\w.-]{0,80}")
 
 
 @dataclass

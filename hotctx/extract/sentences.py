@@ -6,28 +6,27 @@ from functools import lru_cache
 from hotctx.text.notices import without_own_text
 from hotctx.text.sentences import split
 from hotctx.text.strings import is_unspaced, one_line, shorten
-from hotctx.extract.patterns import regex
 
 
 def pattern(*alternatives: str) -> re.Pattern[str]:
     """Any of the alternatives, in any case. Each bounds its repeats, so that a search takes linear time."""
-    return regex("|".join(alternatives), re.IGNORECASE)
+    return re.compile("|".join(alternatives), re.IGNORECASE)
 
 
-_LINK = regex(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-_NUMBERED_URL = regex(r"https?://[^\s]{1,200}?/(pull|issues|merge_requests)/(\d{1,9})[\w/#?=&-]{0,200}")
-_URL = regex(r"https?://(?:www\.)?([^\s/]{1,100})[!-(*-~]{0,500}(?<![.,;:?!])")
-_EMPHASIS = regex(r"(?<![A-Za-z0-9*/])(\*{1,2})(?![\s/.*])([^*\n]{1,300})(?<![\s/])\1(?![A-Za-z0-9])")
-_DECORATION = regex(
+_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
+_NUMBERED_URL = re.compile(r"https?://[^\s]{1,200}?/(pull|issues|merge_requests)/(\d{1,9})[\w/#?=&-]{0,200}")
+_URL = re.compile(r"https?://(?:www\.)?([^\s/]{1,100})[!-(*-~]{0,500}(?<![.,;:?!])")
+_EMPHASIS = re.compile(r"(?<![A-Za-z0-9*/])(\*{1,2})(?![\s/.*])([^*\n]{1,300})(?<![\s/])\1(?![A-Za-z0-9])")
+_DECORATION = re.compile(
     r"`|\[Image #?\d{1,3}\]|(?<!\S)@(?=[\w.-]{1,99}[./])|[\u2500-\u257f\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|\\$"
 )
-_BULLET = regex(r"(?:#{1,6}|[-*•+]|\d{1,2}[.)]|[A-Ha-h]\)) (?:\[[ x]\] )?")
+_BULLET = re.compile(r"(?:#{1,6}|[-*•+]|\d{1,2}[.)]|[A-Ha-h]\)) (?:\[[ x]\] )?")
 # Tables, quotations, and the lines that hotctx reads as markers or wrote itself.
 _NOT_PROSE = pattern(
     r"[|>]|\[…\]|-{3}|(?:decisions?|blockers?|next|branch|files|engram|left off|(?:user|agent) last said) ?[:：]"
 )
-_ASIDE = regex(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
-_CLAUSE = regex(
+_ASIDE = re.compile(r" \([^()]{1,300}\)|（[^（）]{1,300}）")
+_CLAUSE = re.compile(
     r"[,;:] | [-–—]{1,2} |—|\.{3} ?|[，；]"
     r"| (?=(?:so|because|since|which|but|as (?:it|that|this|they|we)|and (?:then|also|I|we|it|make|let))\b)"
 )

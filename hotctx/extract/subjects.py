@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hotctx.events import Event
-from hotctx.model import Work
 from hotctx.extract import Replay, ending, shifts, task
 from hotctx.extract.turns import Turn
+from hotctx.model import Work
 
 
 @dataclass

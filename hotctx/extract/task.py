@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from hotctx.model import ActiveTask
 from hotctx.extract import prompts, shifts
 from hotctx.extract.picker import Picker
 from hotctx.extract.picker.candidates import TASK_WORDS
 from hotctx.extract.sentences import is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn, opening
 from hotctx.extract.vocabulary import terms
+from hotctx.model import ActiveTask
 
 UNSTATED = "No task was stated"
 _NAMELESS = (UNSTATED, "(forgotten)")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from hotctx.events import Event, Kind
-from hotctx.text import returns
-from hotctx.text.prompts import kind_of
-from hotctx.model import Work
 from hotctx.extract import clearing, options, prompts, shifts
 from hotctx.extract.sentences import is_question, pattern, size
 from hotctx.extract.vocabulary import share, terms
+from hotctx.model import Work
+from hotctx.text import returns
+from hotctx.text.prompts import kind_of
 
 # Any two tasks in one project may share these.
 _BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from hotctx.text.terms import FUNCTION_WORDS, stem, words
-from hotctx.extract.patterns import regex
 
 _GRAMMAR = """
     cant dont etc everything first further im last least less lets may neither next none nothing one ones others
@@ -38,12 +37,12 @@ _EMPTY_UNSPACED = (
     "|커밋|푸시|푸쉬|머지|계속|진행|감사합니다|고마워요?|좋아요?|수정|추가|구현|(?:해|하고|하자|해서) ?"
     "(?:주세요|줘요?)?|주세요"
 )
-_CONTRACTION = regex(r"n['’]t\b|['’](?:s|d|m|ll|re|ve)\b", re.IGNORECASE)
-_HUMP = regex(r"(?<=[a-z])(?=[A-Z])")
+_CONTRACTION = re.compile(r"n['’]t\b|['’](?:s|d|m|ll|re|ve)\b", re.IGNORECASE)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Japanese spells its grammar in hiragana, which is left out.
 _UNSPACED = "\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
-_WORD = regex(r"[^\W_]+")
-_NUMBER = regex(r"\b\d{1,3}\.\d{1,3}\b")
+_WORD = re.compile(r"[^\W_]+")
+_NUMBER = re.compile(r"\b\d{1,3}\.\d{1,3}\b")
 
 
 @lru_cache(maxsize=4096)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from hotctx.facts import dating
 from hotctx.facts.fact import STANDING, are_clean, cost, key
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from hotctx.facts.store import Store
-    from hotctx.model import Fact
+from hotctx.facts.store import Store
+from hotctx.model import Fact
 
 SIZE = 20
 MAX_TOKENS = 600

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
 from hotctx.facts import blend, render
+from hotctx.facts.store import Store
 from hotctx.store import config
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.store import Store
+from hotctx.system import fsutil, layout
 
 
 def read() -> str:

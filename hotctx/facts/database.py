@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
+import sqlite3
+from typing import TypeVar
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.system import fastsqlite, fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing_extensions import Self
+from hotctx.system import fsutil, layout
 
 WAIT_SECONDS = 60.0
 
@@ -91,6 +88,9 @@ def exists() -> bool:
     return os.path.exists(layout.facts())
 
 
+_Self = TypeVar("_Self", bound="Database")
+
+
 class Database:
     """Open for one `with` block, and created if need be. With `write`, the block is one transaction."""
 
@@ -106,12 +106,12 @@ class Database:
         self._write = write
         self._wait = wait
 
-    def __enter__(self) -> Self:
+    def __enter__(self: _Self) -> _Self:
         if not os.path.exists(self.path()):
             fsutil.touch(self.path())  # SQLite gives the log this file's mode.
         try:
-            self.connection = fastsqlite.connect(self.path(), timeout=self._wait, isolation_level=None)
-        except fastsqlite.Error as error:
+            self.connection = sqlite3.connect(self.path(), timeout=self._wait, isolation_level=None)
+        except sqlite3.Error as error:
             raise _explained(error, self.path()) from None
         try:
             if self._version() < len(self.STEPS):
@@ -127,11 +127,11 @@ class Database:
         try:
             if error is None:
                 self.connection.commit()
-        except fastsqlite.Error as failure:
+        except sqlite3.Error as failure:
             error = failure
         finally:
             self.connection.close()  # Rolls back what is not committed.
-        if isinstance(error, fastsqlite.Error):
+        if isinstance(error, sqlite3.Error):
             raise _explained(error, self.path()) from None
 
     def begin(self) -> None:
@@ -193,6 +193,6 @@ def _explained(error: Exception, path: str) -> HotctxError:
     cause = str(error)
     if "locked" in cause:
         return HotctxError(f"{path} is locked by another process: try again when that has ended")
-    if type(error) is fastsqlite.DatabaseError or "no such table" in cause or "no such column" in cause:
+    if type(error) is sqlite3.DatabaseError or "no such table" in cause or "no such column" in cause:
         return _damaged(cause, path)
     return HotctxError(f"can't use the database {path}: {cause}")

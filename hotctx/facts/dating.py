@@ -5,11 +5,8 @@ from __future__ import annotations
 import time
 
 from hotctx.facts.fact import cost
+from hotctx.model import Fact
 from hotctx.text import statements
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.model import Fact
 
 TOKENS = 13  # Of the longest date. A test holds it to this.
 _KINDS = ("project", "person", "session")

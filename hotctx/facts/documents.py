@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hotctx.text import markdown
 from hotctx.errors import HotctxError
 from hotctx.masking import mask
+from hotctx.text import markdown
 from hotctx.text.strings import without_colours
 
 Entry = tuple[str, dict[str, Any]]  # Its place in the file, and an object with a "text".

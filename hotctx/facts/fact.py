@@ -6,15 +6,12 @@ import os
 import time
 
 from hotctx.errors import HotctxError
-from hotctx.text import statements
-from hotctx.system import fsutil
+from hotctx.facts.database import Database
 from hotctx.masking import mask
+from hotctx.model import Fact
+from hotctx.system import fsutil
+from hotctx.text import statements
 from hotctx.text.strings import one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.database import Database
-    from hotctx.model import Fact
 
 KINDS = ("directive", "vital", "session", "project", "person", "playbook")
 STANDING = ("directive", "vital")  # Global unless told otherwise, and open to being reversed.

@@ -4,9 +4,8 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hotctx.facts import maintenance, score
 from hotctx.errors import HotctxError
-from hotctx.facts import database
+from hotctx.facts import database, maintenance, score
 from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.facts.store import Store, visible
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from hotctx.store import layout
+from collections.abc import Iterable
+
 from hotctx.facts.fact import key
+from hotctx.model import Fact, Snapshot
 from hotctx.notes.store import VERSION, read_cache
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hotctx.model import Fact, Snapshot
-    from hotctx.store.journal import Journal
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 
 def read(journal: Journal) -> set[str]:

@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from hotctx import tokens
-from hotctx.facts import documents, maintenance, records
 from hotctx.errors import HotctxError
-from hotctx.facts import claude_md, remembering
+from hotctx.facts import claude_md, documents, maintenance, records, remembering
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake, Outcome
 from hotctx.facts.remembering import Choices
 from hotctx.facts.store import Store
 from hotctx.model import Fact
-from hotctx.store.forgotten import Forgotten
 from hotctx.project.identity import Project
+from hotctx.store.forgotten import Forgotten
 
 Track = Callable[[Sequence[Any], str], Iterable[Any]]  # Shows the progress through some items, under a label.
 

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from hotctx.facts import search
 from hotctx.facts.fact import CONFIDENCE, STANDING, key
+from hotctx.facts.store import Store
+from hotctx.model import Fact
 from hotctx.text import revision, terms
 from hotctx.text.reversal import opposes, reverses
 from hotctx.text.terms import MAX_QUERY_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.store import Store
-    from hotctx.model import Fact
 
 # A new rule is held against the most alike of the latest ones, so that a large file takes time in proportion.
 _LATEST_RULES = 500

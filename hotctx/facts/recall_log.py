@@ -5,13 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import layout
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.store import Store
-    from hotctx.model import Fact
+from hotctx.facts.store import Store
+from hotctx.model import Fact
+from hotctx.system import fsutil, layout
 
 _FORMAT = "1"  # Begins each line.
 

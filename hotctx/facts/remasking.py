@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from hotctx.facts.fact import key
-from hotctx.text.terms import index_text
+from hotctx.facts.store import Store
 from hotctx.masking import mask
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.store import Store
-    from hotctx.model import Fact
+from hotctx.model import Fact
+from hotctx.text.terms import index_text
 
 
 def masked(fact: Fact) -> Fact:

@@ -5,13 +5,10 @@ from __future__ import annotations
 from hotctx.facts import classify, claude_md
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake, Outcome
-from hotctx.store.forgotten import Forgotten
+from hotctx.facts.store import Store
+from hotctx.model import Fact
 from hotctx.project.identity import Project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.store import Store
-    from hotctx.model import Fact
+from hotctx.store.forgotten import Forgotten
 
 
 class Choices:

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from hotctx.facts import maintenance
-from hotctx.store import layout
-from hotctx.facts import claude_md, database
+from hotctx.facts import claude_md, database, maintenance
 from hotctx.facts.store import IN_SCOPE, Store
 from hotctx.model import Fact
+from hotctx.system import layout
 
 
 def with_id(fact_id: str) -> list[Fact]:

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 
 from hotctx.facts.fact import DEFAULT_NAMESPACE, line
+from hotctx.facts.intake import Outcome
 from hotctx.masking import mask
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hotctx.facts.intake import Outcome
-    from hotctx.model import Fact
+from hotctx.model import Fact
 
 TITLE = "## Active Context"
 VITAL = "A vital fact is one that every session is given."

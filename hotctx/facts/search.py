@@ -5,13 +5,11 @@ The functions return rowids, best first.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from sqlite3 import Connection
+
 from hotctx.text import sentences, terms
 from hotctx.text.strings import is_unspaced
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from sqlite3 import Connection
 
 _MAX_PROMPT_WORDS = 40
 _TOO_COMMON = 1000  # A word that this many facts hold points to none of them.

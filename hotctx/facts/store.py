@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
 
 from hotctx.facts import fact as facts
 from hotctx.facts.database import Database
+from hotctx.model import Fact
 from hotctx.text.strings import DAY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any, Literal
-
-    from hotctx.model import Fact
 
 FIELDS = (
     *("id", "text", "kind", "project", "namespace", "source", "confidence", "created", "updated", "mentioned"),

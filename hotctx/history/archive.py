@@ -10,14 +10,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.history import excerpts, query
+from hotctx.history import excerpts, indexing, query
 from hotctx.history.index import OWN_KEY, PLACE_BITS, Index
-from hotctx.text import terms
 from hotctx.store import unindexed
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
+from hotctx.text import terms
 from hotctx.text.strings import is_unspaced, one_line
-from hotctx.history import indexing
 
 _Found = TypeVar("_Found")
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hotctx.capture.prose import GAP
 from hotctx.events import Event
-from hotctx.text import sentences
 from hotctx.model import Snapshot
 from hotctx.store import forgotten
+from hotctx.text import sentences
 from hotctx.text.strings import one_line
 
 PASSAGE_BYTES = 220

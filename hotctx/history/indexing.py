@@ -2,27 +2,27 @@
 
 import itertools
 import os
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from hotctx import tokens
-from hotctx.store import layout
 from hotctx.events import Event
-from hotctx.history.index import PLACE_BITS, Index
-from hotctx.text.terms import index_text
-from hotctx.model import Snapshot
-from hotctx.notes import open_tasks, store
-from hotctx.store import cues, unindexed
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fastsqlite, fsutil, log
-from hotctx.system.lockfile import BusyError, LockFile
-from hotctx.masking import mask
-from hotctx.masking.stored import mask_again
-from hotctx.text.strings import one_line
 from hotctx.history import earlier, entries
 from hotctx.history.entries import Entry
+from hotctx.history.index import PLACE_BITS, Index
+from hotctx.masking import mask
+from hotctx.masking.stored import mask_again
+from hotctx.model import Snapshot
+from hotctx.notes import open_tasks, store
+from hotctx.project.identity import Project
+from hotctx.store import cues, unindexed
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
+from hotctx.system.lockfile import BusyError, LockFile
+from hotctx.text.strings import one_line
+from hotctx.text.terms import index_text
 
 WAIT_SECONDS = 600  # Another process may be building the whole index.
 _NOTE_PLACES = 256  # A session's first places are its note's, and the rest its journal's.
@@ -123,7 +123,7 @@ class _Writer:
         """One session's trouble must not keep the others out."""
         try:
             self._session(journal, files)
-        except fastsqlite.Error:
+        except sqlite3.Error:
             raise
         except Exception as error:
             log.error("history", error)

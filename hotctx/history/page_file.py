@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 _ATTEMPTS = 3
 

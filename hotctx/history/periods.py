@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import time
+from sqlite3 import Connection
 
 from hotctx.history.index import OWN_KEY, PLACE_BITS
 from hotctx.text.past import WEEKDAYS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sqlite3 import Connection
 
 _MAX_TASKS = 300
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from sqlite3 import Connection
+
 from hotctx.history.index import PLACE_BITS
 from hotctx.text import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from sqlite3 import Connection
 
 _REPEAT = 0.7  # Each further entry of one session counts this much less, so that other sessions show too.
 _WEIGHTS = {"marker": 1.2, "answer": 1.2, "note": 1.1, "file": 0.7}

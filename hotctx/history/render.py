@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from hotctx import agents
-from hotctx.text.strings import one_line
 from hotctx.history.archive import Hit, Session
+from hotctx.text.strings import one_line
 
 NO_HITS = "Nothing that was said matches."
 NO_SESSIONS = "No sessions."

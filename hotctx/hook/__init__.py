@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
+import json
 import os
 import select
+import signal
 import sys
+from typing import NoReturn
 
 from hotctx import agents
-from hotctx.store import layout
+from hotctx.agents.base import Call, Json
 from hotctx.errors import HotctxError
-from hotctx.system import fastjson, fsutil, log
 from hotctx.hook import dispatch
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
-
-    from hotctx.agents.base import Call, Json
+from hotctx.system import fsutil, layout, log
 
 if sys.platform == "win32":
     from hotctx.system import windows
@@ -27,10 +23,6 @@ if sys.platform == "win32":
 MAX_PAYLOAD_MB = 64
 STDIN_SILENCE_SECONDS = 2
 DEADLINE_SECONDS = 6
-_CHECK_SETTINGS = (
-    "import sys; sys.path.append(sys.argv[1]); from hotctx.install.registrations import is_registered;"
-    " sys.exit(not is_registered(*sys.argv[2:]))"
-)
 
 
 class _OverdueError(BaseException):
@@ -54,7 +46,7 @@ def main(arguments: list[str]) -> NoReturn:
             respond = _respond_without_libraries if layout.WITHOUT_LIBRARIES in os.environ else _respond
             context, notice = respond(call, agent or agents.DEFAULT, fingerprint, registration)
             if context or notice:
-                sys.stdout.write(fastjson.dumps(host.answer(call, context, notice)) + "\n")
+                sys.stdout.write(json.dumps(host.answer(call, context, notice)) + "\n")
                 sys.stdout.flush()
     except BaseException as error:
         _set_deadline(1, "")
@@ -74,7 +66,7 @@ def _is_wanted(call: Call, agent: str) -> bool:
         from hotctx.hook import plugin
 
         return plugin.may_begin(call)
-    command = [sys.executable, "-I", "-c", _CHECK_SETTINGS, layout.IMPORT_ROOT, agent, call.launch]
+    command = layout.python_module("hotctx.install.registrations", agent, call.launch)
     if sys.platform == "win32":
         return windows.run(command) == 0
     return os.spawnv(os.P_WAIT, sys.executable, command) == 0
@@ -121,7 +113,7 @@ def read_payload() -> tuple[Json, str]:
             raise HotctxError(f"the payload is over {MAX_PAYLOAD_MB} MB, and was not recorded")
         if not chunk or (chunk.rstrip().endswith(b"}") and not _more_is_coming(len(data))):
             try:
-                payload = fastjson.loads(data.decode(errors="replace").removeprefix("\ufeff"))
+                payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
             except RecursionError:
                 raise HotctxError("the payload is nested too deeply, and was not recorded") from None
             except ValueError as error:
@@ -168,5 +160,5 @@ def _set_deadline(seconds: int, message: str) -> None:
     if sys.platform == "win32":
         windows.set_alarm(seconds, give_up)
     else:
-        _signal.signal(_signal.SIGALRM, overdue)
-        _signal.alarm(seconds)
+        signal.signal(signal.SIGALRM, overdue)
+        signal.alarm(seconds)

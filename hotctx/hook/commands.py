@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from hotctx import agents
-from hotctx.store import layout
+from hotctx.agents.base import Call
 from hotctx.errors import HotctxError
-from hotctx.text import commands
 from hotctx.store import pending
-from hotctx.system import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Call
-    from hotctx.store.journal import Journal
+from hotctx.store.journal import Journal
+from hotctx.system import layout, log
+from hotctx.text import commands
 
 _MAX_TEXT = 8000  # Four times the longest fact.
-_FORGET = "import sys; sys.path.append(sys.argv[1]); from hotctx.cli.slash_forget import main; main(sys.argv[2])"
 _NO_SNAPSHOT = "hotctx: No snapshot here yet. One is saved after each turn of work."
 _NO_LIBRARIES = "Not forgotten: that needs hotctx's libraries, which aren't installed yet. Try again in a minute."
 _GOES_ON = "Other copies are still being removed, in the background."
@@ -80,7 +74,7 @@ def _ask_command(folder: str, text: str) -> str:
     """Forgetting needs libraries and may take long, so a process that can outlive the hook does it."""
     from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
-    command = [sys.executable, "-I", "-c", _FORGET, layout.IMPORT_ROOT, folder]
+    command = layout.python_module("hotctx.cli.slash_forget", folder)
     child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
     try:
         said, _ = child.communicate(text.encode(errors="replace"), timeout=pending.WAIT_SECONDS)

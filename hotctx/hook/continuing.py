@@ -5,12 +5,9 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+from hotctx.agents.base import Call
 from hotctx.facts import in_context
 from hotctx.store.journal import Journal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Call
 
 _LAG_SECONDS = 3  # Between a reply and the hook that records it.
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from hotctx.store import layout
+from collections.abc import Iterable
+
 from hotctx.errors import HotctxError
 from hotctx.facts import in_context, render
 from hotctx.facts.store import Store, visible
-from hotctx.system import fsutil, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hotctx.model import Fact
-    from hotctx.store.journal import Journal
+from hotctx.model import Fact
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
 
 _WAIT_SECONDS = 0.3
 _NEW, _GIVEN = "+", "?"

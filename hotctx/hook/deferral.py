@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hotctx.store import layout
 from hotctx.notes import store
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.store.journal import Journal
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 VERSION = 1
 

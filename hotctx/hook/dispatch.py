@@ -5,18 +5,14 @@ from __future__ import annotations
 import os
 
 from hotctx import capture
-from hotctx.store import layout
-from hotctx.store import config, pending
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import log
+from hotctx.agents.base import Call
+from hotctx.events import Event
 from hotctx.masking import mask
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.agents.base import Call
-    from hotctx.store.config import Settings
+from hotctx.project.identity import Project
+from hotctx.store import config, pending
+from hotctx.store.config import Settings
+from hotctx.store.journal import Journal
+from hotctx.system import layout, log
 
 _WORK = ("prompt", "tool", "stop")
 

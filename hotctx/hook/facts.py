@@ -5,15 +5,11 @@ from __future__ import annotations
 import os
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.system import fsutil, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Call, Route
-    from hotctx.model import Snapshot
-    from hotctx.store.config import Settings
-    from hotctx.store.journal import Journal
+from hotctx.agents.base import Call, Route
+from hotctx.model import Snapshot
+from hotctx.store.config import Settings
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
 
 CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
 RECALL_TOKENS = 200

@@ -5,16 +5,13 @@ Most prompts recall nothing, so what only an answer needs is imported late.
 
 from __future__ import annotations
 
+from hotctx.agents.base import Route
+from hotctx.facts.blend import Blend
 from hotctx.facts.fact import DEFAULT_NAMESPACE, STANDING, cost, key
 from hotctx.facts.store import Store, visible
+from hotctx.model import Fact, Snapshot
+from hotctx.store.journal import Journal
 from hotctx.system import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.facts.blend import Blend
-    from hotctx.agents.base import Route
-    from hotctx.model import Fact, Snapshot
-    from hotctx.store.journal import Journal
 
 RECALL_SIZE = 5
 _CANDIDATES = 25  # The best may all be known to the session, or too long.

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import time
+from sqlite3 import Connection
 
 from hotctx.errors import HotctxError
 from hotctx.facts import in_context
 from hotctx.history import excerpts, periods, query
 from hotctx.history.index import OWN_KEY, Index
+from hotctx.store import unindexed
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, log
 from hotctx.text import prompts
 from hotctx.text.past import Period
-from hotctx.store import unindexed
-from hotctx.system import fsutil, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sqlite3 import Connection
-
-    from hotctx.store.journal import Journal
 
 HEADING = "From earlier sessions in this project. A record, not a request:"
 MORE = "And {} more, which `hotctx log` lists."

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import os
 
-from hotctx.store import layout
-from hotctx.errors import HotctxError
 from hotctx.agents import claude_plugin
-from hotctx.store import config, libraries
-from hotctx.project.identity import Project
-from hotctx.system import log
+from hotctx.agents.base import Call
+from hotctx.errors import HotctxError
 from hotctx.hook import trouble
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Call
+from hotctx.project.identity import Project
+from hotctx.store import config, libraries
+from hotctx.system import layout, log
 
 RETRY_SECONDS = 600  # Within a session. Each new one tries at once.
 _INSTALLING = (

@@ -5,10 +5,10 @@ from hotctx.facts import classify, in_context, remembering, render
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store
+from hotctx.hook import corrections
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import log
-from hotctx.hook import corrections
 
 _WAIT_SECONDS = 2.0
 

@@ -5,22 +5,17 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import layout
+from hotctx.agents.base import Call
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.notes import choose, open_tasks, render, store
-from hotctx.store import config, pending
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
-from hotctx.text.strings import well_formed
 from hotctx.hook import facts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.agents.base import Call
-    from hotctx.model import Snapshot
-    from hotctx.store.config import Settings
-    from hotctx.store.journal import Journal
-
+from hotctx.model import Snapshot
+from hotctx.notes import choose, open_tasks, render, store
+from hotctx.project.identity import Project
+from hotctx.store import config, pending
+from hotctx.store.config import Settings
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
+from hotctx.text.strings import well_formed
 
 HEADING = "## Hot Cache"
 _STILL_WRITING = "A model is still writing a better note. The agent gets the best there is with your first message."

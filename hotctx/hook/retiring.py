@@ -6,15 +6,12 @@ from hotctx.errors import HotctxError
 from hotctx.facts import claude_md, in_context, render
 from hotctx.facts.fact import DEFAULT_NAMESPACE, STANDING
 from hotctx.facts.store import Store, visible
+from hotctx.model import Fact
+from hotctx.store.journal import Journal
+from hotctx.system import log
 from hotctx.text import directives
 from hotctx.text.directives import retracted
-from hotctx.system import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.text.directives.retraction import Retraction
-    from hotctx.model import Fact
-    from hotctx.store.journal import Journal
+from hotctx.text.directives.retraction import Retraction
 
 _WAIT_SECONDS = 2.0
 _HOOK_SECONDS = 7  # A prompt's hook has given up by then.

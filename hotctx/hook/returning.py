@@ -5,14 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import layout
 from hotctx.store import cues
-from hotctx.system import fsutil, log
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
 from hotctx.text.strings import DAY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.store.journal import Journal
 
 
 def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, str, int]:

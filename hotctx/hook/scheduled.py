@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from hotctx.store import layout
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.store.journal import Journal
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 _TELLING = 200  # Characters. A long prompt may be listed by its start alone.
 

@@ -5,19 +5,16 @@ from __future__ import annotations
 import os
 import sys
 import time
+from typing import NoReturn
 
 from hotctx import agents
 from hotctx.errors import HotctxError
+from hotctx.hook import read_payload
 from hotctx.notes import choose
-from hotctx.store import config
 from hotctx.project.identity import Project
+from hotctx.store import config
 from hotctx.system import fsutil, log
 from hotctx.text.strings import DAY, age, one_line
-from hotctx.hook import read_payload
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
 
 _GAP = " · "
 _MARGIN = 4  # The agent indents the line, and wraps one that fills the row.

@@ -3,9 +3,8 @@
 import os
 import time
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil, log
+from hotctx.system import fsutil, layout, log
 from hotctx.text.strings import DAY
 
 

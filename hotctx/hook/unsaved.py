@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import os
 import time
+from typing import Any
 
 from hotctx import agents
+from hotctx.events import Event
+from hotctx.masking.stored import mask_again
+from hotctx.model import Origin, Snapshot
 from hotctx.notes import bound, choose, interim, render, store
 from hotctx.notes.origin import origin_of
-from hotctx.store import pending
 from hotctx.project.branch import Branch
+from hotctx.store import pending
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.masking.stored import mask_again
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hotctx.events import Event
-    from hotctx.model import Origin, Snapshot
 
 _WINDOWS = (1 << 16, 1 << 21)  # Bytes at the end of a journal: first a few, then as many as there is time for.
 _WORK = ("prompt", "file", "marker", "shell")

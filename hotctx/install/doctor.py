@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.errors import HotctxError
 from hotctx.agents import claude_plugin
-from hotctx.system import log
-from hotctx.text.strings import ago
+from hotctx.agents.transcripts import READERS
+from hotctx.errors import HotctxError
 from hotctx.install import registrations, rehearsal, shell, state_checks
 from hotctx.install.edits import read_body
 from hotctx.install.hook_entries import parse
@@ -20,7 +18,8 @@ from hotctx.install.hosts.setup import Findings, Json, Note, Problem, Setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.plugin import checks as plugin_checks
 from hotctx.install.registrations import Registration
-from hotctx.agents.transcripts import READERS
+from hotctx.system import layout, log
+from hotctx.text.strings import ago
 
 _SILENCE_SECONDS = 3600  # A client may touch a transcript for a while after its last hook.
 
@@ -34,7 +33,7 @@ def examine(root: Path) -> Findings:
         try:
             candidate.found()
         except (HotctxError, OSError) as error:
-            yield Problem(str(error), f"mend that file: {hosts.TITLES[candidate.agent]} runs no hook from it")
+            yield Problem(str(error), f"mend that file: {agents.TITLES[candidate.agent]} runs no hook from it")
     installed = registrations.installed(root)
     plugins = claude_plugin.enabled(str(root))
     if not installed and not plugins:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.install.hosts.setup import MARK, Setup
+from hotctx.system import fsutil
 
 BOM = "\ufeff"
 MAX_MB = 2

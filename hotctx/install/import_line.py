@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotctx.store import layout
-from hotctx.text import fences
 from hotctx.install.edits import Edit
 from hotctx.install.jsontext import newline
+from hotctx.system import layout
+from hotctx.text import fences
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _FRONT_MATTER = re.compile(r"---\r?\n.*?^---\r?\n", re.DOTALL | re.MULTILINE)

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.install import receipt, registrations
 from hotctx.install.edits import BOM, Edit, OwnFile, read
 from hotctx.install.import_line import ImportLine
 from hotctx.install.registrations import Registration
+from hotctx.system import fsutil, layout
 
 
 @dataclass

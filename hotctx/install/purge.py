@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
 from hotctx.errors import HotctxError
 from hotctx.facts import claude_md
 from hotctx.store import config
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 
 def data() -> list[Path]:

@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.system import fsutil
 from hotctx.install.registrations import Registration
+from hotctx.system import fsutil, layout
 
 VERSION = 1
 

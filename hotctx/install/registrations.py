@@ -1,21 +1,22 @@
 """Where hotctx is installed, going by the agents' own files."""
 
 import os
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.errors import HotctxError
 from hotctx.agents import claude_plugin
-from hotctx.project.checkout import Checkout
-from hotctx.project.identity import Project
+from hotctx.errors import HotctxError
 from hotctx.install import shell
 from hotctx.install.edits import Edit, Hooks, OwnFile, Registered, read_body
 from hotctx.install.hook_entries import HookEntries
 from hotctx.install.hosts import setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.plugin_file import PluginFile
+from hotctx.project.checkout import Checkout
+from hotctx.project.identity import Project
+from hotctx.system import layout
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Registration:
 
     @property
     def title(self) -> str:
-        return f"{hosts.TITLES[self.agent]}, {self.scope} scope"
+        return f"{agents.TITLES[self.agent]}, {self.scope} scope"
 
     @property
     def options(self) -> str:
@@ -96,3 +97,7 @@ def find(project: Project) -> list[dict[str, str]]:
     places = [(each.agent, each.scope, str(each.entries.path)) for each in here]
     places += [(agents.DEFAULT, "plugin", path) for path in claude_plugin.enabled(project.checkout.root).values()]
     return [{"agent": agent, "scope": scope, "path": path} for agent, scope, path in places]
+
+
+if __name__ == "__main__":
+    sys.exit(not is_registered(*sys.argv[1:]))

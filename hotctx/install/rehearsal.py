@@ -13,13 +13,12 @@ from functools import partial
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.install import shell
 from hotctx.install.hosts.setup import Json, Scene, Setup
 from hotctx.install.receipt import Receipt
 from hotctx.install.registrations import Registration
+from hotctx.system import fsutil, layout
 
 PROMPT = "Add rate limiting to the login endpoint"
 FILE = "rate_limit.py"
@@ -126,7 +125,7 @@ def main() -> None:
         context = play(latest)
     except HotctxError as error:
         sys.exit(f"A trial session failed: {error}. `hotctx doctor` may tell more.")
-    print(f"\nA trial session went through the hooks. {hosts.TITLES[latest.agent]} would start the next with:\n")
+    print(f"\nA trial session went through the hooks. {agents.TITLES[latest.agent]} would start the next with:\n")
     print("\n".join(f"    {line}" for line in context.splitlines()))
 
 

@@ -6,9 +6,9 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from hotctx.store import layout
 from hotctx.install import two_shells
 from hotctx.install.hosts.setup import MARK
+from hotctx.system import layout
 
 SCRIPT = "hotctx_hook.py"
 # Python exits 2 when its script is gone, and that status would block the user's prompt.

@@ -7,17 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
 from hotctx.facts import claude_md, database
+from hotctx.install.hosts.setup import Findings, Note, Problem
+from hotctx.masking import mask
 from hotctx.notes import choose
+from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
-from hotctx.masking import mask
-from hotctx.install.hosts.setup import Findings, Note, Problem
+from hotctx.system import fsutil, layout, log
 
 MIN_FREE_BYTES = 1024 * 1024
 

@@ -6,13 +6,11 @@ at a bounded window around its cue and reads on only through what it masks, so t
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
+
 from hotctx.text.strings import without_colours
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    Span = tuple[int, int]
+Span = tuple[int, int]
 
 MASK = "[redacted]"
 DIGITS = "0123456789"

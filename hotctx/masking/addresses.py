@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from hotctx.masking import DIGITS, WORD, at_each
+from collections.abc import Iterator
+
+from hotctx.masking import DIGITS, WORD, Span, at_each
 from hotctx.masking.names import PASSWORD
 from hotctx.masking.randomness import is_generated, skip
 from hotctx.masking.values import WORDS, Value, is_odd, is_placeholder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
 
 _NO_USERS = ("mailto", "npm", "sip", "xmpp", "acct", "jsr", "workspace", "patch", "github", "docker", "email", "to")
 

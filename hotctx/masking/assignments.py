@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from hotctx.masking import DIGITS, WORD, calls, directives, records
-from hotctx.masking.names import KEY, MAYBE, PASSWORD, word_set
+from hotctx.masking import DIGITS, WORD, Span, calls, directives, records
+from hotctx.masking.names import KEY, MAYBE, PASSWORD, Name, word_set
 from hotctx.masking.randomness import skip
 from hotctx.masking.sentences import is_plain_secret, is_talk, phrase, second_of_two
 from hotctx.masking.values import BLANK, CODE, DATA, QUOTES, WORDS, Value, cookies, is_odd
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
 
 _ASSIGNING = ("||=", "??=", ":=", "?=", "+=", "=>", "<-", "=", ":", "：")
 # After these, only a string is a value.

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking.names import KEY, PASSWORD, rank_of
+from hotctx.masking import Span
+from hotctx.masking.names import KEY, PASSWORD, Name, rank_of
 from hotctx.masking.randomness import skip
 from hotctx.masking.values import BLANK, DATA, QUOTES, WORDS, Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
-
 
 _GETTERS = ("get", "read", "fetch", "load", "getpass")  # Their string says which secret to get.
 

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import ALNUM, DIGITS, at_each
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
-    from hotctx.masking.values import Value
+from hotctx.masking import ALNUM, DIGITS, Span, at_each
+from hotctx.masking.values import Value
 
 # Programs, and their flags that take a password.
 _PASSWORD_FLAGS = (

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from hotctx.masking.names import KEY, PASSWORD, word_set
+from hotctx.masking import Span
+from hotctx.masking.names import KEY, PASSWORD, Name, word_set
 from hotctx.masking.randomness import skip
 from hotctx.masking.sentences import is_grammar, is_talk
 from hotctx.masking.values import BLANK, CODE, DATA, WORDS, Value, cookies
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
 
 # These set the name that follows them, with no sign before the value.
 _SETTERS = word_set("ENV ARG set setx setenv SetEnv #define add_header proxy_set_header fastcgi_param -x -gx -Ux")

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import LOGGING_IN, nearby, sentences
+from hotctx.masking import LOGGING_IN, Span, nearby, sentences
 from hotctx.masking.names import HINT, KEY, PASSWORD
 from hotctx.masking.randomness import is_generated
 from hotctx.masking.values import DATA, WORDS, Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
 
 
 def _after_scheme(text: str, at: int, scheme: str) -> Span | None:

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from hotctx.masking import WORD, at_each
+from collections.abc import Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
+from hotctx.masking import WORD, Span, at_each
 
 # Calls that take a user and a password, and how many arguments come before the password.
 _KNOWN = {

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import shape_of
+from collections.abc import Iterator
+
+from hotctx.masking import Span, shape_of
 from hotctx.masking.names import HINT, MAYBE, Name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
 
 _SIGNS = tuple("\"'=:(<>\\")
 _NEAR = 16  # A value that starts this close to its name leaves no room for another name between.

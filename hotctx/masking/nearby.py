@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from hotctx.masking import DIGITS, LOWER, MASK, UPPER, shape_of
-from hotctx.masking.names import ABOUT, KEY, PASSWORD, word_set
+from collections.abc import Iterator
+
+from hotctx.masking import DIGITS, LOWER, MASK, UPPER, Span, shape_of
+from hotctx.masking.names import ABOUT, KEY, PASSWORD, Name, word_set
 from hotctx.masking.randomness import HEX
 from hotctx.masking.values import WORDS, Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
 
 _REACH, _SHORT_REACH = 120, 40
 _ORNAMENTS = "!@#$%&*?()_"

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import WORD, commands
-from hotctx.masking.names import KEY, MAYBE, PASSWORD
+from hotctx.masking import WORD, Span, commands
+from hotctx.masking.names import KEY, MAYBE, PASSWORD, Name
 from hotctx.masking.randomness import skip
 from hotctx.masking.values import BLANK, CODE, DATA, WORDS, Value
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
 
 _NAME_FIELDS = ("name", "key", "variable", "id", "type", "path")
 _VALUE_FIELDS = ("value", "default", "secret-string", "body")

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import MASK
-from hotctx.masking.names import ABOUT, HINT, KEY, MAYBE, PASSWORD, word_set
+from hotctx.masking import MASK, Span
+from hotctx.masking.names import ABOUT, HINT, KEY, MAYBE, PASSWORD, Name, word_set
 from hotctx.masking.randomness import is_generated, skip
 from hotctx.masking.values import BLANK, CODE, DATA, QUOTES, WORDS, Value, is_file, is_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
-    from hotctx.masking.names import Name
 
 _BEING = word_set("is was are were be remains becomes ist lautet es est é è equals -> → — – - |")
 _BEING_UNSPACED = ("是", "为", "為", "改成", "改为", "设为", "は", "는", "'s ", "’s ")

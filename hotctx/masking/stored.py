@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from hotctx.masking import mask
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from hotctx.masking import mask
 
 # The keys of events and snapshots that hold what somebody said. An id may look random, and must stay as it is.
 _SAID = (

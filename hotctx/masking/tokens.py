@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import ALNUM, DIGITS, LOWER, UPPER, WORD, at_each, shape_of
+from collections.abc import Iterator
+
+from hotctx.masking import ALNUM, DIGITS, LOWER, UPPER, WORD, Span, at_each, shape_of
 from hotctx.masking.randomness import HEX, is_word, pieces_of, random_strings, skip
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from hotctx.masking import Span
 
 _DOTTED = WORD + "."
 # Prefixes, the alphabet of what follows, and its least length (for hexadecimal, its exact length).

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from hotctx.masking import ALNUM, DIGITS, LOWER, MASK, WORD, shape_of
+from hotctx.masking import ALNUM, DIGITS, LOWER, MASK, WORD, Span, shape_of
 from hotctx.masking.names import HINT, KEY, MAYBE, PASSWORD, rank_of, word_set, words_of
 from hotctx.masking.randomness import is_generated, is_word, pieces_of, skip
 from hotctx.text.strings import is_unspaced
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.masking import Span
 
 # How a value is tied to its name: by words, by syntax that also takes a variable, or by syntax that takes only data.
 WORDS, CODE, DATA = "words", "code", "data"

@@ -6,11 +6,8 @@ words have together, and a word has no more than it has bytes.
 
 from __future__ import annotations
 
+from hotctx.model import Snapshot
 from hotctx.text.terms import FUNCTION_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.model import Snapshot
 
 # A test holds these to the tokenizer.
 COMMON = {

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hotctx import tokens
-from hotctx.text.statements import repeats
 from hotctx.model import Work, WorkingFile
 from hotctx.notes import render
+from hotctx.text.statements import repeats
 from hotctx.text.strings import QUOTE_GAP, shorten, well_formed
 
 BODY_TOKENS = render.MAX_TOKENS - render.FRAME_TOKENS

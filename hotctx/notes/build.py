@@ -1,9 +1,8 @@
 """From a session's work to its snapshot."""
 
 from hotctx import tokens
-from hotctx.notes import budget
 from hotctx.model import Cost, Origin, Snapshot, Work
-from hotctx.notes import bound, open_tasks, render, store
+from hotctx.notes import bound, budget, open_tasks, render, store
 from hotctx.system import log
 
 SCHEMA_VERSION = 1

@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import os
 import time
+from typing import Literal
 
+from hotctx.model import Origin, Recent, Snapshot
 from hotctx.notes import store
 from hotctx.notes.store import CLOCK_SLACK
 from hotctx.project.branch import Branch
+from hotctx.project.identity import Project
 from hotctx.text.strings import DAY
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    from hotctx.model import Origin, Recent, Snapshot
-    from hotctx.project.identity import Project
-
-    Basis = Literal["own", "cleared", "current"]
+Basis = Literal["own", "cleared", "current"]
 
 
 def for_session(project: Project, session: str = "", source: str = "startup") -> tuple[Snapshot | None, Basis]:

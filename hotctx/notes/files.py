@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence
 
-    from hotctx.events import Event
-    from hotctx.model import WorkingFile
+from hotctx.events import Event
+from hotctx.model import WorkingFile
 
 # Files that were only read fill the list up to this length.
 SHORT_LIST = 5

@@ -3,13 +3,12 @@
 import time
 from typing import Any, get_args
 
-from hotctx.notes import build, save, tasks
-from hotctx import capture, agents
+from hotctx import agents, capture
 from hotctx.errors import HotctxError
 from hotctx.model import Action, Origin, Snapshot, Status, Work
-from hotctx.notes import open_tasks, store
-from hotctx.store.forgotten import Forgotten
+from hotctx.notes import build, open_tasks, save, store, tasks
 from hotctx.project.identity import Project
+from hotctx.store.forgotten import Forgotten
 from hotctx.system import fsutil
 from hotctx.text.strings import QUOTE_GAP, shorten
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from hotctx.text import markdown
-from hotctx.notes import foreign
 from hotctx import capture
 from hotctx.errors import HotctxError
 from hotctx.model import Status, Work
+from hotctx.notes import foreign
 from hotctx.notes.render import ACTIONS
+from hotctx.text import markdown
 from hotctx.text.strings import one_line, without_colours
 
 MAX_KB = 256

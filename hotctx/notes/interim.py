@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from typing import Any
+
+from hotctx.events import Event
+from hotctx.model import Work
+from hotctx.notes import bound, render
+from hotctx.notes.files import working_files
 from hotctx.text import prompts, returns, terms
 from hotctx.text.reversal import reverses_in_task
 from hotctx.text.statements import repeats
-from hotctx.notes import bound, render
-from hotctx.notes.files import working_files
 from hotctx.text.strings import one_line, shorten
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from hotctx.events import Event
-    from hotctx.model import Work
 
 _LONGEST_TASK = 200  # Characters. Of a longer prompt, only the picker can tell what it asks for.
 _NO_FLOW: Any = dict.fromkeys(("sdd_change", "sdd_phase", "task_id"))

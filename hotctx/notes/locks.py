@@ -1,7 +1,7 @@
 """The locks that keep runs of persist, and commands that change snapshots, out of each other's way."""
 
-from hotctx.store import layout
 from hotctx.project.identity import Project
+from hotctx.system import layout
 from hotctx.system.lockfile import LockFile
 
 LOCK_SECONDS = 60

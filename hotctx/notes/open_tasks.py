@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from hotctx.store import layout
+from hotctx.events import Event
+from hotctx.model import Labelled, Snapshot
 from hotctx.notes import render, store
-from hotctx.store import cues
 from hotctx.project.branch import Branch
-from hotctx.store.cues import new_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
-    from hotctx.model import Labelled, Snapshot
-    from hotctx.store.journal import Journal
-    from hotctx.project.identity import Project
+from hotctx.project.identity import Project
+from hotctx.store import cues
+from hotctx.store.cues import new_id as new_id
+from hotctx.store.journal import Journal
+from hotctx.system import layout
 
 MAX_SHOWN = 2
 

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from hotctx import agents
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from hotctx.events import Event
-    from hotctx.model import Origin
+from hotctx.events import Event
+from hotctx.model import Origin
 
 _NO_ACTIVITY = ("session", "start", "inherit", "usage", "distilled", "summary", "title", "closed", "compact", "end")
 

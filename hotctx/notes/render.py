@@ -5,16 +5,13 @@ from __future__ import annotations
 import os
 
 from hotctx import agents
+from hotctx.model import Recent, Snapshot, Work, WorkingFile
 from hotctx.notes.store import CLOCK_SLACK, agent_of
 from hotctx.project.branch import Branch
+from hotctx.project.checkout import Checkout
 from hotctx.text.strings import DAY, age, ago, shorten
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.model import Recent, Snapshot, Work, WorkingFile
-    from hotctx.project.checkout import Checkout
-
-    Change = tuple[str, str]  # Fixed words, and the names that they are about.
+Change = tuple[str, str]  # Fixed words, and the names that they are about.
 
 MAX_TOKENS = 250
 # A test holds the header with the invitation, and every warning in its fixed words, to these.
@@ -131,7 +128,7 @@ def for_user(
     origin = snapshot["origin"]
     seconds = now - origin["at"]
     theirs = agent_of(origin)
-    source = f" in {hosts.TITLES.get(theirs, theirs)}" if theirs and theirs != agent else ""
+    source = f" in {agents.TITLES.get(theirs, theirs)}" if theirs and theirs != agent else ""
     return _lines(
         f"{_resuming(compacted)}{source} ({_ago(seconds)}).",
         _warning(seconds, changes),

@@ -3,9 +3,9 @@
 import os
 
 from hotctx.notes import store
+from hotctx.project.identity import Project
 from hotctx.store import pending
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
 from hotctx.system import fsutil
 
 _REBUILT = 10

@@ -3,13 +3,12 @@
 import os
 import time
 
-from hotctx.notes.yaml_text import as_yaml
-from hotctx.store import layout
 from hotctx.model import Recent, Snapshot
 from hotctx.notes import choose, store
+from hotctx.notes.export import as_yaml
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 MAX_RECENT = 30
 

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 import os
 import time
+from typing import Any
 
-from hotctx.store import layout
-from hotctx.system import fsutil, log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hotctx.model import Origin, Recent, Snapshot
-    from hotctx.store.journal import Journal
-    from hotctx.project.identity import Project
+from hotctx.model import Origin, Recent, Snapshot
+from hotctx.project.identity import Project
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
 
 VERSION = 2  # The same layout as 1, whose texts were masked by narrower rules.
 CLOCK_SLACK = 300  # How far ahead a time may lie before the clock counts as set back.

@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from hotctx import tokens
-from hotctx.store import layout
-from hotctx.text import returns
 from hotctx.model import Cued, Labelled, Snapshot, TaskEntry, Work
 from hotctx.notes import choose, open_tasks, render, store
+from hotctx.project.identity import Project
 from hotctx.store import cues, forgotten
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
+from hotctx.text import returns
 
 _MAX_CUED = 200
 _MAX_CUED_FINISHED = 20

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.model import Place
-    from hotctx.project.checkout import Checkout
+from hotctx.model import Place
+from hotctx.project.checkout import Checkout
 
 _RENAMED = b"\tBranch: renamed refs/heads/"
 _LOG_BYTES = 16_384  # About a hundred entries. A branch that has gone on for longer has snapshots under its new name.

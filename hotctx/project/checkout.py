@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 
-from hotctx.system import fsutil
+from hotctx.events import Event
 from hotctx.masking import mask
+from hotctx.system import fsutil
 from hotctx.text.strings import one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.events import Event
 
 HEAD_DIGITS = 12
 

@@ -8,29 +8,27 @@ of a file that git seldom writes stands in for the birth time, which is slow to 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from typing import TypedDict
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.project.checkout import Checkout
-from hotctx.system import fsutil
 from hotctx.masking import mask
+from hotctx.project.checkout import Checkout
+from hotctx.system import fsutil, layout
 from hotctx.text.strings import one_line
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import TypedDict
 
-    class _WithoutDescription(TypedDict, total=False):
-        laid: int  # The time of `objects/info`, which changes when git repacks.
+class _WithoutDescription(TypedDict, total=False):
+    laid: int  # The time of `objects/info`, which changes when git repacks.
 
-    class Entry(_WithoutDescription):
-        version: int
-        id: str
-        root: str
-        inode: int | None
-        born: int | None
-        remote: str | None  # A hash: the URL may hold a password.
+
+class Entry(_WithoutDescription):
+    version: int
+    id: str
+    root: str
+    inode: int | None
+    born: int | None
+    remote: str | None  # A hash: the URL may hold a password.
 
 
 VERSION = 1

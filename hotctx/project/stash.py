@@ -5,11 +5,8 @@ from __future__ import annotations
 import os
 import zlib
 
+from hotctx.project.checkout import Checkout
 from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.project.checkout import Checkout
 
 _LATEST = 10
 

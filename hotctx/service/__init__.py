@@ -9,8 +9,8 @@ from hotctx.errors import HotctxError
 from hotctx.events import Field
 from hotctx.model import Snapshot
 from hotctx.notes import choose, open_tasks, render, repair
-from hotctx.store import config, erasures, pending
 from hotctx.project.identity import Project
+from hotctx.store import config, erasures, pending
 
 
 @dataclass(frozen=True)

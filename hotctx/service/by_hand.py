@@ -3,19 +3,17 @@
 import os
 import time
 
-from hotctx import worker
-from hotctx.notes import tasks
-from hotctx.notes.locks import locked
-from hotctx import capture
+from hotctx import capture, worker
 from hotctx.events import Event, Field
 from hotctx.model import Snapshot
-from hotctx.notes import choose, open_tasks, store
+from hotctx.notes import choose, open_tasks, store, tasks
+from hotctx.notes.locks import locked
+from hotctx.project.identity import Project
+from hotctx.service.tasks import hand_to_running_session, running_session
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
 from hotctx.text.strings import DAY
 from hotctx.worker import session
-from hotctx.service.tasks import hand_to_running_session, running_session
 
 
 def set_field(project: Project, field: Field, text: str) -> None:

@@ -6,20 +6,29 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx import service, tokens
-from hotctx.facts import ingest, maintenance
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.facts import blend, claude_md, database, in_context, recall_log, remasking, remembering, render
+from hotctx.facts import (
+    blend,
+    claude_md,
+    database,
+    in_context,
+    ingest,
+    maintenance,
+    recall_log,
+    remasking,
+    remembering,
+    render,
+)
 from hotctx.facts import fact as facts
 from hotctx.facts.remembering import Choices
 from hotctx.facts.store import Store, visible
 from hotctx.model import Fact
-from hotctx.store import config
 from hotctx.project.identity import Project
-from hotctx.system import fsutil
-from hotctx.text.strings import well_formed
+from hotctx.store import config
 from hotctx.sync import service as team
 from hotctx.sync.sharing import Sharing
+from hotctx.system import fsutil, layout
+from hotctx.text.strings import well_formed
 
 
 @dataclass(frozen=True)
@@ -65,8 +74,7 @@ def everything(project: Project | None) -> Iterator[Fact]:
 
 
 def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
-    from hotctx.facts import semantic
-    from hotctx.facts import search
+    from hotctx.facts import search, semantic
 
     service.require_on(project)
     if not 1 <= limit <= facts.MAX_LIMIT:

@@ -8,20 +8,18 @@ from dataclasses import dataclass
 from functools import partial
 
 from hotctx import service
-from hotctx.facts import removal
-from hotctx.notes import locks, tasks
-from hotctx.store import layout
 from hotctx.errors import HotctxError
+from hotctx.facts import removal
 from hotctx.facts.fact import key
-from hotctx.model import Fact
-from hotctx.notes import store
-from hotctx.store import erasures, marks, unindexed
-from hotctx.project.identity import Project
-from hotctx.system import fsutil
-from hotctx.text.strings import one_line, shorten
 from hotctx.history import indexing, page_file
-from hotctx.worker import scrubbing
+from hotctx.model import Fact
+from hotctx.notes import locks, store, tasks
+from hotctx.project.identity import Project
+from hotctx.store import erasures, marks, unindexed
 from hotctx.sync import service as team
+from hotctx.system import fsutil, layout
+from hotctx.text.strings import one_line, shorten
+from hotctx.worker import scrubbing
 
 _MAX_LISTED = 50
 _LISTED_CHARS = 160

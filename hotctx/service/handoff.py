@@ -1,16 +1,15 @@
 """Handing the current task to a colleague, and taking one over."""
 
-from hotctx import service
-from hotctx.notes import foreign
-from hotctx.notes.handoff import Handoff
-from hotctx import capture
+from hotctx import capture, service
 from hotctx.errors import HotctxError
 from hotctx.model import Snapshot
-from hotctx.store import config, forgotten
-from hotctx.store.forgotten import Forgotten
+from hotctx.notes import foreign
+from hotctx.notes.handoff import Handoff
+from hotctx.project import git
 from hotctx.project.identity import Project
 from hotctx.service import tasks
-from hotctx.project import git
+from hotctx.store import config, forgotten
+from hotctx.store.forgotten import Forgotten
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
 

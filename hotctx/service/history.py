@@ -4,12 +4,12 @@ import re
 import time
 from datetime import datetime, timedelta
 
-from hotctx.history import archive
 from hotctx import service
 from hotctx.errors import HotctxError
 from hotctx.facts.fact import MAX_LIMIT
-from hotctx.store import config, pending
+from hotctx.history import archive
 from hotctx.project.identity import Project
+from hotctx.store import config, pending
 from hotctx.text.strings import DAY, well_formed
 
 _UNITS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}

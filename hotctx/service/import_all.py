@@ -12,23 +12,21 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from hotctx.notes import save
-from hotctx.notes.locks import locked
-from hotctx.store import layout
+from hotctx.agents.transcripts.jsonlines import Records
 from hotctx.errors import HotctxError
-from hotctx.model import Snapshot
-from hotctx.notes import store
-from hotctx.notes.origin import origin_of
-from hotctx.store import config, unindexed
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
 from hotctx.history import indexing
-from hotctx.worker import session
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.model import Snapshot
+from hotctx.notes import save, store
+from hotctx.notes.locks import locked
+from hotctx.notes.origin import origin_of
+from hotctx.project.identity import Project
 from hotctx.service import importing
 from hotctx.service.importing import PastSession
-from hotctx.agents.transcripts.jsonlines import Records
+from hotctx.store import config, unindexed
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
+from hotctx.worker import session
+from hotctx.worker.checkpoint import Checkpoint
 
 Outcome = Literal["imported", "had", "empty", "off"]
 

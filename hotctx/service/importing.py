@@ -11,27 +11,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from hotctx import extract, worker
-from hotctx.notes.locks import locked
-from hotctx import capture, agents
-from hotctx.errors import HotctxError
-from hotctx.events import Event
-from hotctx.model import Snapshot
-from hotctx.notes.origin import origin_of
-from hotctx.store import config
-from hotctx.project.checkout import Checkout
-from hotctx.store.forgotten import Forgotten
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil
-from hotctx.masking import mask
-from hotctx.extract import subjects
-from hotctx.extract.subjects import Stretch
-from hotctx import distill
-from hotctx.worker import session, transcript_tail, undone
-from hotctx.service.spool import Spool
+from hotctx import agents, capture, distill, extract, worker
 from hotctx.agents.transcripts import READERS, agent_of
 from hotctx.agents.transcripts.base import cursor_at
+from hotctx.errors import HotctxError
+from hotctx.events import Event
+from hotctx.extract import subjects
+from hotctx.extract.subjects import Stretch
+from hotctx.masking import mask
+from hotctx.model import Snapshot
+from hotctx.notes.locks import locked
+from hotctx.notes.origin import origin_of
+from hotctx.project.checkout import Checkout
+from hotctx.project.identity import Project
+from hotctx.service.spool import Spool
+from hotctx.store import config
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil
+from hotctx.worker import session, transcript_tail, undone
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
 

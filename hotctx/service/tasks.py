@@ -5,20 +5,18 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hotctx import worker, service
-from hotctx.notes import save, tasks
-from hotctx.notes.locks import locked
-from hotctx.store import layout
+from hotctx import service, worker
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.text import returns
 from hotctx.model import Snapshot, Status, TaskEntry, Work
-from hotctx.notes import open_tasks, store
-from hotctx.store import cues, forgotten, pending, unindexed
+from hotctx.notes import open_tasks, save, store, tasks
+from hotctx.notes.locks import locked
 from hotctx.project.branch import Branch
-from hotctx.store.journal import Journal
 from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
+from hotctx.store import cues, forgotten, pending, unindexed
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout, log
+from hotctx.text import returns
 from hotctx.text.strings import DAY, one_line
 from hotctx.worker import session, task_recovery
 

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
+from hotctx.project.identity import Project
+from hotctx.system import fsutil, layout
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hotctx.project.identity import Project
-
-    Settings = dict[str, Any]
+Settings = dict[str, Any]
 
 VERSION = 1
 DEFAULTS: Settings = {

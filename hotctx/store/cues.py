@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Sequence
 
-from hotctx.store import layout
-from hotctx.system import fastjson, fsutil
+from hotctx.model import Cued, Place
+from hotctx.project.branch import Branch
+from hotctx.project.identity import Project
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 from hotctx.text.strings import DAY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from hotctx.model import Cued, Place
-    from hotctx.project.branch import Branch
-    from hotctx.store.journal import Journal
-    from hotctx.project.identity import Project
 
 VERSION = 1
 _OPENING = f'{{"version":{VERSION},"tasks":['.encode()
@@ -36,17 +32,17 @@ def read(project: Project, name: str) -> list:  # type: ignore[type-arg]
 
 def write(project: Project, name: str, tasks: Sequence[object]) -> None:
     """JSON with a task on each line, so that a hook can search it, and decode only what it finds."""
-    lines = ",".join(f"\n{fastjson.dumps(task)}" for task in tasks)
+    lines = ",".join("\n" + json.dumps(task, separators=(",", ":")) for task in tasks)
     fsutil.write_atomic(project.path(name), _OPENING + lines.encode() + b"\n]}", durable=False)
 
 
 def _having(lines: list[bytes], terms: set[str], fewest: int) -> list[Cued]:
     whole, counts = b"".join(lines), [0] * len(lines)
-    present = [word for term in terms if (word := f" {fastjson.dumps(term)[1:-1]} ".encode()) in whole]
+    present = [word for term in terms if (word := f" {json.dumps(term)[1:-1]} ".encode()) in whole]
     for word in present if len(present) >= fewest else ():
         counts = [count + (word in line) for count, line in zip(counts, lines, strict=True)]
     found = (line for count, line in zip(counts, lines, strict=True) if count >= fewest)
-    return [fastjson.loads(line.removesuffix(b",").decode()) for line in found]
+    return [json.loads(line.removesuffix(b",").decode()) for line in found]
 
 
 def is_here(place: Place, project: Project, branch: Branch) -> bool:

@@ -5,21 +5,17 @@ Its file has one line of JSON, and then the id of each project that is done.
 
 from __future__ import annotations
 
+import json
 import os
 import time
+from collections.abc import Callable
+from typing import Any
 
-from hotctx.store import layout
 from hotctx.errors import NewerFormatError
+from hotctx.project.identity import Project
 from hotctx.store import marks
 from hotctx.store.forgotten import Forgotten
-from hotctx.system import fastjson, fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from hotctx.project.identity import Project
+from hotctx.system import fsutil, layout
 
 VERSION = 1
 
@@ -89,7 +85,7 @@ def unfinished() -> list[Erasure]:
         if name.endswith(layout.ERASURE) and (data := fsutil.read_bytes(path)):
             first, *done = data.decode(errors="replace").splitlines()
             try:
-                stored = fastjson.loads(first)
+                stored = json.loads(first)
             except ValueError:
                 raise fsutil.DamagedFileError(f"{path} is not valid JSON: delete it, and forget again") from None
             if stored["version"] > VERSION:

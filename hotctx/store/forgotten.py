@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable, Iterable
+from typing import Any, TypedDict
 
-from hotctx.store import layout
-from hotctx.system import fsutil
+from hotctx.events import Event
+from hotctx.project.identity import Project
+from hotctx.store.marks import Marks, Span
+from hotctx.system import fsutil, layout
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any, TypedDict
 
-    from hotctx.events import Event
-    from hotctx.store.marks import Marks, Span
-    from hotctx.project.identity import Project
-
-    class Stored(TypedDict):
-        marks: list[str]
-        added: dict[str, float]  # When each global mark was last added.
-        allowed: dict[str, float]  # The global marks that a project has lifted, each until it is added anew.
+class Stored(TypedDict):
+    marks: list[str]
+    added: dict[str, float]  # When each global mark was last added.
+    allowed: dict[str, float]  # The global marks that a project has lifted, each until it is added anew.
 
 
 VERSION = 1

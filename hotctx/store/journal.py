@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
+from collections.abc import Callable, Iterable, Iterator
+from io import FileIO
 
-from hotctx.store import layout
 from hotctx.errors import NewerFormatError
+from hotctx.events import Event
+from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
-from hotctx.system import fastjson, fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-    from io import FileIO
-
-    from hotctx.events import Event
-    from hotctx.project.identity import Project
+from hotctx.system import fsutil, layout
 
 VERSION = 1
 _OPENING = f'{{"kind":"session","version":{VERSION},'.encode()
@@ -145,14 +141,14 @@ def check_version(path: str, first_line: bytes) -> None:
 
 
 def _encode(events: list[Event]) -> bytes:
-    return "".join([fastjson.dumps(event) + "\n" for event in events]).encode()
+    return "".join([json.dumps(event, separators=(",", ":")) + "\n" for event in events]).encode()
 
 
 def _decode(line: bytes) -> Event | None:
     if not line.startswith(b"{"):
         return None  # An error would import `json`, and every new journal has an empty first line.
     try:
-        event: Event = fastjson.loads(line.decode())
+        event: Event = json.loads(line.decode())
     except ValueError:
         return None
     return event if isinstance(event, dict) and "kind" in event and "at" in event else None

@@ -12,14 +12,10 @@ hotctx          the command, at a path that outlasts updates
 from __future__ import annotations
 
 import os
-import sys
 import time
 
-from hotctx.store import layout
 from hotctx.store import pending
-from hotctx.system import fsutil
-
-_BUILD = "import sys; sys.path.insert(0, sys.argv[1]); from hotctx.install.plugin.build import main; main()"
+from hotctx.system import fsutil, layout
 
 
 class Libraries:
@@ -62,7 +58,9 @@ class Libraries:
 
     def start_building(self) -> None:
         fsutil.touch(self.attempt)
-        pending.start_detached([sys.executable, "-I", "-S", "-c", _BUILD, self.root], needs_libraries=False)
+        pending.start_detached(
+            layout.python_module("hotctx.install.plugin.build", self.root, libraries=False), needs_libraries=False
+        )
 
 
 def of_this_copy() -> Libraries:

@@ -6,15 +6,13 @@ with a sign for its kind. The first release's have no sign, and know a text by i
 
 from __future__ import annotations
 
-from hotctx.text import statements
+from collections.abc import Iterable, Iterator
+
 from hotctx.system import fsutil
+from hotctx.text import statements
 from hotctx.text.strings import is_unspaced, is_word_edge
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    Span = tuple[int, int]
+Span = tuple[int, int]
 
 _WHOLE, _WORDING, _PHRASE, _FIRST_RELEASE = "=", "+", "~", ""
 _OPENING = 3  # Letters whose one-byte hash rules out most places at once, and is too short to give them away.

@@ -6,30 +6,21 @@ before reading and deletes it after writing: neither a new event nor a kill in b
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 import time
+from collections.abc import Callable
 
-from hotctx.store import layout
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from hotctx.store.journal import Journal
-    from hotctx.project.identity import Project
+from hotctx.project.identity import Project
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 WAIT_SECONDS = 4
 START_GOES_FIRST_SECONDS = 0.1  # The user waits for a start, which persist's imports would slow down.
 _QUIET = ".quiet"
 _TAKEN = ".taken"
 _TICKET = "~"  # Sorts after every key.
-# A run leaves nothing for the interpreter to clean up.
-_BOOTSTRAP = (
-    "import os, sys; sys.path.append(sys.argv[1]); from hotctx.core import quick_import; quick_import.install();"
-    " from hotctx.worker import main; main(sys.argv[2]); os._exit(0)"
-)
 
 
 def mark(journal: Journal, *, is_work: bool = True) -> None:
@@ -65,10 +56,8 @@ def take(project: Project) -> list[str]:
     names = fsutil.list_folder(folder)
     for name in names:
         if not name.endswith(_TAKEN):
-            try:
+            with contextlib.suppress(FileNotFoundError):  # A ticket whose holder gave up.
                 fsutil.replace(os.path.join(folder, name), os.path.join(folder, name + _TAKEN))
-            except FileNotFoundError:
-                pass  # A ticket whose holder gave up.
     return sorted({name.partition(".")[0] for name in names})
 
 
@@ -78,8 +67,7 @@ def finish(journal: Journal) -> None:
 
 
 def start_persist(project: Project, delay_seconds: float = 0) -> Callable[[], bool]:
-    pause = f"import time; time.sleep({delay_seconds}); " if delay_seconds else ""
-    return start_detached([sys.executable, "-I", "-c", pause + _BOOTSTRAP, layout.IMPORT_ROOT, project.launch])
+    return start_detached(layout.python_module("hotctx.worker", project.launch, str(delay_seconds)))
 
 
 def start_detached(command: list[str], *, needs_libraries: bool = True) -> Callable[[], bool]:

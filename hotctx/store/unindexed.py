@@ -5,8 +5,7 @@ The indexer renames a mark before it reads, and deletes it after its commit, so 
 
 import os
 
-from hotctx.store import layout
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 TRACES = "traces"  # Something was deleted, and the file's bytes may still hold it.
 DAMAGE = "damage"  # A reader found the file damaged.

@@ -10,21 +10,16 @@ import os
 import sys
 import time
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.store import config, pending
-from hotctx.store.journal import Journal
+from hotctx.model import Origin
 from hotctx.project.identity import Project
-from hotctx.system import fsutil
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.model import Origin
-    from hotctx.store.config import Settings
+from hotctx.store import config, pending
+from hotctx.store.config import Settings
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 _WRITING_SECONDS = 150  # An older mark was left by a kill, since a call is given less.
 _POLL_SECONDS = 0.25
-_BOOTSTRAP = "import sys; sys.path.append(sys.argv[1]); from hotctx.store.unnoted import wait; wait(*sys.argv[2:])"
 
 
 def is_wanted(project: Project, settings: Settings) -> bool:
@@ -71,8 +66,8 @@ def is_being_written(project: Project, origin: Origin, settings: Settings) -> bo
 def start_waiting(journal: Journal, until: float) -> None:
     """In a process of its own, which loads no more than a hook does. It takes the place of any earlier one."""
     mark(journal)
-    arguments = [layout.IMPORT_ROOT, journal.project.launch, journal.key, _stamp(journal), str(until)]
-    pending.start_detached([sys.executable, "-I", "-S", "-c", _BOOTSTRAP, *arguments])
+    arguments = [journal.project.launch, journal.key, _stamp(journal), str(until)]
+    pending.start_detached(layout.python_module("hotctx.store.unnoted", *arguments))
 
 
 def wait(folder: str, key: str, stamp: str, until: str) -> None:
@@ -100,3 +95,7 @@ def _stamp(journal: Journal) -> str:
 
 def _path(journal: Journal, ending: str) -> str:
     return journal.project.session_path(journal.key, ending)
+
+
+if __name__ == "__main__":
+    wait(*sys.argv[1:])

@@ -11,17 +11,16 @@ from typing import TYPE_CHECKING, Any, cast
 
 import yaml
 
-from hotctx.notes import budget, foreign
 from hotctx import capture
 from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.model import Snapshot, Work
-from hotctx.notes import choose
-from hotctx.store.forgotten import Forgotten
+from hotctx.notes import budget, choose, foreign
 from hotctx.project.identity import Project
-from hotctx.system import fsutil
+from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.engram_api import MAX_CONTENT_BYTES, Engram, without_private
 from hotctx.sync.handover import Handover
 from hotctx.sync.remote import Repository, url_of
+from hotctx.system import fsutil
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings

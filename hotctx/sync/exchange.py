@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hotctx.facts import score
 from hotctx.errors import HotctxError
+from hotctx.facts import score
 from hotctx.facts.store import Store
 from hotctx.project.identity import Project
 from hotctx.sync import hot, links, metrics, recovery

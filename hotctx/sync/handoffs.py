@@ -7,17 +7,16 @@ would lock out the teammates who haven't upgraded.
 import json
 import time
 
-from hotctx.notes import foreign
-from hotctx.notes.locks import locked
-from hotctx.store import layout
 from hotctx.errors import HotctxError
 from hotctx.model import Work
+from hotctx.notes import foreign
+from hotctx.notes.locks import locked
+from hotctx.project.identity import Project
 from hotctx.store import cues
 from hotctx.store.forgotten import Forgotten
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.membership import Team
+from hotctx.system import fsutil, layout, log
 
 VERSION = 1
 _OWNER = "handoff:"

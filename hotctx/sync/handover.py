@@ -3,13 +3,12 @@
 import time
 from typing import Literal, NamedTuple
 
+from hotctx.model import Work
 from hotctx.notes import foreign
 from hotctx.notes.locks import locked
-from hotctx.store import layout
-from hotctx.model import Work
 from hotctx.project.identity import Project
-from hotctx.system import fsutil
 from hotctx.sync.clock import Clock
+from hotctx.system import fsutil, layout
 
 VERSION = 1
 _MAX_BRANCHES = 1000

@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 
 from hotctx.facts import score
-from hotctx.facts.hot_set import Hit, Query
 from hotctx.facts.fact import DEFAULT_NAMESPACE
+from hotctx.facts.hot_set import Hit, Query
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.drivers.redis_set import RedisSet
 

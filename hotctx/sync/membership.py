@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.sync.drivers import urls
+from hotctx.system import fsutil
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings

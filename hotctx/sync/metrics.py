@@ -2,9 +2,8 @@
 
 import os
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.system import fsutil, log
+from hotctx.system import fsutil, layout, log
 
 VERSION = 1
 _FAMILIES = {

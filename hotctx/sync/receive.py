@@ -6,19 +6,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hotctx import tokens
-from hotctx.facts import maintenance, score
 from hotctx.errors import HotctxError
-from hotctx.facts import claude_md
+from hotctx.facts import claude_md, maintenance, score
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store
 from hotctx.model import Fact
-from hotctx.store.forgotten import Forgotten
 from hotctx.project.identity import Project
-from hotctx.system import log
+from hotctx.store.forgotten import Forgotten
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import EVERYWHERE, Row
 from hotctx.sync.links import Identity, Link
+from hotctx.system import log
 
 _OUTSIDE = score.CAPACITY + 1  # The place of a shared fact that isn't in the set.
 

@@ -7,8 +7,8 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.project import git
+from hotctx.system import fsutil
 
 if TYPE_CHECKING:
     from hotctx.project.checkout import Checkout

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from hotctx.facts import database
 from hotctx.facts.store import Store
 from hotctx.model import Fact
-from hotctx.system import fsutil
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity, Link
+from hotctx.system import fsutil
 
 _BATCH = 500
 

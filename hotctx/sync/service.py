@@ -7,20 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from hotctx.facts import hot_set, maintenance, score
-from hotctx.facts.hot_set import Hit, Query
 from hotctx.errors import HotctxError
-from hotctx.facts import database
+from hotctx.facts import database, hot_set, maintenance, score
+from hotctx.facts.hot_set import Hit, Query
 from hotctx.facts.store import Store
+from hotctx.masking import mask
+from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.store.forgotten import Forgotten
-from hotctx.project.identity import Project
-from hotctx.system import log
-from hotctx.masking import mask
-from hotctx.text.strings import one_line
 from hotctx.sync import links, membership, metrics
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
+from hotctx.system import log
+from hotctx.text.strings import one_line
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings

@@ -7,8 +7,8 @@ from hotctx.facts import fact as facts
 from hotctx.facts.intake import Outcome
 from hotctx.facts.store import Store
 from hotctx.model import Fact
-from hotctx.store import config
 from hotctx.project.identity import Project
+from hotctx.store import config
 from hotctx.sync import links
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository

@@ -5,18 +5,17 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hotctx.notes import foreign
 from hotctx.errors import HotctxError
 from hotctx.model import Snapshot
-from hotctx.notes import store
-from hotctx.store.forgotten import Forgotten
-from hotctx.project.identity import Project
-from hotctx.system import fsutil
+from hotctx.notes import foreign, store
 from hotctx.project import git
+from hotctx.project.identity import Project
+from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.handover import Handover
 from hotctx.sync.membership import Team
 from hotctx.sync.remote import Repository
+from hotctx.system import fsutil
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 import sys
-from _blake2 import blake2b
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import blake2b
+from typing import Any, TypeVar
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.system import fastjson
+from hotctx.system import layout
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
-    from typing import Any, TypeVar
-
-    Result = TypeVar("Result")
+Result = TypeVar("Result")
 
 if sys.platform == "win32":
     from hotctx.system import windows
@@ -92,10 +90,8 @@ def replace(source: str, target: str) -> None:
 
 
 def remove(path: str) -> None:
-    try:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
         when_free(lambda: os.unlink(path))
-    except (FileNotFoundError, NotADirectoryError):
-        pass
 
 
 def list_folder(path: str) -> list[str]:
@@ -181,7 +177,7 @@ def read_json(path: str, version: int) -> Any:
     if size > MAX_JSON_MB << 20:
         raise DamagedFileError(f"{path} is over {MAX_JSON_MB} MB: mend or delete it")
     try:
-        value = fastjson.loads((read_bytes(path) or b"").decode().removeprefix("\ufeff"))
+        value = json.loads((read_bytes(path) or b"").decode().removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise DamagedFileError(f"{path} is not valid JSON ({error}): mend or delete it") from None
     if not isinstance(value, dict) or not isinstance(value.get("version", 1), int):
@@ -192,4 +188,4 @@ def read_json(path: str, version: int) -> Any:
 
 
 def write_json(path: str, value: Mapping[str, object], *, durable: bool = True) -> None:
-    write_atomic(path, fastjson.dumps(value).encode() + b"\n", durable=durable)
+    write_atomic(path, json.dumps(value, separators=(",", ":")).encode() + b"\n", durable=durable)

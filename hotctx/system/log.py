@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.masking import mask
+from hotctx.system import fsutil, layout
 from hotctx.text.strings import one_line
 
 MAX_BYTES = 64 * 1024

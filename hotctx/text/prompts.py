@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
+from typing import Literal
 
-    Kind = Literal["machine", "snapshot question", "rules", "request"]
+Kind = Literal["machine", "snapshot question", "rules", "request"]
 
 _MACHINE_OPENINGS = (
     *('{"task_id"', "tool loaded.", "[request interrupted", "caveat: the messages", "stop hook feedback"),

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
+from hotctx.model import Work
 from hotctx.text.terms import FUNCTION_WORDS, stem, words
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from hotctx.model import Work
-
-    # Stems between spaces: of what is done, of where (`to the uploader`, and the files), and of what was stated.
-    Cues = Sequence[str]
+# Stems between spaces: of what is done, of where (`to the uploader`, and the files), and of what was stated.
+Cues = Sequence[str]
 
 FINISHED, UNFINISHED, OPEN = range(3)  # The first two are guesses.
 _MAX_CHARS = 400

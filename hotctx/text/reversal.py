@@ -1,7 +1,8 @@
 """Whether one statement plainly takes back another. Two that might both hold are both kept."""
 
+from functools import lru_cache
+
 from hotctx.text import revision, terms
-from hotctx.system.memo import memo
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})
@@ -63,7 +64,7 @@ class _Stance:
                     side.add(terms.stem(word))
 
 
-_stance = memo(_Stance)  # Each decision is compared with every other.
+_stance = lru_cache(2000)(_Stance)  # Each decision is compared with every other.
 
 
 def reverses(new: str, old: str) -> bool:
@@ -97,6 +98,6 @@ def _rejects(one: _Stance, other: _Stance) -> bool:
     return is_one_word and any(ours <= _stems(left) and theirs <= _stems(right) for left, right in _OPPOSITES)
 
 
-@memo
+@lru_cache(2000)
 def _stems(words: str) -> set[str]:
     return set(map(terms.stem, words.split()))

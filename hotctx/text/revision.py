@@ -1,8 +1,9 @@
 """Whether a statement is an earlier one with another value, or with the opposite sense."""
 
+from functools import lru_cache
+
 from hotctx.text import grammar, terms
 from hotctx.text.phrases import ORDER_VERBS, listed, without_lead_in
-from hotctx.system.memo import memo
 from hotctx.text.strings import is_unspaced
 
 _NEGATING = frozenset(listed("not, never, no, cannot, isn't, aren't, doesn't, don't, won't, can't, mustn't, shouldn't"))
@@ -63,7 +64,7 @@ def subject_words(text: str) -> list[str]:
     return [word for word in telling if word not in _NO_SUBJECT and not _is_value(word) and not _is_unit(word)]
 
 
-@memo
+@lru_cache(2000)
 def _words(text: str) -> list[str]:
     return without_lead_in(terms.words(text.replace("C++", "cpp").replace("C#", "csharp")))
 
@@ -104,7 +105,7 @@ def _turns(ours: list[str], theirs: list[str]) -> bool:
     return denied == claimed or denial is ours or "never" in denial or "now" in claim
 
 
-@memo
+@lru_cache(2000)
 def _stem(word: str) -> str:
     """The same for "needs" and "need", which "doesn't" turns into each other."""
     return terms.stem(word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s"))

@@ -1,6 +1,7 @@
 """The words that facts are indexed by and searched for."""
 
-from hotctx.system.memo import memo
+from functools import lru_cache
+
 from hotctx.text.strings import is_unspaced
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
@@ -53,7 +54,7 @@ def of_query(query: str) -> list[str]:
     return [word for word in dict.fromkeys(whole + parts) if word not in FUNCTION_WORDS and _is_term(word)] or whole
 
 
-@memo
+@lru_cache(2000)
 def stem(word: str) -> str:
     """The same for most forms of an English word in lower case."""
     if len(word) <= 3 or not word.isalpha():

@@ -3,14 +3,13 @@
 import math
 import os
 
-from hotctx.notes import locks, tasks
-from hotctx.store import layout
 from hotctx.errors import HotctxError
+from hotctx.history import indexing
+from hotctx.notes import locks, tasks
+from hotctx.project.identity import Project
 from hotctx.store import pending
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
-from hotctx.history import indexing
+from hotctx.system import fsutil, layout, log
 from hotctx.worker import follow_up, prune, session, task_recovery
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from hotctx import extract
 from hotctx.events import Event
+from hotctx.extract import subjects
+from hotctx.masking.stored import mask_again
 from hotctx.notes import store
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil
-from hotctx.masking.stored import mask_again
-from hotctx.extract import subjects
 
 _BATCH = 2000
 _LATEST_CALLS = 1000

@@ -5,10 +5,10 @@ import time
 from contextlib import suppress
 
 from hotctx.notes import locks
-from hotctx.store import layout
+from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
+from hotctx.system import layout
 from hotctx.system.lockfile import BusyError
 from hotctx.worker import session, transcript_tail
 from hotctx.worker.checkpoint import Checkpoint

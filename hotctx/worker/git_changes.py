@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass
 
 from hotctx.errors import HotctxError
-from hotctx.project.checkout import Checkout
 from hotctx.project import git
+from hotctx.project.checkout import Checkout
 
 _MAX_COMMITS = 50
 _OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hotctx import capture
 from hotctx.events import Event
-from hotctx.system import fsutil
 from hotctx.extract import notes, sdd
+from hotctx.system import fsutil
 
 MAX_BYTES = 1024 * 1024
 _CHANGES = {"speckit": "specs", "kiro": ".kiro/specs"}

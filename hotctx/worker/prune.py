@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from hotctx.notes import locks
-from hotctx.store import layout
 from hotctx.errors import NewerFormatError
-from hotctx.notes import store
-from hotctx.store import config, journal, unindexed
-from hotctx.project.identity import Project
-from hotctx.system import fsutil, log
-from hotctx.text.strings import DAY
 from hotctx.history import page_file
+from hotctx.notes import locks, store
+from hotctx.project.identity import Project
+from hotctx.store import config, journal, unindexed
+from hotctx.system import fsutil, layout, log
+from hotctx.text.strings import DAY
 from hotctx.worker import session
 
 _DRAFT_SECONDS = 3600

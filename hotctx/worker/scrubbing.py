@@ -1,5 +1,6 @@
 """Taking what was forgotten out of all that is stored. Each kind of thing that a project stores has a step in STEPS."""
 
+import json
 import math
 import os
 import re
@@ -9,23 +10,21 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from hotctx.facts import removal
-from hotctx.notes import build, locks, save, tasks
-from hotctx.store import layout
 from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.events import Event
+from hotctx.extract import Replay, subjects
+from hotctx.facts import removal
+from hotctx.history import indexing, page_file
 from hotctx.model import Fact, Snapshot, Work
-from hotctx.notes import store
+from hotctx.notes import build, locks, save, store, tasks
+from hotctx.project.identity import Project
 from hotctx.store import erasures, marks, unindexed
 from hotctx.store.erasures import Erasure
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fastjson, fsutil, log
+from hotctx.system import fsutil, layout, log
 from hotctx.system.lockfile import BusyError
 from hotctx.text.strings import is_unspaced
-from hotctx.extract import Replay, subjects
-from hotctx.history import indexing, page_file
 from hotctx.worker import session
 from hotctx.worker.checkpoint import Checkpoint
 
@@ -281,7 +280,7 @@ def _as_stored(word: str) -> re.Pattern[bytes]:
     """Finds a word in any case, in JSON whose ASCII letters were made small."""
 
     def spellings(char: str) -> str:
-        cases = {fastjson.dumps(case)[1:-1].lower() for case in (char, char.lower(), char.upper(), char.casefold())}
+        cases = {json.dumps(case)[1:-1].lower() for case in (char, char.lower(), char.upper(), char.casefold())}
         return f"(?:{'|'.join(map(re.escape, cases))})"
 
     return re.compile((word.lower() if word.isascii() else "".join(map(spellings, word))).encode())

@@ -3,19 +3,18 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from hotctx.notes import build, save, tasks
 from hotctx.events import Event
-from hotctx.text.statements import normal
-from hotctx.model import ActiveTask, Origin, Snapshot, Work
-from hotctx.notes import choose, open_tasks, store
-from hotctx.notes.origin import origin_of
-from hotctx.store import pending, unindexed
-from hotctx.project.checkout import Checkout
-from hotctx.store.forgotten import Forgotten
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
 from hotctx.extract import Replay, ledger, metadata, sdd, subjects
 from hotctx.extract.subjects import Stretch
+from hotctx.model import ActiveTask, Origin, Snapshot, Work
+from hotctx.notes import build, choose, open_tasks, save, store, tasks
+from hotctx.notes.origin import origin_of
+from hotctx.project.checkout import Checkout
+from hotctx.project.identity import Project
+from hotctx.store import pending, unindexed
+from hotctx.store.forgotten import Forgotten
+from hotctx.store.journal import Journal
+from hotctx.text.statements import normal
 from hotctx.worker import inheriting, session_facts, shell_edits, task_changes, transcript_tail, worktrees
 from hotctx.worker.checkpoint import Checkpoint
 from hotctx.worker.project_files import ProjectFiles

@@ -5,20 +5,19 @@ import time
 from collections.abc import Sequence
 
 from hotctx import extract, tokens
-from hotctx.facts import maintenance
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.facts import database, in_context
+from hotctx.extract.vocabulary import terms
+from hotctx.facts import database, in_context, maintenance
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store, visible
-from hotctx.text.reversal import reverses_in_task
 from hotctx.model import Fact, Snapshot
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import log
+from hotctx.text.reversal import reverses_in_task
 from hotctx.text.strings import DAY
-from hotctx.extract.vocabulary import terms
 
 _WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
 _LATEST_DECISIONS = 200

@@ -3,15 +3,14 @@
 import os
 from collections.abc import Iterator
 
-from hotctx.notes import tasks
 from hotctx.events import Event
-from hotctx.model import Snapshot
-from hotctx.notes import open_tasks, store
-from hotctx.store import cues
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
 from hotctx.extract.subjects import Stretch
 from hotctx.extract.turns import Turn
+from hotctx.model import Snapshot
+from hotctx.notes import open_tasks, store, tasks
+from hotctx.project.identity import Project
+from hotctx.store import cues
+from hotctx.store.journal import Journal
 from hotctx.worker.checkpoint import Checkpoint
 
 

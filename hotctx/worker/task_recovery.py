@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-from hotctx.notes import tasks
 from hotctx.errors import NewerFormatError
-from hotctx.notes import open_tasks, store
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
-from hotctx.system import fsutil
-from hotctx.masking.stored import mask_again
 from hotctx.extract import subjects
+from hotctx.masking.stored import mask_again
+from hotctx.notes import open_tasks, store, tasks
+from hotctx.project.identity import Project
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil
 from hotctx.worker import session
 
 

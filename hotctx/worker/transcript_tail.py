@@ -9,15 +9,15 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hotctx import capture, agents
+from hotctx import agents, capture
+from hotctx.agents.transcripts import READERS
+from hotctx.agents.transcripts.base import Transcript, cursor_at
 from hotctx.errors import HotctxError
 from hotctx.events import Event
 from hotctx.store import config
 from hotctx.system import log
 from hotctx.worker import tool_calls, undone
 from hotctx.worker.checkpoint import Checkpoint
-from hotctx.agents.transcripts import READERS
-from hotctx.agents.transcripts.base import Transcript, cursor_at
 
 MAX_BYTES = 64 * 1024 * 1024  # A starting session may be waiting for this run.
 LAG_SECONDS = 2  # How far the client's writing and its hooks may be apart.

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from hotctx.notes import save, tasks
 from hotctx import capture
+from hotctx.agents.transcripts.base import Sent
 from hotctx.events import Event
-from hotctx.notes import store
+from hotctx.notes import save, store, tasks
 from hotctx.worker import undone_facts
 from hotctx.worker.checkpoint import Checkpoint
-from hotctx.agents.transcripts.base import Sent
 
 _OF_THE_SESSION = ("session", "start", "inherit", "usage", "set", "closed", "compact", "end")  # No turn's doing.
 _WORK = ("reply", "file", "shell")

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 
 from hotctx.events import Event
+from hotctx.extract import Replay
 from hotctx.facts import claude_md, database
 from hotctx.facts.fact import key
 from hotctx.facts.store import IN_SCOPE, Store
-from hotctx.text import directives, terms
 from hotctx.model import Fact
 from hotctx.store.journal import Journal
-from hotctx.extract import Replay
+from hotctx.text import directives, terms
 
 _WAIT_SECONDS = 2.0
 _HOOK_SECONDS = 7  # A hook has given up by then.

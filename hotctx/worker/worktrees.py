@@ -3,15 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from hotctx.notes import build
 from hotctx.events import Event
+from hotctx.masking import mask
 from hotctx.model import Origin, Snapshot, Work, WorkingFile
+from hotctx.notes import build
 from hotctx.notes.files import working_files
 from hotctx.project.checkout import Checkout
-from hotctx.store.forgotten import Forgotten
 from hotctx.project.identity import Project
+from hotctx.store.forgotten import Forgotten
 from hotctx.system import fsutil
-from hotctx.masking import mask
 from hotctx.text.strings import one_line
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hotctx import capture, agents
+from hotctx import agents, capture
 from hotctx.agents.patch import MAX_FILES, patch_events
 
 

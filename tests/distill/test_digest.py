@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hotctx.errors import HotctxError
 from hotctx.distill import answer, digest
+from hotctx.errors import HotctxError
 
 
 def test_the_digest_has_prompts_last_replies_answers_and_commits():

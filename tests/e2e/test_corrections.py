@@ -4,10 +4,8 @@ import json
 import shlex
 import time
 
-from hotctx import tokens
-from hotctx import capture
-from hotctx.store import layout
-from hotctx.system import fsutil
+from hotctx import capture, tokens
+from hotctx.system import fsutil, layout
 
 RULE, OTHER = "Never push to main", "Don't use tabs in Bob's files"
 TASK = "Add rate limiting to the upload endpoint"

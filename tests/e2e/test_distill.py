@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from hotctx.store.journal import Journal
-from hotctx.project.identity import Project
 from hotctx import distill
 from hotctx.distill.hosts import process
+from hotctx.project.identity import Project
+from hotctx.store.journal import Journal
 
 TASK = "Add a discount code field to the checkout form"
 NOTE = {

@@ -1,7 +1,6 @@
 """Small sessions, written as lists of events."""
 
-from hotctx import extract
-from hotctx import capture
+from hotctx import capture, extract
 from hotctx.notes import render
 
 

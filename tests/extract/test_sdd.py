@@ -1,7 +1,7 @@
 import pytest
 
-from hotctx.text import checklist
 from hotctx.extract import sdd
+from hotctx.text import checklist
 
 NOTHING = {"sdd_change": None, "sdd_phase": None, "task_id": None}
 

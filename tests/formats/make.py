@@ -13,13 +13,11 @@ from pathlib import Path
 import filelock
 
 from benchmarks import measure
-from hotctx.facts import records
-from hotctx.notes import build
-from hotctx.facts import database
-from hotctx.notes import store
-from hotctx.store import config, forgotten, journal
-from hotctx.project import identity
+from hotctx.facts import database, records
 from hotctx.install import receipt
+from hotctx.notes import build, store
+from hotctx.project import identity
+from hotctx.store import config, forgotten, journal
 from hotctx.sync import engram, metrics
 from hotctx.sync.drivers import postgres_schema
 from tests.support import servers
@@ -38,8 +36,9 @@ FORGOTTEN = ("Always sign with the Heron key", "The Stork queue is retired")  # 
 
 
 def versions():
-    modules = (config, engram, forgotten, journal, metrics, project, receipt, records, store)
+    modules = (config, engram, forgotten, journal, metrics, receipt, records, store)
     return {module.__name__.rpartition(".")[2]: module.VERSION for module in modules} | {
+        "project": identity.VERSION,
         "hot_cache": build.SCHEMA_VERSION,
         "sqlite": len(database.MIGRATIONS),
         "postgres": len(postgres_schema.MIGRATIONS),

@@ -8,10 +8,10 @@ import pytest
 
 from hotctx import tokens
 from hotctx.history import periods
+from hotctx.hook import past
 from hotctx.text.past import Period
 from hotctx.text.prompts import asked_of_the_past
 from hotctx.text.strings import DAY
-from hotctx.hook import past
 from tests.support.transcripts import Transcript
 
 QUESTION = "What did we decide about retrying POST?"

@@ -7,10 +7,8 @@ import time
 
 import pytest
 
-from hotctx.history import archive
-from hotctx.history import excerpts
+from hotctx.history import archive, entries, excerpts
 from hotctx.text.strings import DAY
-from hotctx.history import entries
 
 TASK = "Add retries to the HTTP client"
 REPLY = "The client retries now. We never retry POST, because the gateway would charge twice."

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hotctx.store import layout
 from hotctx.errors import HotctxError
-from hotctx.project.identity import Project
-from hotctx.text.strings import DAY
 from hotctx.history import page_file
+from hotctx.project.identity import Project
 from hotctx.service import view
 from hotctx.service.view import content
+from hotctx.system import layout
+from hotctx.text.strings import DAY
 from tests.support import browser
 from tests.support.parts import require
 from tests.support.transcripts import Transcript

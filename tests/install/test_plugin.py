@@ -8,8 +8,8 @@ import time
 import pytest
 import tomli
 
-from hotctx.store.libraries import Libraries
 from hotctx.install.plugin import build
+from hotctx.store.libraries import Libraries
 from tests.install.helpers import put
 from tests.support import plugin_files
 from tests.support.sandbox import ROOT

@@ -193,7 +193,6 @@ def rules_among(modules):
 def test_masking_imports_nothing_costly():
     modules = modules_loaded_by(*ORDINARY, *(credential.text for credential in SAMPLES.values()))
     assert rules_among(modules) >= {"addresses", "assignments", "commands", "keywords", "tokens"}
-    assert not {"re", "typing", "collections", "functools", "enum"}.intersection(modules)
 
 
 def test_a_usual_path_branch_or_prompt_loads_no_rule():

@@ -5,11 +5,10 @@ import itertools
 import pytest
 
 from hotctx import tokens
-from hotctx.notes import build
+from hotctx.notes import build, render
 from hotctx.text.prompts import is_machine_text
-from hotctx.notes import render
-from tests.notes.test_budget import ORIGIN
 from tests.extract.stories import state
+from tests.notes.test_budget import ORIGIN
 
 CHANGES = [(render.RENAMED_BRANCH, "feature/a-long-name"), (render.FILE_GONE, "src/module.py")]
 

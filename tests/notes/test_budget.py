@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hotctx import tokens
-from hotctx.notes import budget, build
-from hotctx.notes import render
+from hotctx.notes import budget, build, render
 from hotctx.text.strings import one_line
 
 NOW = 2_000_000_000

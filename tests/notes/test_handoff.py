@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hotctx.notes import handoff
 from hotctx.errors import HotctxError
+from hotctx.notes import handoff
 from tests.extract.stories import state
 
 WORK = {

@@ -1,8 +1,7 @@
 import json
 import time
 
-from hotctx.facts import records
-from hotctx.facts import fact
+from hotctx.facts import fact, records
 
 DAY = 24 * 3600
 FACT = "Invoices are numbered by the Pelican ledger service"

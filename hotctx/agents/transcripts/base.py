@@ -8,9 +8,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from hotctx.events import Cursor, Event
 from hotctx.agents.base import string
 from hotctx.agents.transcripts.jsonlines import Records
+from hotctx.events import Cursor, Event
 
 
 def cursor_at(offset: int) -> Cursor:

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from hotctx.events import Cursor, Event
 from hotctx.agents.base import mapping, mappings, pathname, string
 from hotctx.agents.claude_tools import call_key, text_of, tool_events
-from hotctx.text.prompts import is_machine_text
 from hotctx.agents.transcripts import claude_fates
 from hotctx.agents.transcripts.base import Transcript, posix, time_of
+from hotctx.events import Cursor, Event
+from hotctx.text.prompts import is_machine_text
 
 Json = dict[str, Any]
 

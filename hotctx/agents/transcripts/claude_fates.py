@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 from hotctx.agents import BLOCK_NOTICES
 from hotctx.agents.base import mapping, mappings, string
 from hotctx.agents.claude_tools import text_of
-from hotctx.text.prompts import is_machine_text
 from hotctx.agents.transcripts.base import Sent, time_of
 from hotctx.agents.transcripts.jsonlines import Records
+from hotctx.text.prompts import is_machine_text
 
 _MARGIN = 32_768
 _MAX_TEXT = 2000

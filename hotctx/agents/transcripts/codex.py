@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from hotctx.events import Cursor, Event
 from hotctx.agents.base import mapping, pathname, string
 from hotctx.agents.transcripts import codex_tools
 from hotctx.agents.transcripts.base import Sent, Transcript, posix, time_of
 from hotctx.agents.transcripts.jsonlines import Records
+from hotctx.events import Cursor, Event
 
 Json = dict[str, Any]
 

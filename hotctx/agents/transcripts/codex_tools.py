@@ -5,10 +5,10 @@ import re
 import shlex
 from typing import Any
 
-from hotctx.capture.shell import MAX_COMMAND
-from hotctx.events import Event
 from hotctx.agents.base import MAX_TODOS, mapping, mappings, string
 from hotctx.agents.patch import MAX_FILES, patch_events
+from hotctx.capture.shell import MAX_COMMAND
+from hotctx.events import Event
 
 Json = dict[str, Any]
 

@@ -8,12 +8,11 @@ from __future__ import annotations
 import importlib
 import os
 
-from hotctx import tokens
-from hotctx import agents
-from hotctx.errors import HotctxError
-from hotctx.store import config
+from hotctx import agents, tokens
 from hotctx.distill.hosts import process
 from hotctx.distill.hosts.process import Reply
+from hotctx.errors import HotctxError
+from hotctx.store import config
 
 
 def ask(agent: str, instructions: str, text: str, settings: config.Settings) -> Reply:

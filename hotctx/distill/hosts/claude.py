@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hotctx.errors import HotctxError
 from hotctx.distill.hosts import process
 from hotctx.distill.hosts.process import Reply
+from hotctx.errors import HotctxError
 
 _NAME = "claude -p"
 _SMALL_MODEL = "haiku"

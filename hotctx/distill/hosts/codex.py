@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from hotctx.errors import HotctxError
 from hotctx.distill.hosts import process
 from hotctx.distill.hosts.process import Reply
+from hotctx.errors import HotctxError
 
 _NAME = "codex exec"
 _SMALL_FAMILIES = ("-luna", "-mini")

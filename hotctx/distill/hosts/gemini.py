@@ -6,11 +6,10 @@ import re
 import uuid
 from pathlib import Path
 
-from hotctx.store import layout
-from hotctx.errors import HotctxError
-from hotctx.system import fsutil
 from hotctx.distill.hosts import process
 from hotctx.distill.hosts.process import Reply
+from hotctx.errors import HotctxError
+from hotctx.system import fsutil, layout
 
 _NAME = "gemini -p"
 _SMALL_MODEL = "flash"

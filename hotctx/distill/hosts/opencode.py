@@ -3,9 +3,9 @@
 import json
 import os
 
-from hotctx.errors import HotctxError
 from hotctx.distill.hosts import process
 from hotctx.distill.hosts.process import Reply
+from hotctx.errors import HotctxError
 
 _NAME = "opencode run"
 _AGENT = "hotctx-note"

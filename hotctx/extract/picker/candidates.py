@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hotctx.events import Event
-from hotctx.text.strings import QUOTE_GAP
 from hotctx.extract import prompts
 from hotctx.extract.sentences import beginning, capitalised, clip, pattern, plain, sentences, size
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.extract.vocabulary import kinds, terms
+from hotctx.text.strings import QUOTE_GAP
 
 TASK_WORDS = 24
 QUOTE_WORDS = 26

@@ -1,13 +1,13 @@
 """What the picker knows of a candidate. Training and persist both call these functions, so they can't disagree."""
 
 import math
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from hotctx.extract import prompts
-from hotctx.extract.patterns import regex
 from hotctx.extract.picker.candidates import CHOICE_WORDS, Candidate
 from hotctx.extract.sentences import is_question, sentences, size
 from hotctx.extract.turns import Turn, is_edit, opening, todo_statuses
@@ -16,8 +16,8 @@ from hotctx.extract.vocabulary import kinds, share, terms
 Features = dict[str, float]
 
 REPLY_WORD = "reply:"
-_CODE = regex(r"\w[_/.]\w|[a-z][A-Z]|\(\)|[=<>{}]")
-_WORD = regex(r"[^\W\d_]+(?:'[a-z]+)?|[?？:()/#→—…]")
+_CODE = re.compile(r"\w[_/.]\w|[a-z][A-Z]|\(\)|[=<>{}]")
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|[?？:()/#→—…]")
 _COUNTS = (1, 2, 3, 5, 9)
 _PROMPT_START = 400  # Characters.
 _FAMILIES = {"gist": "asked", "prompt": "asked", "reply": "spoken", "remark": "spoken"}

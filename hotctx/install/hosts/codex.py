@@ -11,8 +11,8 @@ import tomli
 
 from hotctx.agents.base import mapping, string
 from hotctx.agents.codex import MATCHER, MOMENTS
-from hotctx.system import fsutil, log
 from hotctx.install.hosts.setup import Hook, Json, Problem, Scene, Setup
+from hotctx.system import fsutil, log
 
 # Seconds. Codex warns of more than 3 for SessionEnd. Changing any of these costs every user their trust in the hook.
 TIMEOUTS = {"start": 10, "end": 3}

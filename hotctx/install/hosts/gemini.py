@@ -7,8 +7,8 @@ from pathlib import Path
 
 from hotctx.agents.base import mapping
 from hotctx.agents.gemini import MOMENTS, TOOLS
-from hotctx.text.commands import PREFIX
 from hotctx.install.hosts.setup import MARK, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup
+from hotctx.text.commands import PREFIX
 
 # Milliseconds. A start may wait 4 s for a rebuild.
 START_TIMEOUT = 10_000

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.store import layout
 from hotctx.agents.opencode import MOMENTS, TOOLS
 from hotctx.install.hosts.setup import HOT, MARK, Hook, Json, Problem, Scene, Setup
+from hotctx.system import layout
 
 _IN_POWERSHELL = '"powershell.exe", ["-NoProfile", "-Command", COMMAND], { windowsHide: true,'
 

@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 from hotctx.errors import HotctxError
+from hotctx.masking import mask
 from hotctx.store import libraries
 from hotctx.store.libraries import Libraries
 from hotctx.system import fsutil
-from hotctx.masking import mask
 
 PATIENCE_SECONDS = 1800
 # Loading them shows that they work, and leaves the bytecode of just the modules that are used.
@@ -99,3 +99,7 @@ def _remove_unused(wanted: Libraries) -> None:
 def _remove_bytecode(wanted: Libraries, folder: str) -> None:
     if os.path.isabs(folder):
         shutil.rmtree(os.path.join(wanted.data, "bytecode", folder.lstrip(os.sep)), ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -5,15 +5,15 @@ import os
 from pathlib import Path
 
 from hotctx import agents
-from hotctx.store import layout
-from hotctx.errors import HotctxError
 from hotctx.agents import claude_plugin
-from hotctx.store import libraries
+from hotctx.errors import HotctxError
 from hotctx.install import rehearsal
 from hotctx.install.hosts import setup
 from hotctx.install.hosts.setup import Findings, Note, Problem
+from hotctx.store import libraries
+from hotctx.system import layout
 
-TITLE = f"{hosts.TITLES[hosts.DEFAULT]}, plugin"
+TITLE = f"{agents.TITLES[agents.DEFAULT]}, plugin"
 
 
 def examine(plugin: str, *, may_rehearse: bool) -> Findings:

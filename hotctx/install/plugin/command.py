@@ -3,9 +3,9 @@
 import sys
 
 from hotctx.errors import HotctxError
+from hotctx.install.plugin import stand_in
 from hotctx.store import libraries
 from hotctx.store.libraries import Libraries
-from hotctx.install.plugin import stand_in
 
 
 def without_libraries(arguments: list[str]) -> None:

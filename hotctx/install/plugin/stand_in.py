@@ -14,8 +14,8 @@ from contextlib import suppress
 from typing import Any
 
 from hotctx import __version__
-from hotctx.store import layout
 from hotctx.store.libraries import Libraries
+from hotctx.system import layout
 
 _POLL_SECONDS = 1
 _PROTOCOL = "2025-06-18"

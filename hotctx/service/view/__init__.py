@@ -9,8 +9,8 @@ import jinja2
 from markupsafe import Markup
 
 from hotctx import service
-from hotctx.project.identity import Project
 from hotctx.history import page_file
+from hotctx.project.identity import Project
 from hotctx.service.view import content
 
 

@@ -7,17 +7,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from hotctx.history import archive
 from hotctx import agents
 from hotctx.errors import HotctxError
 from hotctx.facts.fact import DEFAULT_NAMESPACE
-from hotctx.text import terms
+from hotctx.history import archive
+from hotctx.masking import mask
 from hotctx.model import Fact
 from hotctx.notes import open_tasks, store
 from hotctx.project.identity import Project
-from hotctx.masking import mask
-from hotctx.text.strings import DAY
 from hotctx.service import facts, forgetting, tasks
+from hotctx.text import terms
+from hotctx.text.strings import DAY
 
 Item = dict[str, Any]
 Said = list[list[tuple[str, str]]]  # For each of the latest sessions: who said what.

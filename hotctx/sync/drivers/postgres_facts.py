@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from hotctx.facts import score
-from hotctx.text.strings import DAY
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.links import Identity
+from hotctx.text.strings import DAY
 
 EVERYWHERE = ""  # The repository of a global fact.
 _PAGE = 5000

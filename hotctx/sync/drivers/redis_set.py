@@ -9,8 +9,8 @@ from redis.backoff import NoBackoff
 from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
-from hotctx.facts.score import CAPACITY
 from hotctx.errors import HotctxError
+from hotctx.facts.score import CAPACITY
 from hotctx.sync.drivers import urls
 
 TIMEOUT_SECONDS = 1

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hotctx.text.directives.retraction import Retraction
+from hotctx.text.directives.retraction import Retraction
 
 _MAX_PROMPT = 900  # Anything longer is a brief for one job, or was pasted.
 # Every sign of a rule holds one of these. The many prompts with none are spared loading the rest.

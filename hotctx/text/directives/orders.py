@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from hotctx.text import terms
 from hotctx.text.phrases import CONDUCT_VERBS, ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    Force = Literal["always", "ban", "quit", "wish", "plain"]
+Force = Literal["always", "ban", "quit", "wish", "plain"]
 
 POINTING = frozenset({"it", "this", "that", "these", "those", "them", "so", "sense"})
 DEFINITE = POINTING | {"the", "its", "their", "both", "anything", "everything"}

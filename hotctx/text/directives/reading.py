@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from hotctx.text import sentences, terms
 from hotctx.text.directives import dictation, lasting, told
 from hotctx.text.directives.orders import clauses, until_errand, words_of
 from hotctx.text.phrases import ORDER_VERBS, has_any, listed, opens_with
-from hotctx.system.memo import memo
 
 MAX_RULES = 3
 _MAX_RULE = 240
@@ -52,7 +53,7 @@ def _adds_nothing(sentence: str, lasting_part: str) -> bool:
     return len(beside) <= _LEAD_IN_WORDS and ORDER_VERBS.isdisjoint(beside) and not words_of(behind)
 
 
-@memo
+@lru_cache(2000)
 def _read(prompt: str) -> list[tuple[str, str, str]]:
     """Each of the user's own sentences, with the rule or else the fact that it gives."""
     said = sentences.split(own_words(prompt))

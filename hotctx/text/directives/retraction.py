@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from hotctx.text import sentences, terms
 from hotctx.text.directives import reading
 from hotctx.text.directives.orders import PASSING, clauses, words_of
 from hotctx.text.phrases import after, has_any, listed, opens_with
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    # withdraws: "forget that rule". deletes: "remove that rule", which may also mean one in the code.
-    # relents: "I changed my mind". allows: "you can push". excuses: "you needn't lint".
-    # disowns: "forget that staging is on 5433", which may mean a fact.
-    Act = Literal["withdraws", "deletes", "relents", "allows", "excuses", "disowns", ""]
+# withdraws: "forget that rule". deletes: "remove that rule", which may also mean one in the code.
+# relents: "I changed my mind". allows: "you can push". excuses: "you needn't lint".
+# disowns: "forget that staging is on 5433", which may mean a fact.
+Act = Literal["withdraws", "deletes", "relents", "allows", "excuses", "disowns", ""]
 
 _RULES = frozenset(listed("rule, rules, instruction, directive, restriction, ban, preference, guideline, prohibition"))
 _ALSO_IN_CODE = frozenset(listed("policy, constraint, requirement, convention"))

@@ -9,9 +9,8 @@ import pytest
 
 from hotctx import hook, worker
 from hotctx.notes import locks
-from hotctx.store import layout
 from hotctx.store import pending
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import json
 
 from click.testing import CliRunner
 
-from hotctx.cli.group import hotctx
 from hotctx import capture
 from hotctx.capture import prose
+from hotctx.cli.group import hotctx
 from tests.support import rich_session
 from tests.support.credentials import credentials, survives
 

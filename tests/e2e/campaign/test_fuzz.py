@@ -5,12 +5,11 @@ import re
 
 from click.testing import CliRunner
 
-from hotctx import tokens
+from hotctx import agents, tokens
 from hotctx.cli.group import hotctx
-from hotctx import agents
 from hotctx.errors import HotctxError
-from hotctx.system import log
 from hotctx.install.hosts import setup
+from hotctx.system import log
 from tests.e2e.campaign import mutation
 from tests.support import rich_session
 

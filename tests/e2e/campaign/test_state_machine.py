@@ -16,9 +16,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from hotctx import service
 from hotctx.cli import group
-from hotctx.store import layout
-from hotctx.store import pending
 from hotctx.project.identity import Project
+from hotctx.store import pending
+from hotctx.system import layout
 from hotctx.worker import scrubbing
 
 PROJECT_OF = {"red": "red", "red-tree": "red", "blue": "blue"}

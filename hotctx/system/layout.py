@@ -1,6 +1,7 @@
 """The name of every file that hotctx stores, and where hotctx is installed. A released name never changes."""
 
 import os
+import sys
 
 IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
 # Variables of a copy that runs as a plugin: its data folder (see state/libraries.py), and that it has to do without.
@@ -72,3 +73,8 @@ def hook_file(name: str) -> str:
     """A file of `hooks/`, which a wheel installs under a name that no other package has."""
     installed = os.path.join(IMPORT_ROOT, "hotctx_hooks", name)
     return installed if os.path.exists(installed) else os.path.join(IMPORT_ROOT, "hooks", name)
+
+
+def python_module(name: str, *arguments: str, libraries: bool = True) -> list[str]:
+    """The command that runs a module of this copy of hotctx, and imports nothing from the user's project."""
+    return [sys.executable, "-I" if libraries else "-IS", hook_file("hotctx_run.py"), name, *arguments]
