@@ -7,10 +7,12 @@ import os
 from hotctx import capture
 from hotctx.agents.base import Call
 from hotctx.events import Event
+from hotctx.hook import touching
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.store import config, pending
 from hotctx.store.config import Settings
+from hotctx.store.given import Given
 from hotctx.store.journal import Journal
 from hotctx.system import layout, log
 
@@ -79,6 +81,10 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
             raise
         log.error(call.hook, error)  # On a full or read-only disk, what was saved before can still be handed over.
 
+    if call.moment == "tool":
+        return touching.at_tool(journal, events)
+    if call.moment == "compact" or (call.moment == "start" and call.events[0]["source"] == "compact"):
+        Given(journal).clear()
     if call.moment == "start":
         from hotctx.hook import facts, resume
 

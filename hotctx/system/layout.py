@@ -48,6 +48,7 @@ PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.l
 SESSIONS = "sessions"
 OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
 SCHEDULED, SUBAGENTS = ".scheduled", ".subagents"  # Hashes: of its jobs' prompts, and of those given the rules.
+GIVEN = ".given"  # Hashes of what the conversation has been given.
 RESUMED = ".resumed"  # The id of the task that `hotctx resume` wants its next prompt to bring.
 CORRECTIONS = ".corrections"  # The ids of facts that a command has changed, until the model is told.
 UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
