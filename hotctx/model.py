@@ -41,7 +41,7 @@ class Step(TypedDict):
     """A step of the approved plan, or of the agent's to-do list."""
 
     text: str
-    done: bool
+    done: bool | None  # None where nobody keeps track, as in a plan without a to-do list.
 
 
 class ActiveTask(TypedDict):
