@@ -59,6 +59,7 @@ class _Ending(TypedDict, total=False):
     left_off: str | None
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
+    steps: list[Step]
     check: Check | None
     git: GitState | None
     handed_by: str  # Who handed the task over, if it came by a handoff.

@@ -58,7 +58,7 @@ def _without_wrappers(text: str) -> str:
         begins_line = not before.rpartition("\n")[2].strip() and (not kept or kept[-1] != "<" or "\n" in before)
         if begins_line and name.replace("-", "_").isidentifier() and ("-" in name or "_" in name):
             end = text.find(f"</{name}>", start)
-            if end < 0 and text.startswith(f"<{name}> ", start):
+            if end < 0 and text.startswith("> ", text.find(">", start)):
                 break  # A sentence about a custom element.
             kept.append(before)
             position = len(text) if end < 0 else end + len(name) + 3

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from hotctx.errors import HotctxError
-from hotctx.extract.sentences import clip
 from hotctx.model import Status, Work
+from hotctx.text.sentences import clip
 from hotctx.text.strings import shorten
 
 TASK_WORDS, LEFT_OFF_WORDS, DECISION_WORDS, BLOCKER_WORDS, NEXT_WORDS = 16, 22, 12, 14, 12

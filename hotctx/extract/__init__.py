@@ -7,10 +7,10 @@ from hotctx.extract import ending, task, turns
 from hotctx.extract.decisions import shown_decisions
 from hotctx.extract.ledger import Ledger, Rank, closed
 from hotctx.extract.picker import Picker, Weights, shipped_weights
-from hotctx.extract.prompts import is_request
 from hotctx.extract.working_set import condense
 from hotctx.model import ActiveTask, Work
 from hotctx.notes.files import working_files
+from hotctx.text.prompts import is_request
 
 __all__ = ["Replay", "condense", "is_request"]
 

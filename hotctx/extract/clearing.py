@@ -1,31 +1,32 @@
 """Whether somebody says in plain words that a blocker is gone, or that the whole task is finished."""
 
-from hotctx.extract import prompts
-from hotctx.extract.sentences import is_question, pattern, sentences
-from hotctx.extract.vocabulary import likeness, share, terms
+from hotctx.text import prompts, wording
+from hotctx.text.patterns import Pattern
+from hotctx.text.sentences import is_question, prose
+from hotctx.text.terms import likeness, share, telling
 
 _SOLVED = r"resolved|fixed|unblocked|sorted|no longer|arrived|granted|approved|now (?:works?|pass\w{0,2}|have|set)"
-_RESOLVED = pattern(rf"\b(?:{_SOLVED}|(?:works?|pass\w{{0,2}}|set|there|available) now)\b|解決|解决|해결")
-_CLEARED = pattern(
+_RESOLVED = Pattern(rf"\b(?:{_SOLVED}|(?:works?|pass\w{{0,2}}|set|there|available) now)\b|解決|解决|해결")
+_CLEARED = Pattern(
     rf"\b(?:{_SOLVED}|opened|added|got|gave|sent|put|set up|installed|enabled|allowed|\w{{5}}listed|renewed|restored"
     r"|raised|merged|created|provisioned|registered|configured|cleared|came (?:through|in)|here(?:'s| is| are)"
     r"|(?:is|are|'s) (?:now )?(?:open|up|back|in place|there|set|available|ready|working|reachable|green))\b"
     r"|\b(?:is|are) (?:on|in) .{1,30} now\b|\b(?:works|passes|have access)\b|解決|解决|해결"
 )
-_NOT_YET = pattern(
+_NOT_YET = Pattern(
     r"\b(?:not|nobody|but|except|still|yet|next|remaining|until|once|when|if|unless|almost|nearly|will|asked|wrong"
     r"|(?:to|should|must) (?:be|get)|for (?:now|today))\b|n't\b|'ll\b"
 )
-_COMPLETE = pattern(
+_COMPLETE = Pattern(
     r"(?:\beverything|\b(?:feature|work|task|implementation))(?: is|'s| has been) (?:(?:now|all|fully) ){0,2}"
     r"(?:done|completed?|finished|merged|shipped)\b|^(?:that's |we're )?all (?:done|finished)\b",
     r"\bnothing (?:else |more )?(?:is )?(?:left|remains)\b",
     r"\b(?:finished|completed) the (?:\S{1,20} ){0,3}(?:feature|work)\b",
 )
-_OVER = pattern(r"^I(?:'ve)? (?:finished|completed) ([^,]{3,80})|^(.{3,80}) (?:is|are) (?:done|finished|merged)\b")
-_BESIDES = pattern(r" (?:for|about|in|on|to|with|so|and) |[,;]")
-_LACKING = pattern(r"\bno (?!longer)([^,;.]{1,60})|((?:\S{1,30} ){1,2})(?:is|are) missing")
-_ANY_BLOCKER = pattern(
+_OVER = Pattern(r"^I(?:'ve)? (?:finished|completed) ([^,]{3,80})|^(.{3,80}) (?:is|are) (?:done|finished|merged)\b")
+_BESIDES = Pattern(r" (?:for|about|in|on|to|with|so|and) |[,;]")
+_LACKING = Pattern(r"\bno (?!longer)([^,;.]{1,60})|((?:\S{1,30} ){1,2})(?:is|are) missing")
+_ANY_BLOCKER = Pattern(
     r"\b(?:blocker|unblocked|(?:that|it)(?:'s| is) (?:fixed|sorted|resolved)|try (?:it )?(?:again|now))"
 )
 
@@ -39,11 +40,11 @@ def by_user(prompt: str, blockers: list[str]) -> list[str]:
     """Those that the prompt clears. The verb's object counts, or else its subject, and nothing else."""
     cleared = []
     for sentence in _facts(prompt) if blockers and not prompts.is_pasted(prompt) else ():
-        if (verb := _CLEARED.search(sentence)) and not prompts.is_ask(f"{sentence[: verb.end()]} it"):
+        if (verb := _CLEARED.search(sentence)) and not wording.is_ask(f"{sentence[: verb.end()]} it"):
             subject = " ".join(sentence[: verb.start()].split()[-3:])
-            matter = terms(_BESIDES.split(sentence[verb.end() :])[0]) or terms(subject)
-            met = (text for text in blockers if not _lacked(text) or _lacked(text) & terms(sentence))
-            named = [text for text in met if share(matter, terms(text)) >= 0.5 or by_agent(sentence, text)]
+            matter = telling(_BESIDES.split(sentence[verb.end() :])[0]) or telling(subject)
+            met = (text for text in blockers if not _lacked(text) or _lacked(text) & telling(sentence))
+            named = [text for text in met if share(matter, telling(text)) >= 0.5 or by_agent(sentence, text)]
             is_the_only = len(blockers) == 1 and _ANY_BLOCKER.search(prompt)
             cleared += blockers if is_the_only else sorted(named, key=lambda text: likeness(sentence, text))[-1:]
     return cleared
@@ -51,16 +52,16 @@ def by_user(prompt: str, blockers: list[str]) -> list[str]:
 
 def _lacked(blocker: str) -> frozenset[str]:
     """The key in "Staging has no key". Good news of staging alone doesn't bring it."""
-    return terms(_BESIDES.split(found[1] or found[2])[0] if (found := _LACKING.search(blocker)) else "")
+    return telling(_BESIDES.split(found[1] or found[2])[0] if (found := _LACKING.search(blocker)) else "")
 
 
 def completes(text: str, name: str = "") -> bool:
     """By a word for the whole, or by half of what the task's `name` begins with, unless it lists several things."""
-    over = (terms(found[1] or found[2]) for found in map(_OVER.match, _facts(text)) if found and " and " not in name)
-    head = terms(_BESIDES.split(name)[0])
-    is_named = any(each <= terms(name) and len(each & head) >= max(len(head) / 2, 2) for each in over)
+    over = (telling(found[1] or found[2]) for found in map(_OVER.match, _facts(text)) if found and " and " not in name)
+    head = telling(_BESIDES.split(name)[0])
+    is_named = any(each <= telling(name) and len(each & head) >= max(len(head) / 2, 2) for each in over)
     return not _NOT_YET.search(text) and (is_named or any(map(_COMPLETE.search, _facts(text))))
 
 
 def _facts(text: str) -> list[str]:
-    return [each for each in sentences(text) if not (is_question(each) or _NOT_YET.search(each))]
+    return [each for each in prose(text) if not (is_question(each) or _NOT_YET.search(each))]

@@ -3,8 +3,8 @@
 from hotctx.extract.ledger import Item
 from hotctx.extract.picker import Picker
 from hotctx.extract.turns import Turn, opening
-from hotctx.extract.vocabulary import likeness
 from hotctx.text.reversal import reverses_in_task
+from hotctx.text.terms import likeness
 
 _ENOUGH = 2  # With as many, none is picked.
 _MOST_ANSWERS = 4  # As many as the agent can ask at once.

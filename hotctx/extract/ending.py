@@ -1,22 +1,24 @@
 """How the work was left: its status, and the last words of the user and of the agent or a model."""
 
-from hotctx.extract import prompts
+from hotctx.extract.gist import hands_over_plan
 from hotctx.extract.picker import MAX_QUOTES, Picker
-from hotctx.extract.sentences import beginning, is_question, pattern, sentences, size
 from hotctx.extract.turns import Turn, is_edit, todo_statuses
 from hotctx.model import Status, Work
+from hotctx.text import prompts, wording
+from hotctx.text.patterns import Pattern
 from hotctx.text.prompts import kind_of
+from hotctx.text.sentences import beginning, is_question, prose, size
 from hotctx.text.strings import QUOTE_GAP, one_line
 
 PROMPT_WORDS = 24
 CURT_WORDS = 3
-_UNFINISHED = pattern(
+_UNFINISHED = Pattern(
     r"\b(?:still (?:needs?|fail\w{0,3}|missing)|half(?:way)? done|(?:is|are) next|I (?:couldn't|can't|need)"
     r"|let me (?!know)|you(?:'ll| will) need|fails|is (?:\w{1,12}ly )?failing|to (?:continue|proceed))\b",
     r"(?:^|\bI'm |\bI am |\bstill )working on\b",
 )
-_PLAN = pattern(r"(?<![a-z])(?<!following )(?:plans?|proposal)(?![a-z])")
-_OF_HANDING_OVER = pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
+_PLAN = Pattern(r"(?<![a-z])(?<!following )(?:plans?|proposal)(?![a-z])")
+_OF_HANDING_OVER = Pattern(r"commit|push|\bPR\b|pull request|merg|staged|ready|コミット|提交|커밋")
 
 
 def added(work: Work, turns: list[Turn], carried: Work | None, picker: Picker) -> Work:
@@ -31,7 +33,7 @@ def added(work: Work, turns: list[Turn], carried: Work | None, picker: Picker) -
     heard = [turn for turn in turns[index or 0 :] if turn.prompt and not _is_about_hotctx(turn)]
     if heard and not note:
         work["last_prompt"] = _as_said(heard[-1].prompt) or None
-        is_put_off = any(prompts.puts_off(turn.prompt) and not turn.is_request for turn in heard)
+        is_put_off = any(wording.puts_off(turn.prompt) and not turn.is_request for turn in heard)
         if is_put_off and work["active_task"]["status"] != "done":
             work = marked(work, "paused", is_sure=True)
     if picker.is_forgotten(work["last_prompt"] or ""):
@@ -53,8 +55,8 @@ def telling_turn(turns: list[Turn]) -> int | None:
     """The last one that tells how things stand, which thanks, a standing rule or a look at the note don't."""
     for index in reversed(range(len(turns))):
         turn = turns[index]
-        is_courtesy = not turn.is_request and (prompts.approves(turn.prompt) or prompts.puts_off(turn.prompt))
-        has_moved = turn.is_request or turn.reply or turn.texts("remark") or prompts.continues(turn.prompt)
+        is_courtesy = not turn.is_request and (wording.approves(turn.prompt) or wording.puts_off(turn.prompt))
+        has_moved = turn.is_request or turn.reply or turn.texts("remark") or wording.continues(turn.prompt)
         if turn.acts or (has_moved and not (is_courtesy or _is_about_hotctx(turn))):
             return index
     return None
@@ -112,7 +114,7 @@ def _is_unfinished(turns: list[Turn], index: int) -> bool:
     turn = turns[index]
     if turn.reply is None or _UNFINISHED.search(turn.reply[-300:]) or _is_only_planned(turns):
         return True
-    return not turn.texts("commit") and (not sentences(turn.reply) or "in_progress" in todo_statuses(turns))
+    return not turn.texts("commit") and (not prose(turn.reply) or "in_progress" in todo_statuses(turns))
 
 
 def _is_only_planned(turns: list[Turn]) -> bool:
@@ -125,7 +127,7 @@ def _is_only_planned(turns: list[Turn]) -> bool:
 def _account_before(turns: list[Turn], index: int, carried: Work | None, picker: Picker) -> str:
     """What the agent said of its work holds after "commit it", a question or "Renamed.", unless it was of commits."""
     turn, place = turns[index], next((at for at in range(index - 1, 0, -1) if not _is_slight(turns[at])), 0)
-    is_errand = not (turn.is_request or turn.edits or prompts.continues(turn.prompt))
+    is_errand = not (turn.is_request or turn.edits or wording.continues(turn.prompt))
     if not place and _is_slight(turn) and carried and carried.get("left_off_is_quote"):
         best = (carried["left_off"] or "").partition(QUOTE_GAP)[0]
     elif index and (is_errand or _is_slight(turn)) and turns[place].edits and turns[place].reply:
@@ -144,10 +146,10 @@ def _as_said(prompt: str) -> str:
     """Word for word if it is short, and otherwise from the sentence that asks."""
     if kind_of(prompt) == "machine":
         return ""
-    said = sentences(prompt) or ((one_line(prompt),) if len(prompt) < 20 and not any(map(str.isalpha, prompt)) else ())
-    if prompts.hands_over_plan(prompt):
+    said = prose(prompt) or ((one_line(prompt),) if len(prompt) < 20 and not any(map(str.isalpha, prompt)) else ())
+    if hands_over_plan(prompt):
         said = said[:2]
     if size(whole := " ".join(said)) <= PROMPT_WORDS:
         return whole
-    start = next((place for place, each in enumerate(said) if prompts.is_ask(each)), 0)
+    start = next((place for place, each in enumerate(said) if wording.is_ask(each)), 0)
     return ("…" if start else "") + beginning(" ".join(said[start:]), PROMPT_WORDS)

@@ -5,30 +5,31 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from hotctx.events import Event
-from hotctx.extract import answers, clearing, ending, options, prompts
-from hotctx.extract.sentences import brief, clip, is_question, pattern, plain, sentences, size
+from hotctx.extract import answers, clearing, ending, options
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.extract.vocabulary import likeness, share, terms
 from hotctx.model import Work
+from hotctx.text import prompts, wording
+from hotctx.text.patterns import Pattern
 from hotctx.text.reversal import reverses_in_task
+from hotctx.text.sentences import clip, is_question, leading, plain, prose, size
 from hotctx.text.statements import is_shortened, normal, repeats
-from hotctx.text.terms import words
+from hotctx.text.terms import likeness, share, telling, words
 
 MAX_ITEMS = 30
 ANSWER_TURNS = 3  # An older answer in prose most often only steered the conversation.
 _OWN_SENTENCES = 6  # In a longer prompt, the rest may have been pasted.
 
 # A line that says there is nothing to state, as its first clause. "No, keep the v1 API" is a decision.
-_NOTHING = pattern(
+_NOTHING = Pattern(
     r"\W{0,3}(?:there (?:are|is) )?(?:none|nothing|n/?a|no(?= \w|\W{0,3}$)|なし|无|없음|$)"
     r"(?: (?:new|further|other|open|known|major|else|is|are|was|were|blockers?|blocking|decisions?|next|steps?|actions?"
     r"|made|taken|needed|required|identified|found|left|remaining|pending|to|report|record|note|do|decide|for|in|at|on"
     r"|right|now|yet|so|far|here|this|the|my|turn|session|task|point|stage|time|moment|side|end|currently|today|me|us"
     r"|progress|present|any ?more)){0,8}(?: ?\([^()]*\))?(?:\W{0,3}$|[.,;] | ?[–—] | - )"
 )
-_NO_BLOCKER = pattern(r"\W{0,3}(?:no|resolved|cleared|unblocked)(?: now| for now)?(?:\W{0,3}$|[.,;] | ?[–—(]| - )")
-_NEXT_IN_RECAP = pattern(r"\bNext(?: action| step)?: (.{3,300})")
-_OPEN_QUESTION = pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
+_NO_BLOCKER = Pattern(r"\W{0,3}(?:no|resolved|cleared|unblocked)(?: now| for now)?(?:\W{0,3}$|[.,;] | ?[–—(]| - )")
+_NEXT_IN_RECAP = Pattern(r"\bNext(?: action| step)?: (.{3,300})")
+_OPEN_QUESTION = Pattern(r"[?？]|\b(?:decide|whether|which|choose|or|vs)\b")
 
 
 class Rank(IntEnum):
@@ -134,21 +135,21 @@ class Ledger:
         self._clear(clearing.by_user(turn.prompt, [item.text for item in self.blockers]))
         # The reply before the prompt may hold the question only as a `Blocker:` line, or be in another session.
         for item in self.blockers:
-            if is_question(item.text) and terms(turn.prompt) & terms(item.text):
+            if is_question(item.text) and telling(turn.prompt) & telling(item.text):
                 for text in filter(None, answers.in_prose(turn.prompt, item.text)):
                     self._decide(Item(text, Rank.INFERRED))
                     self.has_news = True
         self._answer(options.picked(turn.prompt, turn.follows))
-        for sentence in sentences(turn.prompt) if not turn.is_pasted else ():
-            if not is_question(sentence) and (prompts.is_ruling(sentence) or size(sentence) <= ending.CURT_WORDS):
+        for sentence in prose(turn.prompt) if not turn.is_pasted else ():
+            if not is_question(sentence) and (wording.is_ruling(sentence) or size(sentence) <= ending.CURT_WORDS):
                 self._answer(sentence)
 
     def _take_reversals(self, prompt: str) -> None:
         """A sentence of the user's that takes a decision back is surely one itself."""
         for sentence in prompts.substance(prompt)[:_OWN_SENTENCES]:
-            new = Item(prompts.direct(sentence), Rank.INFERRED)
+            new = Item(wording.direct(sentence), Rank.INFERRED)
             if not is_question(new.text) and any(_replaces(new, old, prompt) for old in self.decisions):
-                self._decide(Item(brief(new.text, options.MAX_WORDS) or new.text, new.rank), prompt)
+                self._decide(Item(leading(new.text, options.MAX_WORDS) or new.text, new.rank), prompt)
                 self.has_news = True
 
     def _note(self, event: Event, turn: int) -> None:
@@ -218,7 +219,9 @@ class Ledger:
     def _answer(self, text: str, shared: int = 1) -> None:
         """Closes the open questions that `text` speaks to."""
         asked = [item.text for item in self.blockers if item.rank < Rank.BY_HAND and _OPEN_QUESTION.search(item.text)]
-        self._clear([old for old in asked if len(terms(text) & terms(old)) >= shared and likeness(text, old) >= 0.5])
+        self._clear(
+            [old for old in asked if len(telling(text) & telling(old)) >= shared and likeness(text, old) >= 0.5]
+        )
 
     def _clear(self, texts: list[str]) -> None:
         self.blockers = [item for item in self.blockers if item.text not in texts]
@@ -248,9 +251,9 @@ def _takes(turn: Turn, step: Item) -> bool:
     """Whether a turn's edits are the next step. Those of a small change aren't, unless it speaks of that step."""
     if not turn.is_tweak:
         return True
-    wanted = terms(step.text) or set(words(step.text)[-1:])
+    wanted = telling(step.text) or set(words(step.text)[-1:])
     told = " ".join([turn.prompt, turn.reply or "", *turn.paths])
-    return share(frozenset(wanted), terms(told).union(words(told))) > 0.5
+    return share(frozenset(wanted), telling(told).union(words(told))) > 0.5
 
 
 def _completes(turn: Turn, name: str) -> bool:

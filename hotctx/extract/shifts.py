@@ -1,27 +1,28 @@
 """What a prompt's wording says of how it stands to the work in hand."""
 
-from hotctx.extract import prompts
-from hotctx.extract.sentences import capitalised, pattern
-from hotctx.extract.vocabulary import terms
+from hotctx.text import wording
+from hotctx.text.patterns import Pattern
+from hotctx.text.sentences import capitalised
+from hotctx.text.terms import telling
 
 _OPENING = 300
 _PARKING = (
     r"\b(?:park|pause|shelve|hold off on) (?:it|this|that)\b|\b(?:put|set) (?:\S{1,20} ){1,4}(?:aside|on hold)\b"
     r"|\b(?:'ll|will|can) (?:come|get) back to (?:it|this|that)\b"
 )
-_PARKS = pattern(_PARKING)
-_CHANGING = pattern(
+_PARKS = Pattern(_PARKING)
+_CHANGING = Pattern(
     rf"(?:{_PARKING})(?: for (?:now|a \w{{3,6}})| later)?(?:[,.;:]| [-–—]| and) ",
     r"^(?:\w{1,8},? ){0,2}(?:unrelated|separately|meanwhile|in the meantime|before (?:I forget|we (?:go on|continue))"
     r"|unrelated (?:thing|task|request|issue|bug|fix)"
     r"|(?:side|different|another|separate|new) (?:task|topic|job)|detour|something else) ?[:,.–—-] ",
 )
-_DETOUR = pattern(
+_DETOUR = Pattern(
     r"^(?:hang on|hold on|urgent\w{0,2}|before (?:that|this|anything))\b|\b(?:that|this|it|them|those) first\W{0,3}$",
     r"^(?:\S{1,20} ){1,4}(?:is|are) (?:red|broken|down|failing)\b",
 )
-_BUILDING = pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")
-_ADJUSTING = pattern(
+_BUILDING = Pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")
+_ADJUSTING = Pattern(
     r"(?:just|only) |(?:make|set|change|raise|lower|increase|reduce|cap) .{0,40}\d|(?:rename|call) (?:it|that|this)\b"
 )
 
@@ -30,7 +31,7 @@ def after_change(text: str) -> str:
     """The request in a prompt that first says that the subject changes. Empty for any other."""
     found = _CHANGING.search(text[:_OPENING])
     rest = text[found.end() :].strip() if found else ""
-    return capitalised(rest) if len(terms(rest[:_OPENING])) > 1 else ""
+    return capitalised(rest) if len(telling(rest[:_OPENING])) > 1 else ""
 
 
 def parks(text: str) -> bool:
@@ -45,9 +46,9 @@ def detours(text: str) -> bool:
 
 def builds(text: str) -> bool:
     """Whether it is worded as a piece of work of its own."""
-    return bool(_BUILDING.match(prompts.direct(text[:_OPENING])))
+    return bool(_BUILDING.match(wording.direct(text[:_OPENING])))
 
 
 def adjusts(text: str) -> bool:
     """Whether it is worded as a small change, like "just return the 429" or "make the cap 120s"."""
-    return bool(_ADJUSTING.match(prompts.direct(text[:_OPENING])))
+    return bool(_ADJUSTING.match(wording.direct(text[:_OPENING])))

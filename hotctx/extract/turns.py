@@ -5,19 +5,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from hotctx.events import Event, Kind
-from hotctx.extract import clearing, options, prompts, shifts
-from hotctx.extract.sentences import is_question, pattern, size
-from hotctx.extract.vocabulary import share, terms
+from hotctx.extract import clearing, options, shifts
+from hotctx.extract.gist import gist
 from hotctx.model import Work
-from hotctx.text import returns
+from hotctx.text import prompts, returns, wording
+from hotctx.text.patterns import Pattern
 from hotctx.text.prompts import kind_of
+from hotctx.text.sentences import is_question, size
+from hotctx.text.terms import share, telling
 
 # Any two tasks in one project may share these.
-_BROAD = terms("api app class cli command config data endpoint feature function module page project repo server user")
+_BROAD = telling("api app class cli command config data endpoint feature function module page project repo server user")
 _GLANCE = 2  # Tool calls.
 _SMALL_WORDS = 12
-_TEST = pattern(r"(?:^|[/_.])(?:tests?|specs?)[/_.]")
-_COMMON_FILE = pattern(r"\.(?:md|rst|txt|toml|json|ya?ml|lock|cfg)$|(?:^|/)\.?[^./]*$")  # Any task may touch these.
+_TEST = Pattern(r"(?:^|[/_.])(?:tests?|specs?)[/_.]")
+_COMMON_FILE = Pattern(r"\.(?:md|rst|txt|toml|json|ya?ml|lock|cfg)$|(?:^|/)\.?[^./]*$")  # Any task may touch these.
 _OF_THE_TASK = ("set", "closed", "distilled")
 
 
@@ -114,12 +116,12 @@ class _Subject:
 
     def take_in(self, turn: Turn) -> None:
         self.edited |= turn.paths
-        self.is_held = self.is_held or prompts.puts_off(turn.prompt)
+        self.is_held = self.is_held or wording.puts_off(turn.prompt)
         self.blockers += [event["text"] for event in turn.events if event.get("field") == "blocker"]
         for event in turn.events:
             self.is_held = self.is_held or event["kind"] in ("set", "marker", "distilled")
             if event["kind"] in ("set", "marker", "answer", "commit") or is_edit(event):
-                self.terms |= terms(event.get("text") or _name(event.get("path", "")))
+                self.terms |= telling(event.get("text") or _name(event.get("path", "")))
 
 
 def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
@@ -133,11 +135,11 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
         turn.unblocks, subject.blockers = bool(cleared), [text for text in subject.blockers if text not in cleared]
         if has_work and not turn.returns and _follows_aside(turn, before, subject):
             before.is_aside, before.is_beside, before.opens, before.interrupts = False, False, True, True
-            subject, begun = _Subject(before.prompt, set(terms(prompts.gist(before.prompt, 40)))), True
+            subject, begun = _Subject(before.prompt, set(telling(gist(before.prompt, 40)))), True
         elif turn.returns or turn.unblocks:
             begun = True
         elif turn.names_work:
-            asked = terms(prompts.gist(turn.prompt, 40))
+            asked = telling(gist(turn.prompt, 40))
             turn.opens = _opens(turn, asked, subject, begun)
             if has_work and (turn.opens or _is_unrelated(turn, asked, subject)) and _is_chat(turn, subject):
                 turn.opens, turn.is_aside = False, True
@@ -155,15 +157,17 @@ def _mark_subjects(turns: list[Turn], inherited: Work | None) -> None:
 def _handed(work: Work) -> _Subject:
     task, stated = work["active_task"], [*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])]
     edited = {file["path"] for file in work["working_files"] if file["action"] != "reviewed"}
-    matter = terms(" ".join([task["description"], *stated, *map(_name, edited)]))
+    matter = telling(" ".join([task["description"], *stated, *map(_name, edited)]))
     is_held = bool(stated) or task["status"] == "paused"
     return _Subject(task["description"], set(matter), edited, work, is_held, [*work["blockers"]])
 
 
 def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) -> bool:
-    is_sibling = not asked <= subject.terms | terms(turn.follows) and returns.Wish(turn.prompt).is_sibling(subject.name)
+    is_sibling = not asked <= subject.terms | telling(turn.follows) and returns.Wish(turn.prompt).is_sibling(
+        subject.name
+    )
     is_apart = subject.is_held and subject.edited and turn.paths and turn.paths.isdisjoint(subject.edited)
-    is_foreign = is_apart and subject.terms.isdisjoint(asked.union(*(terms(_name(path)) for path in turn.paths)))
+    is_foreign = is_apart and subject.terms.isdisjoint(asked.union(*(telling(_name(path)) for path in turn.paths)))
     if turn.changes_subject or is_sibling or (is_foreign and shifts.detours(turn.prompt)):
         return True
     if (begun or subject.handed) and _adjusts(turn, subject):
@@ -180,12 +184,12 @@ def _is_unrelated(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:
     if not subject.is_held or turn.steers or is_question(turn.follows):
         return False
     least = 3 if prompts.refers_back(turn.prompt) else 2
-    return len(asked) >= least and asked.isdisjoint(subject.terms | terms(turn.follows)) and not turn.texts("marker")
+    return len(asked) >= least and asked.isdisjoint(subject.terms | telling(turn.follows)) and not turn.texts("marker")
 
 
 def _is_small(turn: Turn) -> bool:
     """Whether it asks for one little thing, and not that the work go on."""
-    goes_on = prompts.continues(turn.prompt) or prompts.agrees(turn.prompt) or returns.Wish(turn.prompt).is_explicit
+    goes_on = wording.continues(turn.prompt) or wording.agrees(turn.prompt) or returns.Wish(turn.prompt).is_explicit
     return turn.is_request and size(turn.prompt) <= _SMALL_WORDS and not (goes_on or prompts.is_command(turn.prompt))
 
 
@@ -201,15 +205,15 @@ def _adjusts(turn: Turn, subject: _Subject) -> bool:
     if shifts.adjusts(turn.prompt):
         return True
     is_own = not all(map(_COMMON_FILE.search, paths))
-    return is_own and subject.is_held and not (shifts.builds(turn.prompt) and len(terms(turn.prompt)) > 2)
+    return is_own and subject.is_held and not (shifts.builds(turn.prompt) and len(telling(turn.prompt)) > 2)
 
 
 def _follows_aside(turn: Turn, before: Turn, subject: _Subject) -> bool:
     """As "fix it" does, after a question that has turned up something in other files."""
     is_elsewhere = before.is_beside and turn.edits and turn.paths.isdisjoint(subject.edited) and bool(subject.edited)
-    if not is_elsewhere or turn.names_work or prompts.continues(turn.prompt):
+    if not is_elsewhere or turn.names_work or wording.continues(turn.prompt):
         return False
-    return prompts.leans(turn.prompt[:200]) or prompts.agrees(turn.prompt)
+    return wording.leans(turn.prompt[:200]) or wording.agrees(turn.prompt)
 
 
 def _is_chat(turn: Turn, subject: _Subject) -> bool:
@@ -246,13 +250,13 @@ def _is_new(turn: Turn, asked: frozenset[str], subject: set[str]) -> bool:
         is_answer = "?" in turn.follows[-500:] or "Blocker" in turn.follows
         if len(asked) < 3 or is_answer or not (_is_worked(turn) or is_question(turn.prompt)):
             return False
-    return share(asked - _BROAD, subject) < 0.2 and share(asked, terms(turn.follows)) < 0.4
+    return share(asked - _BROAD, subject) < 0.2 and share(asked, telling(turn.follows)) < 0.4
 
 
 def _carries_on(prompt: str, asked: frozenset[str], subject: set[str]) -> bool:
     telling = asked - _BROAD
     shared = len(telling & subject)
-    if prompts.continues(prompt):
+    if wording.continues(prompt):
         return bool(shared or not telling)
     if len(telling) < 2 and prompts.refers_back(prompt):
         return True

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from hotctx.events import Event
-from hotctx.extract.prompts import is_request
 from hotctx.notes.files import surviving
+from hotctx.text.prompts import is_request
 
 RECENT_TURNS = 40
 RECENT_REQUESTS = 20

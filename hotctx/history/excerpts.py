@@ -46,7 +46,7 @@ def repeats(text: str, earlier: Iterable[str]) -> bool:
 
 
 def _root(word: str) -> str:
-    return terms.stem(terms.stem(word))  # "Retrying" has two endings.
+    return terms.stem(word)
 
 
 def _folded(text: str) -> str:

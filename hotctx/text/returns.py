@@ -1,24 +1,28 @@
-"""Which earlier task a prompt returns to. In doubt none, since the wrong one would be carried on."""
+"""How a prompt stands to a task: whether it carries on with the one in hand, and which earlier one it returns to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from typing import Literal
 
 from hotctx.model import Work
-from hotctx.text.terms import FUNCTION_WORDS, stem, words
+from hotctx.text import prompts, wording
+from hotctx.text.sentences import size
+from hotctx.text.strings import QUOTE_GAP
+from hotctx.text.terms import FUNCTION_WORDS, share, stems, telling, words
 
 # Stems between spaces: of what is done, of where (`to the uploader`, and the files), and of what was stated.
 Cues = Sequence[str]
+Stance = Literal["carries on", "same subject", "other work"]
 
 FINISHED, UNFINISHED, OPEN = range(3)  # The first two are guesses.
 _MAX_CHARS = 400
-_MAX_CUES = 16
-_VAGUE = frozenset(
-    """add api app back better bit bug business change check class cli code command config continue create data earlier
-    endpoint error feature file finish first fix function get go implement implementation issue job last left let lets
-    like logic look main make module need new next old one original page part previous problem project put real remove
-    repo rest run server set start step stuff task test try update use user want work working write yesterday
-    """.split()  # noqa: SIM905
+_MAX_CUES = 32
+_CURT_WORDS = 3
+# Any two tasks in one project may share these.
+BROAD = telling(
+    "api app bit business class cli command config data endpoint feature function logic module old original page part "
+    "project real repo server user"
 )
 _LEAD = frozenset(
     """actually alright and anyway but can cool could d fine get getting go going good great head i i'd jump just let
@@ -45,13 +49,36 @@ def cues_of(work: Work) -> Cues:
     what, where = _parted(words(work["active_task"]["description"]))
     edited = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"][:5]
     where += _telling(path.rpartition("/")[2].partition(".")[0].lower() for path in edited)
-    stated = _telling(words(" ".join([work["next"] or "", *work["blockers"], *work["recent_decisions"][::-1]])))
+    left = [step["text"] for step in work.get("steps", []) if not step["done"]]
+    left += filter(wording.tells_what_remains, (work.get("left_off") or "").split(QUOTE_GAP))
+    told = [work["next"] or "", *work["blockers"], *left, *work["recent_decisions"][::-1]]
+    stated = _telling(words(" ".join(told)))
     groups = (what, where, [term for term in stated if term not in where])
     return [f" {' '.join(list(dict.fromkeys(group))[:_MAX_CUES])} " for group in groups]
 
 
+def stance(prompt: str, cues: Cues, known: Set[str] = frozenset()) -> Stance:
+    """Of a session's first request, to the task that it was handed. `known` are further terms of that task."""
+    said = " ".join(prompts.substance(prompt))[:_MAX_CHARS]
+    asked, is_order = telling(said) - BROAD, bool(wording.IMPERATIVE.match(wording.direct(said)))
+    shared, wish = asked & {*"".join(cues).split(), *known}, Wish(prompt)
+    if wish.is_sibling_of(cues):
+        return "other work"
+    if wish.fit(cues, UNFINISHED) or (shared and wording.continues(prompt)):
+        return "same subject"
+    if share(asked, shared) >= (0.25 if len(shared) > 1 else 0.33):
+        return "same subject"
+    if prompts.is_command(prompt):
+        return "other work" if prompts.is_request(prompt) else "carries on"
+    if wording.continues(prompt):  # "Continue with the invoices" names other work, and "continue, I'm back" doesn't.
+        return "other work" if wish.names_a_task else "carries on"
+    is_vague = not telling(said) or (len(asked) < 2 and (prompts.refers_back(prompt) or not is_order))
+    is_curt = size(said) <= _CURT_WORDS and not is_order and max(said, default="") < "\u3040"
+    return "carries on" if is_vague or is_curt or not prompts.names_work(prompt) else "other work"
+
+
 class Wish:
-    """What a prompt says of the work that it wants."""
+    """What a prompt says of the work that it wants. In doubt no task fits, since the wrong one would be carried on."""
 
     def __init__(self, prompt: str) -> None:
         text = prompt[:_MAX_CHARS]
@@ -65,6 +92,11 @@ class Wish:
 
     def __bool__(self) -> bool:
         return bool(self._terms or self._goes_back)
+
+    @property
+    def names_a_task(self) -> bool:
+        """As "continue with the invoices" does."""
+        return self.is_explicit and bool(self._terms & self._definite)
 
     def needs(self) -> tuple[set[str], int]:
         """Its terms, and how many of them a task must at least have to fit."""
@@ -87,7 +119,7 @@ class Wish:
             is_elsewhere = self._place and not self._place & hits
             is_own = (what and len(hits) > 1) or len(stated) > 1
             fits = bool(is_own) and 5 * len(hits) >= 2 * len(self._terms) and not is_elsewhere
-        if fits and self._is_sibling(set(cues[0].split()), set(everything.split())):
+        if fits and self.is_sibling_of(cues):
             return 0
         return 2 * (len(hits) + len(what | where)) + (state == OPEN) if fits else 0
 
@@ -95,6 +127,9 @@ class Wish:
         """Whether it asks for another thing of the sort that a task makes: a PDF export beside "export as CSV"."""
         said = words(name[:_MAX_CHARS])
         return self._is_sibling(set(_parted(said)[0]), set(_telling(said)))
+
+    def is_sibling_of(self, cues: Cues) -> bool:
+        return self._is_sibling(set(cues[0].split()), set("".join(cues).split()))
 
     def _is_sibling(self, what: set[str], known: set[str]) -> bool:
         start = next((index for index, word in enumerate(self._said) if word not in _LEAD and word != "also"), 0)
@@ -128,6 +163,8 @@ class Wish:
             subject = rest[len(cue) :].partition(" and ")[0].split()
             if cue and _HOLDING_BACK.isdisjoint(subject):
                 self._terms = set(_telling(subject))
+                if subject[:1] == ["the"] or subject[1:2] == ["the"]:
+                    self._definite = self._terms
                 # "Go back to main" and "back to the old one" are about git, and "back to you" about nothing.
                 is_vague = not {"work", "task", "feature", "doing", "working"}.isdisjoint(subject)
                 self._goes_back = cue in _BACK and is_vague
@@ -163,11 +200,4 @@ def _parted(said: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _telling(said: Iterable[str]) -> list[str]:
-    parts = (part for word in said if word not in FUNCTION_WORDS for part in _parts(word))
-    kept = (part for part in parts if len(part) > 1 and part not in FUNCTION_WORDS)
-    # Twice, so that `limiter` meets `limiting`, and `retrying` `retry`.
-    return [stem(stem(part)) for part in kept if part not in _VAGUE and part.removesuffix("s") not in _VAGUE]
-
-
-def _parts(word: str) -> list[str]:
-    return [word] if word.isalnum() else "".join(char if char.isalnum() else " " for char in word).split()
+    return [term for term in stems(said) if term not in BROAD]

@@ -1,8 +1,11 @@
-"""The words that facts are indexed by and searched for."""
+"""A text as words: those that it is indexed by and searched for, and those that tell what it is about."""
 
+import re
+from collections.abc import Iterable, Set
 from functools import lru_cache
 
 from hotctx.text.strings import is_unspaced
+from hotctx.text.vocabulary import EMPTY_UNSPACED, EMPTY_WORDS
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 MAX_QUERY_WORDS = 200
@@ -56,13 +59,44 @@ def of_query(query: str) -> list[str]:
 
 @lru_cache(2000)
 def stem(word: str) -> str:
-    """The same for most forms of an English word in lower case."""
+    """The same for most forms of an English word in lower case. SQLite has a stemmer of its own for indexes."""
+    return _without_ending(_without_ending(word))  # "Retrying" has two.
+
+
+def _without_ending(word: str) -> str:
     if len(word) <= 3 or not word.isalpha():
         return word
     word = word[: _STEM + 3]
     ending = next((each for each in _ENDINGS if word.endswith(each)), "")
     word = (word if ending == "up" and len(word) < 6 else word.removesuffix(ending))[:_STEM]
     return word[:-1] if word[-1:] == word[-2:-1] else word
+
+
+@lru_cache(4096)
+def telling(text: str) -> frozenset[str]:
+    """What a text is about: the stems of its words, and of its names' parts, less those that any text might hold."""
+    if not text.isascii() and max(text) >= "\u3040":
+        # Japanese spells its grammar in hiragana.
+        text = re.sub("[\u3040-\u309f]", " ", re.sub(EMPTY_UNSPACED, " ", text))
+    return frozenset(stems(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", text))))
+
+
+def stems(said: Iterable[str]) -> list[str]:
+    """As `telling`, of words, and in their order."""
+    bare = (word.partition("'")[0] for word in said if word not in FUNCTION_WORDS)
+    parts = (part for word in bare for part in re.findall(r"\d+\.\d+|[^\W_]+", word))
+    return [stem(part) for part in parts if len(part) > 1 and part not in FUNCTION_WORDS and part not in EMPTY_WORDS]
+
+
+def share(part: Set[str], whole: Set[str]) -> float:
+    """How much of `part` is in `whole`, from 0 to 1."""
+    return len(part & whole) / len(part) if part else 0.0
+
+
+def likeness(one: str, other: str) -> float:
+    """How much of the shorter text's matter is in the longer. One shared word counts for half at most."""
+    first, second = telling(one), telling(other)
+    return len(first & second) / max(min(len(first), len(second)), 2)
 
 
 def as_query(word: str) -> str:

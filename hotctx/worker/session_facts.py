@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from hotctx import extract, tokens
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.extract.vocabulary import terms
 from hotctx.facts import database, in_context, maintenance
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake
@@ -18,6 +17,7 @@ from hotctx.store.journal import Journal
 from hotctx.system import log
 from hotctx.text.reversal import reverses_in_task
 from hotctx.text.strings import DAY
+from hotctx.text.terms import telling
 
 _WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
 _LATEST_DECISIONS = 200
@@ -104,6 +104,6 @@ def _note_mentions(store: Store, project: str, events: Sequence[Event]) -> None:
 def _names(text: str) -> list[str]:
     """The first run of capitalised words that isn't merely how a sentence begins."""
     for run in _CAPITALISED.findall(text):
-        if names := [word for word in run.casefold().split() if terms(word) and word not in _ADDRESSING]:
+        if names := [word for word in run.casefold().split() if telling(word) and word not in _ADDRESSING]:
             return names
     return []

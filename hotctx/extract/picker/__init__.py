@@ -10,9 +10,9 @@ from functools import cache
 from hotctx.extract.picker import candidates, features
 from hotctx.extract.picker.candidates import Candidate
 from hotctx.extract.picker.features import Features
-from hotctx.extract.sentences import clip, is_question, size
 from hotctx.extract.turns import Turn
-from hotctx.extract.vocabulary import likeness, share, terms
+from hotctx.text.sentences import clip, is_question, size
+from hotctx.text.terms import likeness, share, telling
 
 Weights = dict[str, Features]  # For each model: task, state, open, decision and done.
 
@@ -49,14 +49,14 @@ class Picker:
         scores = self._scores("task", [features.of_task(each, self._session) for each in found])
         support: dict[str, float] = defaultdict(float)
         for each, chance in zip(found, _chances(scores), strict=True):
-            for term in terms(each.text):
+            for term in telling(each.text):
                 support[term] += chance
-        for index, own in enumerate(terms(each.text) for each in found):
+        for index, own in enumerate(telling(each.text) for each in found):
             scores[index] += _AGREEMENT * math.fsum(support[term] for term in own) / math.sqrt(len(own))
         best, *others = (found[index].text for index in _best_first(scores))
-        alike = (share(terms(each.text), terms(best)) >= 0.6 for each in found)
+        alike = (share(telling(each.text), telling(best)) >= 0.6 for each in found)
         confidence = sum(chance for chance, is_alike in zip(_chances(scores), alike, strict=True) if is_alike)
-        second = next((text for text in others if share(terms(text), terms(best)) < 0.5 and best not in text), "")
+        second = next((text for text in others if share(telling(text), telling(best)) < 0.5 and best not in text), "")
         return f"{best} (also: {clip(second, _SECOND_NAME_WORDS)})" if second and confidence < _SURE_OF_TASK else best
 
     def quotes(self, turn: int) -> list[tuple[int, str]]:

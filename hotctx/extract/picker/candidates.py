@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hotctx.events import Event
-from hotctx.extract import prompts
-from hotctx.extract.sentences import beginning, capitalised, clip, pattern, plain, sentences, size
+from hotctx.extract.gist import gist
 from hotctx.extract.turns import Turn, is_edit
-from hotctx.extract.vocabulary import kinds, terms
+from hotctx.text import prompts, wording
+from hotctx.text.notices import without_own_text
+from hotctx.text.patterns import Pattern
+from hotctx.text.sentences import beginning, capitalised, clip, plain, prose, size
 from hotctx.text.strings import QUOTE_GAP
+from hotctx.text.terms import telling, words
 
 TASK_WORDS = 24
 QUOTE_WORDS = 26
@@ -18,16 +21,16 @@ _RECENT_TURNS = 6
 _OWN_SENTENCES = 8  # A longer prompt is often a pasted review.
 # How many of a message's first sentences may name the task.
 _NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
-_LEAD = pattern(
+_LEAD = Pattern(
     r"^(?:(?:(?:the |your )?goal(?::| (?:was|is)(?: to)?)|you asked me to|(?:we|you)(?:'re| are| were)"
     r"|(?:implementation )?(?:plan|summary|description|done)(?: ?:| [-–—])"
     r"|(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\([^()]{1,40}\))?!?:"
     r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) ){1,2}"
 )
-_NARRATING = pattern(
+_NARRATING = Pattern(
     r"(?:now,? )?(?:let me|let's|I'll|I will|I need|plan (?:complete|saved)|\d+ commits)\b|.{0,200}\?$"
 )
-_ANNOUNCING = pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
+_ANNOUNCING = Pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
 
 # A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
 CHOICE_WORDS = {
@@ -42,7 +45,7 @@ CHOICE_WORDS = {
     "now": "now",
     "means": "use uses using",
 }
-_NO_CHOICE = pattern(
+_NO_CHOICE = Pattern(
     # It leans on what came before, is cut off, tells of the past or a fault, or only offers.
     r"^(?:it|this|that|these|they|before|keep in mind)\b|…$|\b(?:was|were|bug|problem|issue|fails|failed|previously"
     r"|caus(?:e|ed|ing)|would|could|might|may|maybe|should now|still fail)\b",
@@ -50,7 +53,7 @@ _NO_CHOICE = pattern(
     r"\b(?:your?|I'm|running|waiting|in progress|confirm\w{0,2}|verified|tests?|comments?|lint|unused|updated)\b",
     r"^(?:now,? )?(?:run|restart|reload|check|try|let|back to|plan)\b|^(?:critical|high|medium|low):",
 )
-_FILE_LABEL = pattern(r"^\S{1,99}[/.]\S{1,99}(?: \([^()]{1,40}\))?(?: [-–—]{1,2}|:) ")
+_FILE_LABEL = Pattern(r"^\S{1,99}[/.]\S{1,99}(?: \([^()]{1,40}\))?(?: [-–—]{1,2}|:) ")
 
 
 class Candidate(NamedTuple):
@@ -78,7 +81,7 @@ def for_task(turns: list[Turn]) -> list[Candidate]:
                     said = _of(event, index)[: most if is_recent else 2]
                     spoken += (each for each in said if _is_whole(each) and not _NARRATING.match(each.text))
     tidied = (each._replace(text=_as_task(each)) for each in (*named[:4], *named[4:][-_MOST:], *spoken[-_MOST // 2 :]))
-    return [each for each in tidied if size(each.text) >= 2 and terms(each.text)]
+    return [each for each in tidied if size(each.text) >= 2 and telling(each.text)]
 
 
 def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
@@ -102,34 +105,34 @@ def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
         turn = turns[index]
         asked = _of({"kind": "prompt", "text": turn.prompt}, index)
         if len(asked) <= _OWN_SENTENCES and not turn.is_pasted:
-            found += (each for each in asked if prompts.is_ask(each.text) or prompts.is_ruling(each.text))
+            found += (each for each in asked if wording.is_ask(each.text) or wording.is_ruling(each.text))
         for event in turn.events:
             if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.edits):
                 found += _of(event, index)
     said = (each for each in found if kinds(each.text, CHOICE_WORDS) and not each.text.endswith((":", "?")))
     tidied = (each._replace(text=_as_decision(each)) for each in said)
-    whole = (each for each in tidied if size(each.text) >= 4 and len(terms(each.text)) > 1)
+    whole = (each for each in tidied if size(each.text) >= 4 and len(telling(each.text)) > 1)
     return [each for each in whole if kinds(each.text, CHOICE_WORDS) and not _NO_CHOICE.search(each.text)][-_MOST:]
 
 
 def _as_decision(candidate: Candidate) -> str:
-    text = _FILE_LABEL.sub("", candidate.text) if candidate.source == "reply" else prompts.direct(candidate.text)
+    text = _FILE_LABEL.sub("", candidate.text) if candidate.source == "reply" else wording.direct(candidate.text)
     return capitalised(clip(text, DECISION_WORDS))
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:
     kind, text = event["kind"], event.get("text", "")
-    said = (text,) if kind in ("commit", "title") else sentences(text)
+    said = (text,) if kind in ("commit", "title") else prose(without_own_text(text))
     source = f"{event['source']} {kind}" if kind in ("title", "summary") and "source" in event else kind
     return [Candidate(each, source, turn, said, place, text) for place, each in enumerate(said)]
 
 
 def _requests(turn: Turn, index: int) -> Iterator[Candidate]:
     said = prompts.substance(turn.prompt)
-    yield Candidate(prompts.gist(turn.prompt, TASK_WORDS), "gist", index, said, 0, turn.prompt)
+    yield Candidate(gist(turn.prompt, TASK_WORDS), "gist", index, said, 0, turn.prompt)
     for place, each in enumerate(said[:12] if len(said) > 1 else ()):
-        if (place < 3 or prompts.is_ask(each)) and prompts.can_name_work(each):
-            yield Candidate(prompts.direct(each), "prompt", index, said, place, turn.prompt)
+        if (place < 3 or wording.is_ask(each)) and prompts.can_name_work(each):
+            yield Candidate(wording.direct(each), "prompt", index, said, place, turn.prompt)
 
 
 def _as_task(candidate: Candidate) -> str:
@@ -148,3 +151,9 @@ def _is_whole(candidate: Candidate) -> bool:
 def _as_quote(sentence: str) -> str:
     text = beginning(sentence.replace(QUOTE_GAP, QUOTE_GAP.lstrip()), QUOTE_WORDS)
     return f"{text[:-1]}." if text.endswith((":", "：")) else text
+
+
+def kinds(text: str, listed: dict[str, str]) -> list[str]:
+    """The kinds of word that the text has, given each kind's words."""
+    own = set(words(text))
+    return [kind for kind, members in listed.items() if not own.isdisjoint(members.split())]

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from hotctx.extract import prompts
-from hotctx.extract.picker.candidates import CHOICE_WORDS, Candidate
-from hotctx.extract.sentences import is_question, sentences, size
+from hotctx.extract.picker.candidates import CHOICE_WORDS, Candidate, kinds
 from hotctx.extract.turns import Turn, is_edit, opening, todo_statuses
-from hotctx.extract.vocabulary import kinds, share, terms
+from hotctx.text import prompts, wording
+from hotctx.text.sentences import is_question, prose, size
+from hotctx.text.terms import share, telling
 
 Features = dict[str, float]
 
@@ -45,8 +45,10 @@ class Session:
         edited = [event["path"] for event in events if is_edit(event)]
         files = [" ".join(edited[-12:])]
         references = {"branch": branch, "files": files, "first name": names[:1], "last name": names[-1:]}
-        self.references = {name: texts[0] for name, texts in references.items() if texts and terms(texts[0])}
-        self.mentions = Counter(t for text in (*asked[-12:], *replies[-5:], *names[-8:], *branch) for t in terms(text))
+        self.references = {name: texts[0] for name, texts in references.items() if texts and telling(texts[0])}
+        self.mentions = Counter(
+            t for text in (*asked[-12:], *replies[-5:], *names[-8:], *branch) for t in telling(text)
+        )
         self.most_mentions = max(self.mentions.values(), default=1)
         self.commit_shares: dict[str, float] = {}  # Of the session's edits, by the commit's subject.
         uncommitted = 0
@@ -103,7 +105,7 @@ def of_decision(candidate: Candidate, session: Session) -> Features:
 def of_status(turns: list[Turn], index: int) -> Features:
     """Of the turn that tells how things stand."""
     turn = turns[index]
-    said, paths = sentences(turn.reply or ""), {path for each in turns[-4:] for path in each.paths}
+    said, paths = prose(turn.reply or ""), {path for each in turns[-4:] for path in each.paths}
     happened = {event["kind"] for event in turn.events}
     marks = [
         "always",
@@ -116,7 +118,7 @@ def of_status(turns: list[Turn], index: int) -> Features:
     ]
     features = dict.fromkeys(marks, 1.0) | {
         "only talk": 0.7 * happened.isdisjoint(("shell", "file")),
-        "assent": 0.7 * prompts.agrees(turn.prompt),
+        "assent": 0.7 * wording.agrees(turn.prompt),
         "only documents": 0.7 * (bool(paths) and all(path.endswith(".md") for path in paths)),
     }
     parts = {"start:": said[:2], "end:": said[-2:], REPLY_WORD: said, "prompt:": (turn.prompt[:200],)}
@@ -143,26 +145,26 @@ def _shape(candidate: Candidate) -> Iterator[str]:
     yield f"place {_bin(candidate.place)}"
     yield f"of {_bin(len(candidate.said))}"
     yield f"length {_bin(size(text), (3, 5, 8, 12, 17, 23))}"
-    yield f"terms {_bin(len(terms(text)), (1, 2, 3, 4, 6, 9))}"
+    yield f"terms {_bin(len(telling(text)), (1, 2, 3, 4, 6, 9))}"
     yield f"ends {'?' if is_question(raw) else '.' if raw[-1:] in '.。!' else ':' if raw[-1:] in ':：' else ''}"
     yield f"code {_bin(len(_CODE.findall(text)))}"
     yield f"digits {any(map(str.isdigit, text))}"
-    yield f"leans {prompts.leans(text)}"
+    yield f"leans {wording.leans(text)}"
 
 
 def _echo(candidate: Candidate, turn: Turn) -> float:
     """How much of it the other side says in the same turn."""
     is_asked = _FAMILIES.get(candidate.source) == "asked"
-    return share(terms(candidate.text), terms((turn.reply or "") if is_asked else turn.prompt[:_PROMPT_START]))
+    return share(telling(candidate.text), telling((turn.reply or "") if is_asked else turn.prompt[:_PROMPT_START]))
 
 
 def _likeness(candidate: Candidate, session: Session) -> Features:
     """To the session's references, but for the candidate's own message, and to what is often mentioned."""
-    own, message = terms(candidate.text), candidate.message.lstrip()
+    own, message = telling(candidate.text), candidate.message.lstrip()
     if not own:
         return {}
     features = {
-        f"like {name}": 3 * len(own & terms(text)) / math.sqrt(len(own) * len(terms(text)))
+        f"like {name}": 3 * len(own & telling(text)) / math.sqrt(len(own) * len(telling(text)))
         for name, text in session.references.items()
         if not message.startswith(text)
     }

@@ -1,6 +1,7 @@
 import pytest
 
-from hotctx.extract import is_request, prompts
+from hotctx.extract import is_request
+from hotctx.extract.gist import gist
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_no_request(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "gist"),
+    ("text", "line"),
     [
         ("add a retry to the uploader", "add a retry to the uploader"),
         ("Ok, can you please add a **retry** to `upload()`?", "Add a retry to upload()"),
@@ -98,5 +99,5 @@ def test_no_request(text):
         ),
     ],
 )
-def test_the_gist_is_a_whole_short_statement(text, gist):
-    assert prompts.gist(text, 14) == gist
+def test_the_gist_is_a_whole_short_statement(text, line):
+    assert gist(text, 14) == line
