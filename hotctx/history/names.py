@@ -32,6 +32,10 @@ def parts(text: str) -> str:
     return _HUMP.sub(" ", text)
 
 
+def is_hump(text: str, index: int) -> bool:
+    return _HUMP.match(text, index) is not None
+
+
 def exact(name: str) -> str:
     """The one term that stands for this name and for no other, whatever its case."""
     return name.lower().translate(_SIGNS) + chr(_PRIVATE)
@@ -39,7 +43,7 @@ def exact(name: str) -> str:
 
 def edit_of(path: str) -> str:
     """The term for a change to this file, as against a mention of it."""
-    return exact(f"/{path.encode().hex()}" if not path.isascii() else f"/{path}")
+    return exact(f"/{path.encode('unicode_escape').decode()}")  # SQLite would split at a sign that isn't ASCII.
 
 
 def indexed(text: str, *, is_paths: bool = False) -> str:

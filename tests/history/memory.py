@@ -1,0 +1,30 @@
+"""An index in memory, written as the worker writes it."""
+
+import sqlite3
+
+from hotctx.history import schema, sources
+from hotctx.text.strings import DAY
+
+PROJECT = "api"
+
+
+class Memory:
+    def __init__(self):
+        self.connection = sqlite3.connect(":memory:")
+        for statement in schema.SCHEMA:
+            self.connection.execute(statement)
+        self.now = 1_750_000_000
+
+    def session(self, key, *said, attended=True, project=PROJECT):
+        """Prompts and replies by turns, a day after the last source. A list is of edited files, a dict an event."""
+        self.now += DAY
+        events, kinds = [{"kind": "session", "session_id": key, "attended": attended}], ["prompt", "reply"]
+        for each in said:
+            if isinstance(each, str):
+                events.append({"kind": kinds[0], "text": each})
+                kinds.reverse()
+            elif isinstance(each, list):
+                events += [{"kind": "file", "path": path, "action": "modified"} for path in each]
+            else:
+                events.append(each)
+        sources.add(self.connection, project, key, [{"at": self.now + n, **each} for n, each in enumerate(events)])
