@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hotctx import tokens
+from tests.support.reference_tokens import true_count
 from tests.support.sandbox import ROOT
 
 PARTS = [
@@ -30,13 +31,13 @@ PARTS = [
 def test_part_of_the_vocabulary_counts_like_the_whole(texts):
     tokens._vocabulary.cache_clear()
     for text in texts:
-        assert tokens.count(text) == len(tokens.whole_encoding().encode_ordinary(text))
+        assert tokens.count(text) == true_count(text)
 
 
 def test_so_it_does_on_prose_and_past_the_switch_to_the_whole():
     tokens._vocabulary.cache_clear()
     for text in [*(ROOT / "LICENSE").read_text().split("\n\n"), "鬱" * 2000, "and after it"]:
-        assert tokens.count(text) == len(tokens.whole_encoding().encode_ordinary(text))
+        assert tokens.count(text) == true_count(text)
 
 
 def test_threads_count_alike():
@@ -45,7 +46,7 @@ def test_threads_count_alike():
     tokens.count("first")
     with ThreadPoolExecutor(len(texts)) as pool:
         counts = list(pool.map(tokens.count, sorted(texts)))
-    assert counts == [len(tokens.whole_encoding().encode_ordinary(text)) for text in sorted(texts)]
+    assert counts == [true_count(text) for text in sorted(texts)]
 
 
 def test_clipping_keeps_what_fits_of_the_costliest_characters():

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from hotctx import tokens
 from hotctx.notes import bound
+from tests.support.reference_tokens import true_count
 
 WORDS = st.sampled_from([*map(str.strip, bound.COMMON), "a.py", "12345", "é", "日本語", "😀", "…", '"', "x'"])
 LINES = st.lists(st.builds("{}{}".format, WORDS, st.sampled_from(["", "", ",", ";", ".", '."'])), min_size=1).map(
@@ -12,7 +13,7 @@ BODIES = st.lists(LINES, min_size=1, max_size=4).map("\n".join)
 
 
 def count(text):
-    return len(tokens.whole_encoding().encode_ordinary(text))
+    return true_count(text)
 
 
 def test_no_common_word_has_more_tokens_than_it_is_given():
