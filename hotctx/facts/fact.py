@@ -6,9 +6,9 @@ import os
 import time
 
 from hotctx.errors import HotctxError
-from hotctx.facts.database import Database
 from hotctx.masking import mask
 from hotctx.model import Fact
+from hotctx.store.sqlite import Database
 from hotctx.system import fsutil
 from hotctx.text import statements
 from hotctx.text.strings import one_line

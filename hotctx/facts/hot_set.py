@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hotctx.errors import HotctxError
-from hotctx.facts import database, maintenance, score
+from hotctx.facts import maintenance, score
 from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.facts.store import Store, visible
 
@@ -32,7 +32,7 @@ class Hit(NamedTuple):
 
 def read(project: str, query: Query) -> list[Hit]:
     """Of the facts in force in a project, scored now."""
-    if not database.exists():
+    if not Store.exists():
         return []
     maintenance.run_if_due()
     now = time.time()

@@ -22,7 +22,7 @@ Track = Callable[[Sequence[Any], str], Iterable[Any]]  # Shows the progress thro
 class Sharing(Protocol):
     def check(self, fact: Fact) -> None: ...
 
-    def queue(self, store: Store, said: Fact, outcome: Outcome) -> None: ...
+    def queue(self, store: Store, said: Fact, stored: Fact) -> None: ...
 
 
 @dataclass
@@ -52,7 +52,7 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: S
                 continue
             outcome = _restore(store, fact, choices) if is_exported else intake.add(fact)
             if sharing:
-                sharing.queue(store, fact, outcome)
+                sharing.queue(store, fact, outcome.fact)
             report.superseded += len(outcome.superseded)
             report.stored += outcome.is_new
             report.for_every_project += outcome.is_new and not (fact["project"] or is_exported or choices.is_global)

@@ -114,8 +114,6 @@ class Intake:
     def supersede_by(self, new: Fact, superseded: list[Fact]) -> list[Fact]:
         for old in superseded:
             self._store.supersede(old, new)
-            if old["shared"] and not old["from_teammate"]:
-                self._store.withdraw(old, "supersede")
         return superseded
 
     def _reverse(self, new: Fact) -> list[Fact]:

@@ -6,14 +6,15 @@ from contextlib import contextmanager, suppress
 
 from hotctx import tokens
 from hotctx.errors import HotctxError
-from hotctx.facts import claude_md, database, recall_log
+from hotctx.facts import claude_md, recall_log
 from hotctx.facts.fact import MASKING, are_clean
 from hotctx.facts.store import Store
+from hotctx.store.sqlite import WAIT_SECONDS
 from hotctx.text.strings import DAY
 
 
 @contextmanager
-def writing(wait: float = database.WAIT_SECONDS) -> Iterator[Store]:
+def writing(wait: float = WAIT_SECONDS) -> Iterator[Store]:
     """The store, up to date, in one transaction."""
     with Store(write=True, wait=wait) as store:
         if not are_clean(store):
@@ -29,9 +30,9 @@ def writing(wait: float = database.WAIT_SECONDS) -> Iterator[Store]:
         yield store
 
 
-def run_if_due(wait: float = database.WAIT_SECONDS) -> None:
+def run_if_due(wait: float = WAIT_SECONDS) -> None:
     """Takes the writer's lock only if there is something to do."""
-    if not database.exists():
+    if not Store.exists():
         return
     with Store(wait=wait) as store:
         is_clean = are_clean(store)

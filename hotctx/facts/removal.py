@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from hotctx.facts import claude_md, database, maintenance
+from hotctx.facts import claude_md, maintenance
 from hotctx.facts.store import IN_SCOPE, Store
 from hotctx.model import Fact
 from hotctx.system import layout
@@ -33,7 +33,7 @@ def delete(
         facts = (fact for each in scoped for fact in store.select("key = ?1 AND (?2 IS NULL OR project = ?2)", each))
         return list(filter(is_forgotten, facts))
 
-    if not database.exists():
+    if not Store.exists():
         return []
     with Store() as store:
         if not unwanted(store):
@@ -47,7 +47,7 @@ def delete(
 
 
 def clear(project: str) -> None:
-    if database.exists():
+    if Store.exists():
         with maintenance.writing() as store:
             store.delete("project = ?", [project])
             _render(store)
@@ -55,7 +55,7 @@ def clear(project: str) -> None:
 
 
 def wipe_traces() -> None:
-    if database.exists():
+    if Store.exists():
         with Store(write=True) as store:
             for draft in Path(layout.state()).glob(f"{layout.RENDERED_FACTS}.*{layout.DRAFT}"):  # Left by a kill.
                 draft.unlink()
@@ -68,7 +68,7 @@ def _render(store: Store) -> None:
 
 
 def _select(where: str, parameters: Sequence[object]) -> list[Fact]:
-    if not database.exists():
+    if not Store.exists():
         return []
     with Store() as store:
         return list(store.select(where, parameters))

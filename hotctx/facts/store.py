@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from hotctx.facts import fact as facts
-from hotctx.facts.database import Database
+from hotctx.facts import schema
 from hotctx.model import Fact
+from hotctx.store.sqlite import Database, damaged
+from hotctx.system import layout
 from hotctx.text.strings import DAY
 
 FIELDS = (
@@ -30,6 +33,9 @@ def visible(project: str, namespace: str | None, superprojects: Sequence[str] = 
 
 
 class Store(Database):
+    NAME, LOCK, STEPS = layout.FACTS, layout.FACTS_LOCK, schema.STEPS
+    REWRITE_TERMS = "INSERT INTO facts_index (facts_index) VALUES ('rebuild')"
+
     def select(self, where: str, parameters: Sequence[object] = ()) -> Iterator[Fact]:
         """`where` may go on with ORDER BY and LIMIT."""
         for row in self.connection.execute(_SELECT + where, parameters):
@@ -98,3 +104,16 @@ class Store(Database):
 
     def set_view(self, namespace: str = facts.DEFAULT_NAMESPACE, size: int | None = None) -> None:
         self.connection.execute("UPDATE view SET namespace = ?, size = ?", [namespace, size])
+
+
+def check() -> None:
+    """Read the whole file, if there is one, and raise if it is damaged."""
+    if not Store.exists():
+        return
+    if not os.path.getsize(Store.path()):
+        raise damaged("it is empty", Store.path())  # SQLite would take it for a new one.
+    with Store() as store:
+        (verdict,) = store.connection.execute("PRAGMA quick_check(1)").fetchone()
+        store.connection.execute("SELECT count(*) FROM facts, view").fetchone()
+    if verdict != "ok":
+        raise damaged(" ".join(verdict.split()), Store.path())

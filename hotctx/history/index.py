@@ -1,6 +1,6 @@
 """The SQLite file that makes journals and notes searchable. It is a cache: see `hotctx.history.indexing`."""
 
-from hotctx.facts.database import Database
+from hotctx.store.sqlite import Database
 from hotctx.system import layout
 
 # An entry's number is its session's, shifted by this, plus its place in the session.

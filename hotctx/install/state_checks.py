@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hotctx.errors import HotctxError
-from hotctx.facts import claude_md, database
+from hotctx.facts import claude_md, store
 from hotctx.install.hosts.setup import Findings, Note, Problem
 from hotctx.masking import mask
 from hotctx.notes import choose
@@ -46,7 +46,7 @@ def files() -> Findings:
         lambda: choose.current(_here()),
         lambda: [journal.worktree() for journal in Journal.all(_here())],
         lambda: Forgotten(_here()),
-        database.check,
+        store.check,
         _rendered_file,
     )
     problems = list(dict.fromkeys(filter(None, map(_tried, checks))))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hotctx import service, tokens
-from hotctx.facts import blend, database, in_context, render
+from hotctx.facts import blend, in_context, render
 from hotctx.facts.fact import STANDING, line
 from hotctx.facts.store import Store
 from hotctx.model import Fact
@@ -21,7 +21,7 @@ class Briefing:
 
 def of(project: Project, resume: service.Resume) -> Briefing:
     chosen, remark, namespace = blend.Blend([], [], 0), facts.why_no_blend(project), ""
-    if not remark and database.exists():
+    if not remark and Store.exists():
         with Store() as store:
             namespace, size = store.view()
             shown = in_context.keys_in(resume.snapshot)

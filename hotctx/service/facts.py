@@ -10,7 +10,6 @@ from hotctx.errors import HotctxError
 from hotctx.facts import (
     blend,
     claude_md,
-    database,
     in_context,
     ingest,
     maintenance,
@@ -48,7 +47,7 @@ def remember(project: Project, text: str, choices: Choices, *, share: bool = Fal
     with maintenance.writing() as store:
         outcome = remembering.remember(store, project, fact, choices)
         if sharing:
-            sharing.queue(store, fact, outcome)
+            sharing.queue(store, fact, outcome.fact)
         missing = blend.choose(store, project.id, fact["namespace"], None, set()).directives_left_out
     return "\n".join(filter(None, [render.outcome(outcome), _tell_team(began, share), render.left_out(missing)]))
 
@@ -82,7 +81,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
     query = well_formed(query).strip()
     if not query:
         raise HotctxError("the query is empty")
-    if not database.exists():
+    if not Store.exists():
         return Recall([], "")
     notice = ""
     with Store() as store:
@@ -99,7 +98,7 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
 
 def context(project: Project, namespace: str, size: int | None, *, rebuild: bool) -> blend.Blend:
     """The blend of a session that starts here. A rebuilt one holds until the next command that changes facts."""
-    if not database.exists():
+    if not Store.exists():
         return blend.Blend([], [], 0)
     shown = in_context.keys_in(service.current(project))
     with maintenance.writing() if rebuild else Store() as store:
@@ -124,7 +123,7 @@ def prime(project: Project) -> str:
     resume = service.resume(project)
     parts = [resume.context if resume.snapshot else ""]
     try:
-        if database.exists() and not why_no_blend(project):
+        if Store.exists() and not why_no_blend(project):
             with Store() as store:
                 shown = in_context.keys_in(resume.snapshot)
                 chosen = blend.choose(store, project.id, *store.view(), shown, project.superproject_ids())
@@ -136,7 +135,7 @@ def prime(project: Project) -> str:
 
 def render_file() -> None:
     """For a change that isn't one of facts: of a setting, or by installing."""
-    if database.exists():
+    if Store.exists():
         with maintenance.writing() as store:
             claude_md.refresh(store)
     elif claude_md.is_ours():
@@ -149,7 +148,7 @@ def _tell_team(began: float, share: bool) -> str:
 
 
 def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
-    if database.exists():
+    if Store.exists():
         maintenance.run_if_due()
         with Store() as store:
             yield from store.select(f"{where} ORDER BY number", parameters)

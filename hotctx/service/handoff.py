@@ -11,7 +11,7 @@ from hotctx.service import tasks
 from hotctx.store import config, forgotten
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync.membership import Team
-from hotctx.sync.remote import Repository
+from hotctx.sync.remote import repository_of
 
 
 def current(project: Project) -> Handoff:
@@ -27,7 +27,7 @@ def current(project: Project) -> Handoff:
 def share(project: Project, given: Handoff) -> None:
     """It isn't queued, as a fact is: a handoff that arrives days late would be out of date."""
     settings = config.load(project)
-    team, repository = Team.of(settings), Repository.of(project.checkout, settings).current
+    team, repository = Team.of(settings), repository_of(project.checkout, settings)
     if not repository:
         raise HotctxError("this project has no git remote for teammates to know it by: add one, or send the file")
     if not given.work["handed_by"]:

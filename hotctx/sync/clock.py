@@ -23,5 +23,5 @@ class Clock:
         return server - self.lead
 
     def is_future(self, server: float) -> bool:
-        """The first release sent times by its machine's clock, and such a one tells nothing of order."""
+        """Such a time is from before a clock was set back, and tells nothing of order."""
         return server > time.time() + self.lead + _SLACK_SECONDS

@@ -7,7 +7,7 @@ import os
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import yaml
 
@@ -16,37 +16,33 @@ from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.model import Snapshot, Work
 from hotctx.notes import budget, choose, foreign
 from hotctx.project.identity import Project
+from hotctx.store.config import Settings
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.engram_api import MAX_CONTENT_BYTES, Engram, without_private
 from hotctx.sync.handover import Handover
-from hotctx.sync.remote import Repository, url_of
+from hotctx.sync.remote import repository_of, url_of
 from hotctx.system import fsutil
-
-if TYPE_CHECKING:
-    from hotctx.store.config import Settings
 
 VERSION = 1
 _MAX_CONFIG_BYTES = 1 << 16
-_UP_TO_DATE, _LOADED = "Engram: up to date.", "Engram: loaded a newer snapshot."
+_UP_TO_DATE = "Engram: up to date."
 
 
 @dataclass
 class Mirror:
     hot_cache: dict[str, Any]
-    # Two repositories can share a name, and with it the observation. The first release reads the first of these.
-    repository: str
-    remote: str
+    repository: str  # Two can share a name, and with it the observation.
     branch: str  # A hash, since the one in `hot_cache` may be shortened.
     agent: str
     at: float  # By its machine's clock.
     lead: float  # Of Engram's clock over that one.
 
     @classmethod
-    def of(cls, snapshot: Snapshot, repository: Repository) -> Mirror:
+    def of(cls, snapshot: Snapshot, repository: str) -> Mirror:
         origin = snapshot["origin"]
         branch = fsutil.digest(origin["branch"] or "")
         hot_cache = without_private(snapshot["hot_cache"])
-        return cls(hot_cache, repository.names[0], repository.current, branch, origin["agent"], origin["at"], 0)
+        return cls(hot_cache, repository, branch, origin["agent"], origin["at"], 0)
 
     @classmethod
     def parse(cls, content: str) -> Mirror | None:
@@ -58,14 +54,14 @@ class Mirror:
                 raise NewerFormatError("the snapshot in Engram", marks["version"])
             second = datetime.fromisoformat(str(hot_cache["timestamp"]).replace("Z", "+00:00")).timestamp()
             at = second + float(marks["fraction"]) % 1
-            names = marks["repository"], marks.get("remote", marks["repository"])
-            return cls(hot_cache, *names, marks["branch"], str(marks["agent"]), at, float(marks.get("lead", 0)))
+            repository = marks.get("remote", marks["repository"])  # Where there are both, this is today's name.
+            return cls(hot_cache, repository, marks["branch"], str(marks["agent"]), at, float(marks.get("lead", 0)))
         except (yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError):
             return None
 
     def content(self, work: Work) -> str:
         """As YAML, with `work` cut in the usual order until Engram will keep it whole."""
-        marks = {name: getattr(self, name) for name in ("repository", "remote", "branch", "agent", "lead")}
+        marks = {name: getattr(self, name) for name in ("repository", "branch", "agent", "lead")}
 
         def dump(fitted: budget.Fitted) -> str:
             document = {
@@ -82,22 +78,11 @@ class Mirror:
 
 def sync(project: Project, settings: Settings) -> str:
     """Load the mirror if it is newer and is of this repository and branch; save ours if that is newer."""
-    repository = Repository.of(project.checkout, settings)
-    repository = repository if repository.current else Repository(project.id)
-    url, name = settings["engram_url"], _project_name(project, settings)
-    # The first release went by the folder. What it saved there is loaded and kept current, but none is begun.
-    former = _exchange(project, repository, url, project.name, may_begin=False) if name != project.name else ""
-    result = _exchange(project, repository, url, name, may_begin=True)
-    return former if former == _LOADED else result
-
-
-def _exchange(project: Project, repository: Repository, url: str, name: str, *, may_begin: bool) -> str:
-    engram, topic = Engram(url, name), f"hot-cache/{name}"
+    repository = repository_of(project.checkout, settings) or project.id
+    name = _project_name(project, settings)
+    engram, topic = Engram(settings["engram_url"], name), f"hot-cache/{name}"
     stored = engram.load(topic)
     theirs = Mirror.parse(stored) if stored else None
-    is_of_here = theirs is not None and (theirs.repository in repository.names or theirs.remote in repository.names)
-    if not is_of_here and not may_begin:
-        return _UP_TO_DATE
     snapshot = choose.current(project)
     ours = Mirror.of(snapshot, repository) if snapshot else None
     handover = Handover(project, "engram", engram.clock)
@@ -110,7 +95,7 @@ def _exchange(project: Project, repository: Repository, url: str, name: str, *, 
         return "Engram: saved the snapshot."
     if theirs is None:
         return "Engram: no snapshot to exchange."
-    if not is_of_here:
+    if theirs.repository != repository:
         return "Engram: holds newer work of another repository with this name."
     stored_work = foreign.work_of(theirs.hot_cache)
     work = Forgotten(project).scrub_work(stored_work)
@@ -120,7 +105,7 @@ def _exchange(project: Project, repository: Repository, url: str, name: str, *, 
         return "Engram: holds newer work of another branch." if verdict.later == "theirs" else _UP_TO_DATE
     session_id = str(theirs.hot_cache.get("session_id"))
     is_loaded = handover.load(theirs.branch, verdict, work, session_id=session_id, agent=theirs.agent)
-    return _LOADED if is_loaded else _UP_TO_DATE
+    return "Engram: loaded a newer snapshot." if is_loaded else _UP_TO_DATE
 
 
 def _project_name(project: Project, settings: Settings) -> str:

@@ -11,7 +11,6 @@ from hotctx.sync import hot, links, metrics, recovery
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.membership import Team
 from hotctx.sync.receive import Receiver
-from hotctx.sync.remote import Repository
 from hotctx.sync.send import send
 
 _ATTEMPTS = 3
@@ -28,15 +27,15 @@ class Exchange:
 
     def send(self) -> None:
         send(self._record, self._team.key)
-        self._read_and_refill(Repository(""))
+        self._read_and_refill()
 
-    def both_ways(self, project: Project, repository: Repository) -> str:
-        self._follow_renaming(project, repository.current)
+    def both_ways(self, project: Project, repository: str) -> str:
+        self._follow_renaming(project, repository)
         sent = received = dropped = 0
         for _ in range(_ATTEMPTS):
             sent += send(self._record, self._team.key)
-            receiver = Receiver(project, self._team.key, repository.current)
-            plan = receiver.receive(*self._read_and_refill(repository))
+            receiver = Receiver(project, self._team.key, repository)
+            plan = receiver.receive(*self._read_and_refill())
             if plan is None:
                 continue
             received, dropped = received + len(plan.new), dropped + len(plan.dropped)
@@ -57,7 +56,7 @@ class Exchange:
                 for link in links.stranded(store, self._team.key, project.id, repository):
                     links.add(store, link._replace(repository=repository, change="add", changed=0))
 
-    def _read_and_refill(self, repository: Repository) -> tuple[list[Row], list[str]]:
+    def _read_and_refill(self) -> tuple[list[Row], list[str]]:
         """The record, and the ids of the hot set in its order."""
         members = None
         if self._team.redis_url and not self.redis_failure:
@@ -67,7 +66,7 @@ class Exchange:
         if restored := recovery.restore(self._record, self._team, rows):
             self._restored += restored
             rows = self._record.all()
-        if recovery.bridge(self._record, repository, rows):
+        if recovery.mask_texts(self._record, rows):
             rows = self._record.all()
         recovery.note(self._team, rows)
         scores = hot.scores_of(rows)

@@ -1,8 +1,4 @@
-"""Handoffs through the team's PostgreSQL: one for each sender, repository and branch.
-
-They are rows of the snapshots' table, under an owner that no user has. A table of their own would be a migration, which
-would lock out the teammates who haven't upgraded.
-"""
+"""Handoffs through the team's PostgreSQL: one for each sender, repository and branch."""
 
 import json
 import time
@@ -19,42 +15,41 @@ from hotctx.sync.membership import Team
 from hotctx.system import fsutil, layout, log
 
 VERSION = 1
-_OWNER = "handoff:"
 _MAX_SEEN = 1000
-_HERE = "org_id = %s AND agent_id = %s AND repository = %s AND starts_with(owner, %s)"
-_READ = f"SELECT owner, branch, at, work FROM hotctx_snapshots WHERE {_HERE} AND at > %s ORDER BY at"
-_EXPIRE = f"DELETE FROM hotctx_snapshots WHERE {_HERE} AND at <= %s"
-_SCRUB = f"UPDATE hotctx_snapshots SET work = %s::jsonb WHERE {_HERE} AND branch = %s AND at = %s"
+_HERE = "org_id = %s AND agent_id = %s AND repository = %s"
+_READ = f"SELECT sender, branch, at, work FROM hotctx_handoffs WHERE {_HERE} AND at > %s ORDER BY at"
+_EXPIRE = f"DELETE FROM hotctx_handoffs WHERE {_HERE} AND at <= %s"
+_SCRUB = f"UPDATE hotctx_handoffs SET work = %s::jsonb WHERE {_HERE} AND sender = %s AND branch = %s AND at = %s"
 _SAVE = """
-    INSERT INTO hotctx_snapshots (org_id, agent_id, repository, owner, branch, at, session_id, host, work)
-    VALUES (%s, %s, %s, %s, %s, %s, '', '', %s::jsonb)
-    ON CONFLICT (org_id, agent_id, owner, repository, branch) DO UPDATE SET at = excluded.at, work = excluded.work
+    INSERT INTO hotctx_handoffs (org_id, agent_id, repository, sender, branch, at, work)
+    VALUES (%s, %s, %s, %s, %s, %s, %s::jsonb)
+    ON CONFLICT (org_id, agent_id, repository, sender, branch) DO UPDATE SET at = excluded.at, work = excluded.work
 """
 
 
 def send(postgres: Postgres, team: Team, project: Project, repository: str, work: Work) -> None:
     here, now = [team.org, team.agent, repository], postgres.clock.to_server(time.time())
-    owner, branch = _OWNER + fsutil.digest(work["handed_by"].casefold(), 16), _branch(project)
-    with postgres.transaction(owner):
-        postgres.query(_EXPIRE, [*here, _OWNER, now - cues.FRESH_SECONDS])
-        postgres.query(_SAVE, [*here, owner, branch, now, json.dumps(work)])
-    _note_seen(project, f"{owner} {branch} {now}", is_own=True)
+    sender, branch = fsutil.digest(work["handed_by"].casefold(), 16), _branch(project)
+    with postgres.transaction(sender):
+        postgres.query(_EXPIRE, [*here, now - cues.FRESH_SECONDS])
+        postgres.query(_SAVE, [*here, sender, branch, now, json.dumps(work)])
+    _note_seen(project, f"handoff:{sender} {branch} {now}", is_own=True)
 
 
 def receive(postgres: Postgres, team: Team, project: Project, repository: str) -> list[str]:
     """Take in this branch's new handoffs, and take what was forgotten here out of one's own. Returns what came."""
     here, seen, forgotten = [team.org, team.agent, repository], _seen(project), Forgotten(project)
     oldest, lines = postgres.clock.to_server(time.time()) - cues.FRESH_SECONDS, []
-    for owner, branch, at, stored in postgres.query(_READ, [*here, _OWNER, oldest]):
+    for sender, branch, at, stored in postgres.query(_READ, [*here, oldest]):
         try:
             work = foreign.work_of(stored)
         except HotctxError as error:
             log.error("sync", error)
             continue
-        key, kept = f"{owner} {branch} {at}", forgotten.scrub_work(work)
+        key, kept = f"handoff:{sender} {branch} {at}", forgotten.scrub_work(work)
         if seen.get(key) and kept != work:
-            with postgres.transaction(owner):
-                postgres.query(_SCRUB, [json.dumps(kept), *here, owner, branch, at])
+            with postgres.transaction(sender):
+                postgres.query(_SCRUB, [json.dumps(kept), *here, sender, branch, at])
         elif key not in seen and branch == _branch(project):
             with locked(project):
                 foreign.take_handoff(project, kept, min(postgres.clock.to_local(at), time.time()))

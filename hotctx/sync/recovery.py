@@ -1,4 +1,4 @@
-"""Giving the record back what it lacks: after a restored backup, or under a repository's other name.
+"""Mending the record: giving back what a restored backup lacks, and masking what was shared unmasked.
 
 Each machine keeps the latest standing that it has seen of every row, without the text. A record that is behind that
 has lost something, be it a fact or a withdrawal.
@@ -8,36 +8,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from hotctx.facts import database
 from hotctx.facts.store import Store
+from hotctx.masking import mask
 from hotctx.store import config
 from hotctx.sync import links, send
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity
 from hotctx.sync.membership import Team
-from hotctx.sync.remote import Repository
 
 
 def restore(record: Record, team: Team, rows: Sequence[Row]) -> int:
     """Returns how many rows it put back."""
-    if not database.exists():
+    if not Store.exists():
         return 0
     present = {row.identity: row for row in rows}
     with Store() as store:
         seen = _seen(store, team.key)
         lost = {identity: row for identity, row in seen.items() if _is_later(row, present.get(identity))}
         facts = list(_lost_facts(store, team, present, lost))
-    return _save_later(record, [*(row for row in lost.values() if row.status != "active"), *facts])
+    return save_later(record, [*(row for row in lost.values() if row.status != "active"), *facts])
 
 
-def bridge(record: Record, repository: Repository, rows: Sequence[Row]) -> int:
-    """Where the first release has used another name for the repository, make both agree. Returns the rows changed."""
-    if not repository.former or all(row.repository != repository.former for row in rows):
-        return 0
-    present = {row.identity: row for row in rows}
-    other = {repository.former: repository.current, repository.current: repository.former}
-    copies = [replace(row, repository=other[row.repository]) for row in rows if row.repository in other]
-    return _save_later(record, [copy for copy in copies if _is_later(copy, present.get(copy.identity))])
+def mask_texts(record: Record, rows: Sequence[Row]) -> int:
+    """For secrets that the rules have come to know since they were shared. Returns how many rows held one."""
+    with Store() as store:
+        clean = {text for (text,) in store.connection.execute("SELECT text FROM facts WHERE shared")}
+    exposed = [row for row in rows if row.text not in clean and _masked(row) != row]
+    return send.write(record, [send.Edit(row.identity, row.id, _masked) for row in exposed])
 
 
 def note(team: Team, rows: Sequence[Row]) -> None:
@@ -73,7 +70,7 @@ def _lost_facts(store: Store, team: Team, present: dict[Identity, Row], lost: di
             yield replace(again, id=before.id, since=before.since) if before else again
 
 
-def _save_later(record: Record, rows: Sequence[Row]) -> int:
+def save_later(record: Record, rows: Sequence[Row]) -> int:
     return send.write(record, [send.Edit(row.identity, row.id, partial(_later, row)) for row in rows])
 
 
@@ -89,3 +86,8 @@ def _later(ours: Row, theirs: Row | None) -> Row:
 
 def _is_later(row: Row, other: Row | None) -> bool:
     return other is None or row.standing > other.standing
+
+
+def _masked(row: Row | None) -> Row | None:
+    """Its key stays, since every copy knows the row by that."""
+    return row and replace(row, text=mask(row.text))

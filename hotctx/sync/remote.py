@@ -1,18 +1,13 @@
 """What identifies a repository across machines."""
 
-from __future__ import annotations
-
 import os
 import re
-from typing import TYPE_CHECKING, NamedTuple
 
 from hotctx.errors import HotctxError
 from hotctx.project import git
+from hotctx.project.checkout import Checkout
+from hotctx.store.config import Settings
 from hotctx.system import fsutil
-
-if TYPE_CHECKING:
-    from hotctx.project.checkout import Checkout
-    from hotctx.store.config import Settings
 
 _HOST = r"(\[[0-9a-f]*:[0-9a-f:.]*\]|[^/:]+)"  # An IPv6 address stands in brackets.
 _HOSTED = re.compile(rf"[a-z][a-z+]*://(?:.*@)?{_HOST}(?::\d*)?/(.*)|(?:[^/]*@)?{_HOST}:(?!//)(.*)")
@@ -29,39 +24,29 @@ _SPELLINGS = (
 )
 
 
-class Repository(NamedTuple):
-    """Hashes of its names. One that it doesn't have is empty."""
-
-    current: str
-    former: str = ""  # The first release's, where that is another.
-
-    @classmethod
-    def of(cls, checkout: Checkout, settings: Settings) -> Repository:
-        if chosen := settings["repository"].strip():
-            is_address = _name(chosen) or chosen.startswith(("/", "file://"))
-            return cls(fsutil.digest(name_of(chosen, checkout) if is_address else _usual(_bare(chosen.lower()))))
-        if not (url := url_of(checkout)):
-            return cls("")
-        # The first release took the last URL in the repository's own file, as it stood there.
-        current, former = name_of(url, checkout), _plain_name(checkout.remote() or url, checkout)
-        return cls(fsutil.digest(current), fsutil.digest(former) if former != current else "")
-
-    @property
-    def names(self) -> list[str]:
-        """The former one first."""
-        return [name for name in (self.former, self.current) if name]
+def repository_of(checkout: Checkout, settings: Settings) -> str:
+    """The hash of its name. Empty if it has none."""
+    if chosen := settings["repository"].strip():
+        is_address = _hosted_name(chosen) or chosen.startswith(("/", "file://"))
+        return fsutil.digest(name_of(chosen, checkout) if is_address else _usual(_bare(chosen.lower())))
+    url = url_of(checkout)
+    return fsutil.digest(name_of(url, checkout)) if url else ""
 
 
 def url_of(checkout: Checkout) -> str | None:
-    """Where git fetches `origin` from, or else the first remote. None if there is none."""
+    return next(iter(urls_of(checkout)), None)
+
+
+def urls_of(checkout: Checkout) -> list[str]:
+    """Those of `origin`, or else of the first remote. Git fetches from the first."""
     if not checkout.git_dir:
-        return None
+        return []
     try:
         remotes = [found[1] for name in git.setting_names(checkout) if (found := _URL_SETTING.fullmatch(name))]
         if not remotes and not checkout.remote():
-            return None
+            return []
         remote = "origin" if "origin" in remotes or not remotes else remotes[0]
-        return git.ask(checkout, "remote", "get-url", "--", remote)[0].strip()
+        return git.ask(checkout, "remote", "get-url", "--all", "--", remote)[0].splitlines()
     except HotctxError as error:
         raise HotctxError(
             f"the project's remote is unknown, since {error}."
@@ -71,7 +56,7 @@ def url_of(checkout: Checkout) -> str | None:
 
 def name_of(url: str, checkout: Checkout) -> str:
     """As `host/owner/name`: the same over ssh and https, and without credentials."""
-    return _usual(_plain_name(url, checkout))
+    return _usual(plain_name(url, checkout))
 
 
 def _usual(name: str) -> str:
@@ -80,11 +65,12 @@ def _usual(name: str) -> str:
     return name
 
 
-def _plain_name(url: str, checkout: Checkout) -> str:
-    return _name(url) or _bare(os.path.normpath(os.path.join(checkout.root, url.removeprefix("file://"))))
+def plain_name(url: str, checkout: Checkout) -> str:
+    """As the URL spells it."""
+    return _hosted_name(url) or _bare(os.path.normpath(os.path.join(checkout.root, url.removeprefix("file://"))))
 
 
-def _name(url: str) -> str | None:
+def _hosted_name(url: str) -> str | None:
     """None for a folder."""
     hosted = _HOSTED.fullmatch(url.lower())
     return _bare("/".join(part.strip("/") for part in hosted.groups() if part)) if hosted else None

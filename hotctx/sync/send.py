@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from hotctx.facts import database
 from hotctx.facts.store import Store
 from hotctx.model import Fact
 from hotctx.sync import links
@@ -27,7 +26,7 @@ class Edit(NamedTuple):
 
 def send(record: Record, team: str) -> int:
     """Returns the number of changes. One leaves the queue only once PostgreSQL has committed it."""
-    if not database.exists():
+    if not Store.exists():
         return 0
     with Store() as store:
         store.connection.execute("BEGIN")  # So that the links and their facts are of one moment.

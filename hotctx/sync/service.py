@@ -1,28 +1,23 @@
-"""What the commands and persist call. The drivers are loaded only once the settings name a team."""
-
-from __future__ import annotations
+"""What the commands and the worker call. The drivers are loaded only once the settings name a team."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from hotctx.errors import HotctxError
-from hotctx.facts import database, hot_set, maintenance, score
+from hotctx.facts import hot_set, maintenance, score
 from hotctx.facts.hot_set import Hit, Query
 from hotctx.facts.store import Store
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.store import config
+from hotctx.store.config import Settings
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync import links, membership, metrics
 from hotctx.sync.membership import Team
-from hotctx.sync.remote import Repository
+from hotctx.sync.remote import repository_of
 from hotctx.system import log
 from hotctx.text.strings import one_line
-
-if TYPE_CHECKING:
-    from hotctx.store.config import Settings
 
 
 @dataclass
@@ -84,7 +79,7 @@ def send_queue(began: float) -> str:
 
 
 def queued() -> list[links.Link]:
-    if not database.exists():
+    if not Store.exists():
         return []
     with Store() as store:
         return links.queued(store)
@@ -112,25 +107,26 @@ def _top_of_team(team: Team, project: Project, settings: Settings, query: Query)
     gone = Forgotten(project)  # The team may not have heard yet.
     with team.hot_set() as members, team.record() as record:
         wider = replace(query, limit=score.CAPACITY) if gone else query
-        hits = hot.read(members, record, Repository.of(project.checkout, settings).current, wider)
+        hits = hot.read(members, record, repository_of(project.checkout, settings), wider)
     clean = [hit._replace(text=one_line(mask(hit.text)), kind=one_line(hit.kind)) for hit in hits]
     return [hit for hit in clean if not gone.covers(hit.text)][: query.limit]
 
 
 def _sync_team(team: Team, project: Project, settings: Settings, report: Report) -> None:
-    from hotctx.sync import handoffs, snapshots
+    from hotctx.sync import handoffs, migration, snapshots
     from hotctx.sync.exchange import Exchange
 
     maintenance.run_if_due()
-    repository = Repository.of(project.checkout, settings)
+    repository = repository_of(project.checkout, settings)
     with team.record() as record:
         if record.postgres.bypasses_security:
             report.lines.append("Warning: this database role is exempt from row-level security. Use an ordinary one.")
+        migration.rename_repository(record, team, project, repository)
         exchange = Exchange(team, record)
         report.lines.append(exchange.both_ways(project, repository))
         if exchange.redis_failure:
             report.fail(exchange.redis_failure)
-        if repository.current:
-            report.lines += handoffs.receive(record.postgres, team, project, repository.current)
+        if repository:
+            report.lines += handoffs.receive(record.postgres, team, project, repository)
         if settings["sync_snapshots"]:
             report.lines.append(snapshots.exchange(record.postgres, team, project, repository, settings))

@@ -4,14 +4,13 @@ import time
 
 from hotctx.errors import HotctxError
 from hotctx.facts import fact as facts
-from hotctx.facts.intake import Outcome
 from hotctx.facts.store import Store
 from hotctx.model import Fact
 from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.sync import links
 from hotctx.sync.membership import Team
-from hotctx.sync.remote import Repository
+from hotctx.sync.remote import repository_of
 
 
 class Sharing:
@@ -20,7 +19,7 @@ class Sharing:
         settings = config.load(project)
         self._team = Team.of(settings)
         self._project = project
-        self._repository = Repository.of(project.checkout, settings).current
+        self._repository = repository_of(project.checkout, settings)
 
     def check(self, fact: Fact) -> None:
         if fact["project"] not in (None, self._project.id):
@@ -31,9 +30,8 @@ class Sharing:
                 " add a remote, set `hotctx config --project repository NAME`, or share it with --global"
             )
 
-    def queue(self, store: Store, said: Fact, outcome: Outcome) -> None:
+    def queue(self, store: Store, said: Fact, stored: Fact) -> None:
         """What was stored is `said`, or the twin that was there before. The team gets the narrower of their scopes."""
-        stored = outcome.fact
         self.check(stored)
         if stored["status"] != "active":
             return
@@ -45,5 +43,6 @@ class Sharing:
         store.update(stored, shared=True)
         if not repository:
             links.widen(store, stored["id"], self._team.key)
-        for old in outcome.superseded:
+        # Also what it superseded while it was private.
+        for old in list(store.select("shared AND superseded_by = ?", [stored["id"]])):
             store.withdraw(old, "supersede", self._team.key)

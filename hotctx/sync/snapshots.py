@@ -14,7 +14,6 @@ from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.handover import Handover
 from hotctx.sync.membership import Team
-from hotctx.sync.remote import Repository
 from hotctx.system import fsutil
 
 if TYPE_CHECKING:
@@ -39,38 +38,37 @@ class _Stored(NamedTuple):
     work: Any
 
 
-def exchange(postgres: Postgres, team: Team, project: Project, repository: Repository, settings: Settings) -> str:
+def exchange(postgres: Postgres, team: Team, project: Project, repository: str, settings: Settings) -> str:
     """Send each branch's snapshot where ours is newer, and take this branch's where theirs is."""
-    if not repository.current:
+    if not repository:
         return "Snapshots: not exchanged, since this project has no git remote to be known by."
     owner, handover = _owner(project, settings), Handover(project, team.key, postgres.clock)
     here, forgotten = fsutil.digest(project.checkout.position()[0] or ""), Forgotten(project)
     sent, is_loaded = set(), False
-    for name in repository.names:
-        mine = [team.org, team.agent, owner, name]
-        stored = {branch: _Stored(*row) for branch, *row in postgres.query(_READ, mine)}
-        local = _latest_by_branch(project) if stored or name == repository.current else {}
-        for branch in local.keys() | stored.keys():
-            ours, theirs = local.get(branch), stored.get(branch)
-            before = theirs.at if theirs else None
-            verdict = handover.compare(branch, ours["origin"]["at"] if ours else None, before)
-            if ours and verdict.later == "ours":
-                values = [
-                    verdict.server,
-                    ours["origin"]["session_id"],
-                    ours["origin"]["agent"],
-                    json.dumps(ours["work"]),
-                ]
+    mine = [team.org, team.agent, owner, repository]
+    stored = {branch: _Stored(*row) for branch, *row in postgres.query(_READ, mine)}
+    local = _latest_by_branch(project)
+    for branch in local.keys() | stored.keys():
+        ours, theirs = local.get(branch), stored.get(branch)
+        before = theirs.at if theirs else None
+        verdict = handover.compare(branch, ours["origin"]["at"] if ours else None, before)
+        if ours and verdict.later == "ours":
+            values = [
+                verdict.server,
+                ours["origin"]["session_id"],
+                ours["origin"]["agent"],
+                json.dumps(ours["work"]),
+            ]
+            with postgres.transaction(owner):
+                postgres.query(_SAVE, [*mine, branch, *values, before])
+            sent.add(branch)
+        elif theirs:
+            work = forgotten.scrub_work(whole := foreign.work_of(theirs.work))
+            if work != whole:
                 with postgres.transaction(owner):
-                    postgres.query(_SAVE, [*mine, branch, *values, before])
-                sent.add(branch)
-            elif theirs:
-                work = forgotten.scrub_work(whole := foreign.work_of(theirs.work))
-                if work != whole:
-                    with postgres.transaction(owner):
-                        postgres.query(_SCRUB, [json.dumps(work), *mine, branch, json.dumps(theirs.work)])
-                if branch == here:
-                    is_loaded |= handover.load(branch, verdict, work, session_id=theirs.session_id, agent=theirs.host)
+                    postgres.query(_SCRUB, [json.dumps(work), *mine, branch, json.dumps(theirs.work)])
+            if branch == here:
+                is_loaded |= handover.load(branch, verdict, work, session_id=theirs.session_id, agent=theirs.host)
     done = [*[f"sent {len(sent)}"] * bool(sent), *["loaded a newer one"] * is_loaded]
     return f"Snapshots: {', '.join(done) or 'up to date'}."
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from hotctx import extract, tokens
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.facts import database, in_context, maintenance
 from hotctx.facts import fact as facts
+from hotctx.facts import in_context, maintenance
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store, visible
 from hotctx.model import Fact, Snapshot
@@ -30,7 +30,7 @@ def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | No
     """`before` is the session's last snapshot. A failure of the store is logged, and stops nothing."""
     project = journal.project
     stated = replay.stated_decisions(Forgotten(project).covers)
-    if not stated and not database.exists():
+    if not stated and not Store.exists():
         return
     try:
         with maintenance.writing(_WAIT_SECONDS) as store:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hotctx.events import Event
 from hotctx.extract import Replay
-from hotctx.facts import claude_md, database
+from hotctx.facts import claude_md
 from hotctx.facts.fact import key
 from hotctx.facts.store import IN_SCOPE, Store
 from hotctx.model import Fact
@@ -18,7 +18,7 @@ _HOOK_SECONDS = 7  # A hook has given up by then.
 
 def take_back(journal: Journal, before: list[Event], after: list[Event], undone: list[Event]) -> None:
     """What was known earlier, or said again later, stays. What they superseded holds again."""
-    if not database.exists():
+    if not Store.exists():
         return
     project, since = journal.project.id, undone[0]["at"]
     with Store(write=True, wait=_WAIT_SECONDS) as store:

@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 
 from benchmarks import measure
-from hotctx.facts import database, records
+from hotctx.facts import records, schema
 from hotctx.install import receipt
 from hotctx.notes import build, store
 from hotctx.project import identity
@@ -40,7 +40,7 @@ def versions():
     return {module.__name__.rpartition(".")[2]: module.VERSION for module in modules} | {
         "project": identity.VERSION,
         "hot_cache": build.SCHEMA_VERSION,
-        "sqlite": len(database.MIGRATIONS),
+        "sqlite": len(schema.STEPS),
         "postgres": len(postgres_schema.MIGRATIONS),
     }
 

@@ -52,7 +52,7 @@ class Company:
         return sorted(text for (text,) in self.sql("SELECT text FROM hotctx_facts WHERE status = 'active'"))
 
     def everything(self):
-        return str([self.sql(f"SELECT * FROM hotctx_{table}") for table in ("facts", "snapshots")])
+        return str([self.sql(f"SELECT * FROM hotctx_{table}") for table in ("facts", "snapshots", "handoffs")])
 
     def members(self):
         return self.redis.zrevrange(self.key, 0, -1)

@@ -49,7 +49,7 @@ def test_a_clock_that_is_put_right_does_not_make_old_work_new(machines):
     assert [OTHER_TASK in machine.run("show").stdout for machine in (first, second)] == [True, True]
 
 
-def test_a_snapshot_that_the_first_release_dated_in_the_future_yields_to_new_work(company, machines):
+def test_a_snapshot_that_is_dated_in_the_future_yields_to_new_work(company, machines):
     first, second = machines(0, 0)
     first.session().turn(TASK, "a.py")
     company.sql("UPDATE hotctx_snapshots SET at = at + %s", [AHEAD])

@@ -124,18 +124,6 @@ def test_the_name_that_the_user_gave_engram_wins(user, engram):
     assert [each["project"] for each in engram.observations] == ["storefront", "webshop", "mine"]
 
 
-def test_a_mirror_under_the_folders_name_is_loaded_and_forgetting_reaches_it(user, engram):
-    user.env["ENGRAM_PROJECT"] = "my api"
-    user.session().turn(TASK, "a.py", reply="Decision: Queue them in Pelican")
-    engram.observations[0]["project"] = engram.name("My Api")
-    laptop = laptop_of(user, engram)
-    assert "loaded" in laptop.run("sync").stdout
-    laptop.run("forget", "pelican")
-    laptop.run("sync")
-    assert [TASK in each["content"] for each in engram.observations] == [True, True]
-    assert "Pelican" not in str(engram.observations)
-
-
 def test_private_tags_hide_their_text_and_leave_the_mirror_readable(user, engram):
     reply = (
         "Decision: <PRIVATE>Heron</private> signs them\nDecision: Bill <private>Stork\nBlocker: Crane</private> is away"

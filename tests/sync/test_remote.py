@@ -1,18 +1,12 @@
 """One repository has one name in a team, however its remote is written."""
 
-import subprocess
-import sys
-
 import pytest
 
 from hotctx.project.checkout import Checkout
 from hotctx.sync.remote import name_of
-from tests.support import first_release
-from tests.support.parts import require
 from tests.sync.conftest import REMOTE
-from tests.sync.helpers import FACT, TASK, sync, texts
+from tests.sync.helpers import FACT, sync, texts
 
-REFUNDS, QUEUE = "Refunds need a second approval", "The Heron queue is retired"
 AZURE_SSH, AZURE = "git@ssh.dev.azure.com:v3/acme/shop/api", "https://acme@dev.azure.com/acme/shop/_git/api"
 SPELLINGS = {
     "example.com/acme/api": [
@@ -95,35 +89,3 @@ def test_where_git_refuses_the_cause_is_named_and_no_other_name_is_taken(alice):
     assert "safe.directory" in alice.run("remember", "--share", FACT, status=1).stderr
     alice.run("config", "--project", "repository", REMOTE)
     assert "Shared with the team" in alice.run("remember", "--share", FACT).stdout
-
-
-def test_a_team_that_upgrades_one_by_one_loses_nothing(company, tmp_path):
-    require(first_release.is_in_history(), first_release.NEEDS)
-    source = first_release.export(tmp_path / "first")
-
-    def old(machine, *arguments):
-        command = [sys.executable, "-c", "from hotctx.cli import main; main()", *arguments]
-        return subprocess.check_output(command, cwd=machine.repo, env={**machine.env, "PYTHONPATH": source}, text=True)
-
-    alice, laggard, laptop = (company.machine(person, AZURE_SSH) for person in ("alice", "bob", "alice"))
-    carol = company.machine("carol", AZURE)
-    for arguments in (["config", "sync_snapshots", "on"], ["task", TASK], ["remember", "--share", FACT], ["sync"]):
-        old(alice, *arguments)
-    old(laggard, "remember", "--share", REFUNDS)
-    old(laggard, "sync")
-    assert "0 received" in old(carol, "sync")  # To the first release, hers is another repository.
-
-    laptop.run("config", "sync_snapshots", "on")
-    sync(laptop, carol)
-    assert TASK in laptop.run("show").stdout
-    carol.run("remember", "--share", QUEUE)
-    sync(alice)
-    assert "1 received, 0 withdrawn" in old(laggard, "sync")
-    assert sorted(texts(alice)) == sorted(texts(carol)) == sorted(texts(alice, "top")) == [FACT, REFUNDS, QUEUE]
-
-    carol.run("forget", "pelican")
-    old(laggard, "forget", "heron")
-    sync(alice, carol)
-    assert "1 withdrawn" in old(laggard, "sync")
-    assert texts(alice) == texts(carol) == [REFUNDS]
-    assert set(company.active()) == {REFUNDS}

@@ -101,14 +101,15 @@ def test_opposite_rules_that_cross_end_with_the_later(company, alice, bob):
     assert texts(alice) == texts(bob) == company.active() == [NO_TABS]
 
 
-def test_a_private_reversal_withdraws_only_the_users_own_rule(company, alice, bob):
+def test_a_private_reversal_withdraws_nothing_until_it_is_shared(company, alice, bob):
     alice.run("remember", "--share", TABS)
     sync(bob)
     bob.run("remember", NO_TABS)
-    sync(bob, bob)
-    assert (texts(bob), company.active()) == ([NO_TABS], [TABS])
     alice.session().turn(f"/remember {NO_TABS}")
-    assert (texts(alice), company.active()) == ([NO_TABS], [])
+    sync(alice, bob, alice, bob)
+    assert (texts(alice), texts(bob), company.active()) == ([NO_TABS], [NO_TABS], [TABS])
+    alice.run("remember", "--share", NO_TABS)
+    assert company.active() == [NO_TABS]
 
 
 def test_a_prompt_retires_no_rule_of_the_team(company, alice, bob):

@@ -21,6 +21,7 @@ from hotctx.sync.drivers.postgres_schema import MIGRATIONS
 CONNECT_SECONDS = 3
 ANSWER_SECONDS = 5
 _WATCH_SECONDS = 0.2
+_NO_ROOT = ". To verify the server, add sslrootcert=FILE to postgres_url, with the certificate that signed its own"
 # So that a client that has gone keeps no lock. The user's own time-outs stay.
 _LIMIT = """
     SELECT set_config(name, '{seconds}s', true)
@@ -56,7 +57,8 @@ class Postgres:
             cause = f" ({found[0]})" if found else ""
             raise HotctxError(f"postgres_url is not a URL that PostgreSQL takes{cause}: {urls.shown(url)}") from None
         except psycopg.Error as error:
-            raise urls.failure("PostgreSQL", url, error) from None
+            failure = urls.failure("PostgreSQL", url, error)
+            raise HotctxError(f"{failure}{_NO_ROOT if 'root certificate file' in str(error) else ''}") from None
         # A pooler lets a client in at once, and has its first query wait for the server.
         self._answer_seconds = max(ANSWER_SECONDS, int(float(given or 0)))
         # For one transaction, since a pooler may give the next to another connection.

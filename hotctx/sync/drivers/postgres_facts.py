@@ -108,7 +108,5 @@ class Record:
         found = self.postgres.query(f"SELECT {_READ} {_OURS} AND {where}", [*self._team, *parameters])
         rows, clock = [Row(*row) for row in found], self.postgres.clock
         for row in rows:
-            row.created, row.mentioned = (
-                clock.to_local(row.since if clock.is_future(date) else date) for date in (row.created, row.mentioned)
-            )
+            row.created, row.mentioned = clock.to_local(row.created), clock.to_local(row.mentioned)
         return rows

@@ -46,4 +46,29 @@ MIGRATIONS = {
         );
     """
     + _CONFINE.format(table="hotctx_snapshots"),
+    # Handoffs were rows of the snapshots' table, and the first release sent dates by its machine's clock.
+    # The step is for every organisation, so the tables' owner is exempt until its end.
+    "handoffs, and no date in the future": """
+        CREATE TABLE hotctx_handoffs (
+            org_id text NOT NULL CHECK (org_id <> ''),
+            agent_id text NOT NULL,
+            repository text NOT NULL,
+            sender text NOT NULL,
+            branch text NOT NULL,
+            at float8 NOT NULL CHECK (at BETWEEN 0 AND 2e11),
+            work jsonb NOT NULL,
+            PRIMARY KEY (org_id, agent_id, repository, sender, branch)
+        );
+        ALTER TABLE hotctx_facts NO FORCE ROW LEVEL SECURITY;
+        ALTER TABLE hotctx_snapshots NO FORCE ROW LEVEL SECURITY;
+        WITH moved AS (DELETE FROM hotctx_snapshots WHERE starts_with(owner, 'handoff:') RETURNING *)
+        INSERT INTO hotctx_handoffs
+        SELECT org_id, agent_id, repository, split_part(owner, ':', 2), branch, at, work FROM moved;
+        UPDATE hotctx_snapshots SET at = extract(epoch FROM now()) WHERE at > extract(epoch FROM now());
+        UPDATE hotctx_facts SET created = least(created, since), mentioned = least(mentioned, since)
+        WHERE greatest(created, mentioned) > extract(epoch FROM now());
+        ALTER TABLE hotctx_facts FORCE ROW LEVEL SECURITY;
+        ALTER TABLE hotctx_snapshots FORCE ROW LEVEL SECURITY;
+    """
+    + _CONFINE.format(table="hotctx_handoffs"),
 }

@@ -40,18 +40,22 @@ class RedisSet:
     def __init__(self, url: str, org: str, agent: str) -> None:
         self._url = url
         self._key = key_of(org, agent)
+        url = re.sub("^valkey", "redis", url)
+        # Before its version 6, the driver takes a certificate for any host unless it is told otherwise.
+        verifies = url.startswith("rediss:") and "ssl_cert_reqs=none" not in url
         try:
             self._client = redis.Redis.from_url(
-                re.sub("^valkey", "redis", url),
+                url,
                 socket_timeout=TIMEOUT_SECONDS,
                 socket_connect_timeout=TIMEOUT_SECONDS,
                 retry=Retry(NoBackoff(), 0),
                 decode_responses=True,
                 encoding_errors="surrogateescape",
                 protocol=2,
+                **({"ssl_check_hostname": True} if verifies else {}),
             )
         except ValueError:  # It may quote the URL.
-            raise HotctxError(f"redis_url is not a URL that Redis takes: {urls.shown(url)}") from None
+            raise HotctxError(f"redis_url is not a URL that Redis takes: {urls.shown(self._url)}") from None
 
     def close(self) -> None:
         self._client.close()

@@ -35,7 +35,7 @@ def live_through(user, begin, end):
     assert TASK in user.resume().context
     assert TASK in user.run("show").stdout
     user.run("status")
-    user.run("remember", "Never push to main", status=1)
+    assert "disk" in user.run("remember", "Never push to main", status=1).stderr
 
     user.sh(end)
     assert [fact["text"] for fact in user.json("facts")] == ["Keep answers short"]
