@@ -14,6 +14,8 @@ Kind = Literal[
     # With a source (current, cleared) it is a stand-in, which persist replaces.
     "task",  # task: the one that this turn and the next are on. Of an old one, also work and source (return, command).
     "closed",  # id: of a task that was closed by hand.
+    "reopened",  # id: of a task whose closing was taken back.
+    "note",  # work, id, source: a state that has no events behind it. A later one with the same id is its new version.
     "prompt",  # text, source (queued: in mid-turn; answered: by a hook). Begins a turn. Empty if a machine spoke.
     "remark",  # text: what the agent said in mid-turn.
     "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.

@@ -52,22 +52,25 @@ class ActiveTask(TypedDict):
     status: Status
 
 
-class _Ending(TypedDict, total=False):
-    """How the work was left. What the first release stored has none of these keys."""
+class Ending(TypedDict, total=False):
+    """The last words on the work."""
 
     last_prompt: str | None
     left_off: str | None
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
+
+
+class _Standing(Ending, total=False):
     steps: list[Step]
     check: Check | None
     git: GitState | None
     handed_by: str  # Who handed the task over, if it came by a handoff.
-    status_is_sure: bool  # Only then does the text show the status.
-    unstated: list[int]  # Checksums of the items that nobody stated, which a later model's note replaces.
+    status_is_sure: bool  # It was stated. Otherwise it is "in-progress", and the text shows none.
+    written: dict[str, int]  # How many of a list's first items a model wrote. Those come weightiest first.
 
 
-class Work(_Ending):
+class Work(_Standing):
     """Where a session's work stands. Every text is one line."""
 
     active_task: ActiveTask

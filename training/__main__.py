@@ -7,10 +7,9 @@ from typing import Any
 import click
 
 from hotctx.errors import HotctxError
-from hotctx.extract import Replay, picker
+from hotctx.extract import Replay, by_task, picker
 from hotctx.notes import render
 from hotctx.notes.origin import origin_of
-from hotctx.service import importing
 from hotctx.worker.session import snapshot_of
 from training import examples, fitting, sessions
 from training.sessions import Labelled
@@ -61,8 +60,8 @@ def folds(labelled: list[Labelled]) -> list[set[str]]:
 def note(labelled: Labelled, weights: picker.Weights) -> dict[str, Any]:
     """As `hotctx import --dry-run --json` would print it, with these weights."""
     origin = {**origin_of(labelled.events, "", ""), "at": time.time()}
-    last_task = importing.stretches(labelled.events)[-1]
-    snapshot = snapshot_of(Replay(last_task.events, weights), origin, "", None, lambda text: False)
+    *_, last_task = by_task(labelled.events)
+    snapshot = snapshot_of(Replay(last_task, weights=weights), origin, "", None, lambda text: False)
     context = render.for_model(snapshot, [], origin["at"], invite=True) if snapshot else ""
     return {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
 

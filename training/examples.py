@@ -1,6 +1,6 @@
 """What each of the picker's models learns from a session: its candidates' features, and how good each one is."""
 
-from hotctx.extract import ending, turns
+from hotctx.extract import Replay, account, by_task
 from hotctx.extract.picker import candidates, features
 from hotctx.extract.picker.features import Features
 from training.sessions import Labelled, conveys, is_one_of
@@ -12,14 +12,12 @@ _LESSER_STATE = 0.6
 
 
 def of(labelled: Labelled) -> dict[str, Examples]:
-    history, labels = turns.split(labelled.events, None), labelled.labels
-    session, last = features.Session(history), ending.telling_turn(history) or 0
+    history, labels = Replay(list(by_task(labelled.events))[-1]).turns, labelled.labels
+    session, told = features.Session(history), account.telling_turns(history)
     task, state = labels["task"], labels["state"]
     pending = [*labels["blockers"], *filter(None, [labels["next"]])]
-    quotes = [(features.of_quote(each, session), each.text) for each in candidates.for_quote(history, last)]
-
-    def is_decision(text: str) -> bool:
-        return any(conveys(text, label) for label in labels["decisions"]) or is_one_of(text, labels["minor"])
+    said = [each for turn in told for each in candidates.for_quote(history, turn)]
+    quotes = [(features.of_quote(each, session, told), each.text) for each in said]
 
     return {
         "task": [
@@ -33,9 +31,4 @@ def of(labelled: Labelled) -> dict[str, Examples]:
             (each, is_one_of(text, state[:1]) or _LESSER_STATE * is_one_of(text, state)) for each, text in quotes
         ],
         "open": [(each, any(conveys(text, label) for label in pending)) for each, text in quotes],
-        "decision": [
-            (features.of_decision(each, session), is_decision(each.text))
-            for each in candidates.for_decision(history, 0)
-        ],
-        "done": [(features.of_status(history, last), labels["status"] == "done")],
     }

@@ -16,7 +16,7 @@ MIN_OWNERS = 4  # A feature that fewer use gets no weight, so that the file hold
 SEED = 0
 # The strength of each model's L2 penalty.
 _RANKING = {"task": 2.0, "state": 10.0}
-_JUDGING = {"open": 2.0, "decision": 14.0, "done": 1.6}
+_JUDGING = {"open": 2.0}
 # How far a ranking is content with any one right candidate on top, rather than with all of them high.
 _ANY_RIGHT = {"task": 0.6, "state": 0.0}
 _DIGITS = 3

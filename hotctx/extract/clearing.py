@@ -1,10 +1,11 @@
-"""Whether somebody says in plain words that a blocker is gone, or that the whole task is finished."""
+"""Whether somebody says in plain words that a blocker is gone."""
 
 from hotctx.text import prompts, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import is_question, prose
 from hotctx.text.terms import likeness, share, telling
 
+_OPENING = 400
 _SOLVED = r"resolved|fixed|unblocked|sorted|no longer|arrived|granted|approved|now (?:works?|pass\w{0,2}|have|set)"
 _RESOLVED = Pattern(rf"\b(?:{_SOLVED}|(?:works?|pass\w{{0,2}}|set|there|available) now)\b|解決|解决|해결")
 _CLEARED = Pattern(
@@ -17,13 +18,6 @@ _NOT_YET = Pattern(
     r"\b(?:not|nobody|but|except|still|yet|next|remaining|until|once|when|if|unless|almost|nearly|will|asked|wrong"
     r"|(?:to|should|must) (?:be|get)|for (?:now|today))\b|n't\b|'ll\b"
 )
-_COMPLETE = Pattern(
-    r"(?:\beverything|\b(?:feature|work|task|implementation))(?: is|'s| has been) (?:(?:now|all|fully) ){0,2}"
-    r"(?:done|completed?|finished|merged|shipped)\b|^(?:that's |we're )?all (?:done|finished)\b",
-    r"\bnothing (?:else |more )?(?:is )?(?:left|remains)\b",
-    r"\b(?:finished|completed) the (?:\S{1,20} ){0,3}(?:feature|work)\b",
-)
-_OVER = Pattern(r"^I(?:'ve)? (?:finished|completed) ([^,]{3,80})|^(.{3,80}) (?:is|are) (?:done|finished|merged)\b")
 _BESIDES = Pattern(r" (?:for|about|in|on|to|with|so|and) |[,;]")
 _LACKING = Pattern(r"\bno (?!longer)([^,;.]{1,60})|((?:\S{1,30} ){1,2})(?:is|are) missing")
 _ANY_BLOCKER = Pattern(
@@ -55,12 +49,8 @@ def _lacked(blocker: str) -> frozenset[str]:
     return telling(_BESIDES.split(found[1] or found[2])[0] if (found := _LACKING.search(blocker)) else "")
 
 
-def completes(text: str, name: str = "") -> bool:
-    """By a word for the whole, or by half of what the task's `name` begins with, unless it lists several things."""
-    over = (telling(found[1] or found[2]) for found in map(_OVER.match, _facts(text)) if found and " and " not in name)
-    head = telling(_BESIDES.split(name)[0])
-    is_named = any(each <= telling(name) and len(each & head) >= max(len(head) / 2, 2) for each in over)
-    return not _NOT_YET.search(text) and (is_named or any(map(_COMPLETE.search, _facts(text))))
+def may_clear(prompt: str) -> bool:
+    return bool(_CLEARED.search(prompt[:_OPENING]))
 
 
 def _facts(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hotctx.events import Event
-from hotctx.extract import turns
+from hotctx.extract import topics, turns
 from hotctx.model import ActiveTask
 from hotctx.text import checklist
 
@@ -51,11 +51,22 @@ class Focus:
             self.phase = phase
 
 
-def focus(events: Sequence[Event], carried: ActiveTask) -> Focus | None:
-    """None unless the session's last task was work on a change. `carried` has what that task inherited."""
-    found = Focus(carried["sdd_change"], carried["sdd_phase"], carried["task_id"])
+def focus(events: Sequence[Event], task: ActiveTask) -> Focus | None:
+    """None unless the stretch was work on a change. `task` has what the task's other stretches told."""
+    history = turns.split(events)
+    topics.mark(history, None)
+    return _focus(history, task)
+
+
+def carried(history: list[turns.Turn], task: ActiveTask) -> ActiveTask:
+    found = _focus(history, task) or Focus()
+    return {**task, "sdd_change": found.change, "sdd_phase": found.phase, "task_id": found.task_id}
+
+
+def _focus(history: list[turns.Turn], task: ActiveTask) -> Focus | None:
+    found = Focus(task["sdd_change"], task["sdd_phase"], task["task_id"])
     is_current = bool(found.change)
-    for turn in turns.split(events, None):
+    for turn in history:
         is_current = is_current and not (turn.opens and found.flow)
         found.commanded = False
         name, _, arguments = " ".join(turn.prompt.split()).partition(" ")

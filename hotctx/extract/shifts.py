@@ -1,5 +1,6 @@
 """What a prompt's wording says of how it stands to the work in hand."""
 
+from hotctx.extract.gist import gist
 from hotctx.text import wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import capitalised
@@ -10,7 +11,6 @@ _PARKING = (
     r"\b(?:park|pause|shelve|hold off on) (?:it|this|that)\b|\b(?:put|set) (?:\S{1,20} ){1,4}(?:aside|on hold)\b"
     r"|\b(?:'ll|will|can) (?:come|get) back to (?:it|this|that)\b"
 )
-_PARKS = Pattern(_PARKING)
 _CHANGING = Pattern(
     rf"(?:{_PARKING})(?: for (?:now|a \w{{3,6}})| later)?(?:[,.;:]| [-–—]| and) ",
     r"^(?:\w{1,8},? ){0,2}(?:unrelated|separately|meanwhile|in the meantime|before (?:I forget|we (?:go on|continue))"
@@ -22,6 +22,7 @@ _DETOUR = Pattern(
     r"^(?:\S{1,20} ){1,4}(?:is|are) (?:red|broken|down|failing)\b",
 )
 _BUILDING = Pattern(r"(?:add|implement|create|build|write|introduce|document|migrate|upgrade|bump|port|investigate) ")
+_CARRYING_ON = Pattern(r"(?:finish|keep|leave|look|check|figure|find|make (?:some )?progress|wrap)\b")
 _ADJUSTING = Pattern(
     r"(?:just|only) |(?:make|set|change|raise|lower|increase|reduce|cap) .{0,40}\d|(?:rename|call) (?:it|that|this)\b"
 )
@@ -34,11 +35,6 @@ def after_change(text: str) -> str:
     return capitalised(rest) if len(telling(rest[:_OPENING])) > 1 else ""
 
 
-def parks(text: str) -> bool:
-    """Whether it puts the work so far aside, to come back to."""
-    return bool(_PARKS.search(text[:_OPENING]))
-
-
 def detours(text: str) -> bool:
     """Whether it is short, and tells of something that is broken or must come first."""
     return len(text) < _OPENING / 3 and bool(_DETOUR.search(text))
@@ -47,6 +43,12 @@ def detours(text: str) -> bool:
 def builds(text: str) -> bool:
     """Whether it is worded as a piece of work of its own."""
     return bool(_BUILDING.match(wording.direct(text[:_OPENING])))
+
+
+def names_other_work(text: str) -> bool:
+    """Whether it gives an order with an object of its own, or tells of something that is broken."""
+    request = gist(text, 40)
+    return detours(text) or bool(wording.IMPERATIVE.match(request) and not _CARRYING_ON.match(request))
 
 
 def adjusts(text: str) -> bool:

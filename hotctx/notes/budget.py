@@ -159,7 +159,9 @@ def _shorten_list(fitted: Fitted, name: ListName, most: int) -> Iterator[Fitted]
 
 
 def _drop_oldest(work: Work, name: ListName) -> None:
-    work[name].pop(-1 if name == "working_files" else 0)
+    if written := work.get("written", {}).get(name):
+        work["written"][name] -= 1
+    work[name].pop(-1 if name == "working_files" else (written or 1) - 1)
 
 
 def _clip_texts(fitted: Fitted, limit: int) -> None:

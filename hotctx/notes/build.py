@@ -64,6 +64,13 @@ def with_work(snapshot: Snapshot, work: Work, project_name: str) -> Snapshot:
     return {**changed, "task": open_tasks.id_of(snapshot)}
 
 
+def label(work: Work) -> tuple[str, int]:
+    """A task as the line `Also open` names it, with the reason if that was observed, and its tokens there."""
+    reason = f" ({why})" if (why := render.why_open(work)) else " [blocked]" if render.status(work) == "blocked" else ""
+    text = tokens.clip(work["active_task"]["description"], render.LABEL_TOKENS - tokens.count(reason) - 1) + reason
+    return text, tokens.count(f" {text};\n")
+
+
 def _shorter(work: Work, branch: str | None, count: int, most: int) -> tuple[str, int] | None:
     if count <= most:
         return None

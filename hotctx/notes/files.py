@@ -43,12 +43,18 @@ def _is_below(path: str, folders: set[str]) -> bool:
     return bool(path)
 
 
+def _as_events(files: list[WorkingFile]) -> list[Event]:
+    return [{"kind": "file", "path": file["path"], "action": file["action"]} for file in reversed(files)]
+
+
 def working_files(
     events: Sequence[Event], inherited: list[WorkingFile], is_forgotten: Callable[[str], bool]
 ) -> list[WorkingFile]:
-    earlier: list[Event] = [{"kind": "file", "path": file["path"], "action": file["action"]} for file in inherited]
+    touched = _as_events(inherited)
+    for event in events:
+        touched += _as_events(event["work"]["working_files"]) if event["kind"] == "note" else [event]
     latest: dict[str, WorkingFile] = {}
-    for _, event in reversed(surviving([*reversed(earlier), *events])):
+    for _, event in reversed(surviving(touched)):
         if (action := event["action"]) != "deleted":
             latest.setdefault(event["path"], {"path": event["path"], "action": action})
     files = [file for path, file in latest.items() if not is_forgotten(path)]

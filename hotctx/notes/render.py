@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx import agents
-from hotctx.model import Recent, Snapshot, Work, WorkingFile
+from hotctx.model import Check, Recent, Snapshot, Status, Work, WorkingFile
 from hotctx.notes.store import CLOCK_SLACK, agent_of
 from hotctx.project.branch import Branch
 from hotctx.project.checkout import Checkout
@@ -41,7 +41,7 @@ def body(work: Work, branch: str | None) -> str:
         task["sdd_change"] and f"sdd:{task['sdd_change']}",
         task["sdd_phase"],
         task["task_id"] and f"task {task['task_id']}",
-        task["status"] if work.get("status_is_sure") else None,
+        status(work),
     ]
     prompt, left_off = work.get("last_prompt"), work.get("left_off")
     is_quote = work.get("left_off_is_quote")
@@ -59,6 +59,42 @@ def body(work: Work, branch: str | None) -> str:
         "Engram": ", ".join(f"{ref['id']} {ref['type']}".strip() for ref in work["engram_refs"]),
     }
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+
+
+def status(work: Work) -> Status | None:
+    """Only one that was stated."""
+    return work["active_task"]["status"] if work.get("status_is_sure") else None
+
+
+def observed(work: Work) -> str | None:
+    """What stands in for a status that nobody stated."""
+    check, git = work.get("check"), work.get("git")
+    if check and check["result"] == "failed":
+        return "check failed"
+    if not git or all(file["action"] == "reviewed" for file in work["working_files"]):
+        return None
+    return "uncommitted" if git["uncommitted"] else "pushed" if git["unpushed"] == 0 else "committed"
+
+
+def why_open(work: Work) -> str | None:
+    """None if the task isn't open, and empty if it was stated to be. A stated close outranks what was observed."""
+    if status(work) == "done":
+        return None
+    if status(work) or work["blockers"] or work["next"]:
+        return ""
+    if left := sum(step["done"] is False for step in work.get("steps", [])):
+        return f"{_counted(left, 'step')} left"
+    return seen if (seen := observed(work)) in ("check failed", "uncommitted") else None
+
+
+def check_line(check: Check) -> str:
+    summary = f" ({check['summary']})" if check["summary"] else ""
+    outcome = f"{check['result']}{summary}" if check["result"] else f"ran{summary or ' (result unknown)'}"
+    return f"`{check['command']}` {outcome}{', and files were edited since' if check['edited_since'] else ''}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _listed(items: list[str]) -> str:

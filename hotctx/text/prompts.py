@@ -180,7 +180,7 @@ def substance(text: str) -> tuple[str, ...]:
         text = text[command.end() :]
     if _PASTED.search(text):  # A traceback's lines of code can read as orders.
         text = "\n".join(line for line in text.split("\n") if not line.startswith(("  ", "\t")))
-    said = prose("\n".join(line for line in text.split("\n") if not _is_data(line)))
+    said = prose(without_data(text))
     # What follows a shell's prompt is its output, until the user asks for something.
     pasted = next((index for index, sentence in enumerate(said) if _SHELL_LINE.search(sentence)), len(said))
     own = (
@@ -207,6 +207,10 @@ def is_pasted(text: str) -> bool:
     if _PASTED.search(text) or _SHELL_LINE.match(text):
         return not asks(text)
     return any(map(_is_data, text.split("\n"))) and not substance(text)
+
+
+def without_data(text: str) -> str:
+    return "\n".join(line for line in text.split("\n") if not _is_data(line))
 
 
 def _is_data(line: str) -> bool:

@@ -24,6 +24,10 @@ FUNCTION_WORDS = frozenset(
 )
 _ENDINGS = ("ing", "ed", "ies", "es", "s", "e", "y", "up")
 _STEM = 6
+_UNSPACED_RUN = (
+    r"(?:(?![\W\d\u3007\u3021-\u3029\u3038-\u303a\u3192-\u3195\u3220-\u32bf])"  # Letters only.
+    r"[\u2e80-\ud7af\uf900-\ufaff\uff66-\uff9f])+"
+)
 _APART = {ord(char): " " for char in '!"#$%&()*+,;<=>?[\\]^`{|}~“”«»—–…、。，．！？：；（）「」『』・\0'} | {
     ord("’"): "'"
 }
@@ -31,17 +35,12 @@ _APART = {ord(char): " " for char in '!"#$%&()*+,;<=>?[\\]^`{|}~“”«»—–
 
 def index_text(text: str) -> str:
     """SQLite splits only at spaces and signs, so Chinese, Japanese and Korean become overlapping pairs."""
-    if text.isascii():
-        return text
-    pieces = []
-    for index, char in enumerate(text):
-        if not _pairs(char):
-            pieces.append(char)
-        elif _pairs(text[index + 1 : index + 2]):
-            pieces.append(f" {text[index : index + 2]} ")
-        else:
-            pieces.append(f" {char} ")  # So that every character begins a term, and can be found alone.
-    return "".join(pieces)
+    return text if text.isascii() else re.sub(_UNSPACED_RUN, lambda run: _pairs(run[0]), text)
+
+
+def _pairs(run: str) -> str:
+    """The last character stands alone, so that every character begins a term, and can be found alone."""
+    return "".join(f" {run[index : index + 2]} " for index in range(len(run)))
 
 
 def words(text: str) -> list[str]:
@@ -106,7 +105,3 @@ def as_query(word: str) -> str:
 
 def _is_term(word: str) -> bool:
     return len(word) > 1 or not word.isascii() or word not in "dmst"  # What is left of I'd, I'm, it's and don't.
-
-
-def _pairs(char: str) -> bool:
-    return char.isalpha() and is_unspaced(char)

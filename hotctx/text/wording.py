@@ -95,13 +95,18 @@ _COURTESY = Pattern(
 )
 _REMAINING = Pattern(
     r"\b(?:remain(?:s|ing)?(?! (?:the same|un\w{3}|intact|as ))|still (?:to|needs?|ha(?:ve|s) to|missing|open|lacks?)"
-    r"|(?:not|n't) yet|yet to|(?:is|are|'s|still) (?:left|next|pending|outstanding)|left to|to-?do:"
+    r"|(?:not|n't) yet|yet to|(?:is|are|what's|still) (?:left|next|pending|outstanding)|left to|to-?do:"
     r"|next(?: up| steps?)?[:,]|next step is|not (?:been )?(?:started|implemented|done|wired|written))(?!\w)",
     r"\b(?:haven't|hasn't|didn't get to)\b.{0,80}\byet\b|\b(?:haven't|didn't) (?:start|begun|got|get to|done)",
     r"残り|残って|未(?:実装|対応|着手)|还剩|剩下|尚未|남았|남아",
 )
 _NOTHING_REMAINING = Pattern(
     r"\b(?:no|nothing|none|zero|0|(?:all|fixed|removed|updated) the)\b[^.;,]{0,40}\b(?:remain|left)"
+)
+_PICKING = Pattern(
+    r"(?:(?:go|going) (?:with|for) |do |take |pick |I(?:'d)? (?:prefer|like|choose) )?(?:the )?"
+    r"(?:(?:option|approach|方案|案|옵션) ?(?:\d|[a-h])(?![a-z\d])|(?:\d|[a-h])(?=$|[,):]| [-–—]| but\b)"
+    r"|(?:first|second|third|fourth) (?:one|option|approach))"
 )
 _RULING = Pattern(
     r"(?:use|keep|leave|skip|ignore|prefer|stay|stick|go with|don'?t|do not|no need|only|we (?:don|won)'?t)\b",
@@ -156,6 +161,11 @@ def is_ruling(sentence: str) -> bool:
     """Whether it says how the work is to be done, and asks for none."""
     text = direct(sentence)
     return bool(_RULING.match(text) or (" instead" in text and not IMPERATIVE.match(text)))
+
+
+def picks(text: str) -> bool:
+    """Whether it chooses among what was offered, as "2, but in its own schema" does."""
+    return bool(_PICKING.match(direct(text[:200])))
 
 
 def leans(sentence: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hotctx.events import Event
-from hotctx.extract import Replay, ledger, metadata, sdd, subjects
+from hotctx.extract import Replay, metadata, sdd
 from hotctx.extract.subjects import Stretch
 from hotctx.model import ActiveTask, Origin, Snapshot, Work
 from hotctx.notes import build, choose, open_tasks, save, store, tasks
@@ -79,11 +79,13 @@ def of_stretch(journal: Journal, stretch: Stretch, worktree: str = "") -> Snapsh
     if snapshot is None:
         return None
     snapshot["task"] = task_changes.id_of(stretch, journal)
-    return build.with_work(snapshot, subjects.paused(snapshot["work"]), project.name) if stretch.is_parked else snapshot
+    return snapshot
 
 
 def closed(snapshot: Snapshot, project: Project) -> Snapshot:
-    return build.with_work(snapshot, ledger.closed(snapshot["work"]), project.name)
+    seed: Event = {"kind": "note", "at": 1, "work": snapshot["work"]}
+    work = Replay([seed, {"kind": "closed", "at": 2}]).work()
+    return build.with_work(snapshot, work or snapshot["work"], project.name)
 
 
 def rebuild(journal: Journal, replay: Replay, worktree: str) -> Snapshot | None:

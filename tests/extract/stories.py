@@ -49,13 +49,35 @@ def state(description, status="in-progress", *, files=(), decisions=(), blockers
     }
 
 
+LATER = {"kind": "session"}  # What follows is the next session.
+
+
+def handed(work):
+    return ({"kind": "note", "work": work}, LATER)
+
+
 def journal(*events):
     """As they are stored: through capture, which also finds the markers, and in time order."""
-    return [{**event, "at": at} for at, event in enumerate(capture.prepare(events, "/repo", "/repo"))]
+    return [{**event, "at": at} for at, event in enumerate(capture.prepare(events, "/repo", "/repo"), 1)]
+
+
+def replay(*events):
+    """Of the last session's last stretch. Each session is handed the task that the one before ended on."""
+    sessions = [[]]
+    for event in journal(*events):
+        sessions += [[]] * (event["kind"] == "session")
+        sessions[-1].append(event)
+    stretches = []
+    for own in sessions:
+        while change := extract.next_change(own, stretches):
+            mark = {"kind": "task", "task": "another", "at": change[0]["at"]}
+            own, stretches = extract.split(sorted([*own, mark], key=lambda event: event["at"]))[-1].events, []
+        stretches.append(own)
+    return extract.Replay(stretches[-1], stretches[:-1])
 
 
 def work(*events, forgotten=()):
-    return extract.Replay(journal(*events)).work(lambda text: any(each in text for each in forgotten))
+    return replay(*events).work(lambda text: any(each in text for each in forgotten))
 
 
 def stated(work):

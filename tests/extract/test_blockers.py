@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.stories import agent, blockers, by_hand, commit, edit, user, work
+from tests.extract.stories import LATER, agent, blockers, by_hand, commit, edit, user, work
 
 ASKED = user("Add refresh tokens to the login flow")
 START = (ASKED, edit("auth.py"))
@@ -39,10 +39,9 @@ def test_a_blocker_may_begin_with_a_negative(text):
     assert blockers(*START, agent(f"Blocker: {text}")) == [text]
 
 
-def test_the_clients_recap_gives_the_next_step_until_the_user_speaks():
-    planned = (*START, agent(""), {"kind": "summary", "text": "Tokens work. Next: write the revocation endpoint."})
-    assert work(*planned)["next"] == "write the revocation endpoint"
-    assert work(*planned, user("hold on, rename the cookie first"))["next"] is None
+def test_the_clients_recap_states_no_next_step():
+    recap = {"kind": "summary", "text": "Tokens work. Next: write the revocation endpoint."}
+    assert work(*START, agent(""), recap)["next"] is None
 
 
 @pytest.mark.parametrize(
@@ -108,7 +107,7 @@ PORT = "Port 5432 is closed on the staging firewall"
 )
 def test_the_user_clears_a_blocker_in_plain_words(is_later, blocker, prompt, stands):
     blocked = (*START, agent(f"Decision: Tokens last a day\nBlocker: {blocker}"))
-    before = ({"kind": "inherit", "work": work(*blocked)},) if is_later else blocked
+    before = (*blocked, LATER) if is_later else blocked
     result = work(*before, user(prompt), agent("Noted.")) or work(*blocked)
     assert result["blockers"] == ([blocker] if stands else [])
     assert (result["active_task"]["description"], result["recent_decisions"]) == (ASKED["text"], ["Tokens last a day"])

@@ -1,28 +1,19 @@
 import pytest
 
-from hotctx import extract
-from hotctx.extract.picker import candidates
-from tests.extract.stories import agent, answer, by_hand, decisions, edit, journal, remark, user, work
+from tests.extract.stories import (
+    agent,
+    answer,
+    by_hand,
+    decisions,
+    edit,
+    remark,
+    replay,
+    user,
+    work,
+)
 
 START = (user("Add a job queue for sending invoices"), edit("queue.py"))
 OPTIONS = agent("Where should jobs live?\n\n1. **Redis** - fast, but another service\n2. **Postgres** - already there")
-LETTERED = agent("### Option A: Poll the table\n### Option B: Listen for notifications\nWhy:\n1. Less load\n2. Simple")
-
-
-@pytest.mark.parametrize(
-    ("events", "expected"),
-    [
-        ((OPTIONS, user("2")), "Postgres: already there"),
-        ((OPTIONS, user("let's go with the first one")), "Redis: fast, but another service"),
-        ((OPTIONS, user("2, but in its own schema")), "Postgres: already there, but in its own schema"),
-        ((LETTERED, user("option B")), "Listen for notifications"),
-        ((agent("案A: テーブルを監視する\n案B: 通知を待つ方式"), user("案Bでお願いします")), "通知を待つ方式"),
-        ((agent("I recommend a dedicated worker process. OK?"), user("yes")), "A dedicated worker process"),
-        ((answer("Which broker?", "RabbitMQ (Recommended)", "Broker"),), "Broker: RabbitMQ"),
-    ],
-)
-def test_a_decision_is_found(events, expected):
-    assert decisions(*START, *events) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +24,8 @@ def test_a_decision_is_found(events, expected):
         (agent("Done."), user("also add a progress bar")),
         (agent("Done."), user("2")),
         (OPTIONS, user("2 tests are failing")),
-        (OPTIONS, user("7")),
+        (OPTIONS, user("2")),
+        (agent("Jobs now live in Postgres instead of memory, so they outlast a restart."),),
         (agent("1. Work in this session\n2. Hand the work over"), user("1")),
         (agent("You could use Redis instead of Postgres."),),
         (agent("Fixed the sender, which returned None instead of raising."),),
@@ -48,31 +40,6 @@ def test_a_decision_is_found(events, expected):
 )
 def test_no_decision_is_found(events):
     assert decisions(*START, *events) == []
-
-
-@pytest.mark.parametrize(
-    ("reply", "prompt", "expected"),
-    [
-        ("Which queue library should I use?", "celery", ["Which queue library should I use? Celery"]),
-        ("Should jobs retry or fail fast?", "the latter", ["Should jobs retry or fail fast? Fail fast"]),
-        ("Should I keep the old mailer?", "no", ["Should I keep the old mailer? No"]),
-        ("1. Are drafts sent?\n2. Which timezone?", "1. no\n2. UTC", ["Are drafts sent? No", "Which timezone? UTC"]),
-        ("Option A: Poll the table\nOption B: Use triggers\nOption A is simpler.", "A", ["Poll the table"]),
-        ("Option A: Poll the table\nOption B: Use triggers\nI recommend option B.", "sounds good", ["Use triggers"]),
-        ("1. Poll the table (recommended)\n2. Use triggers", "go with your recommendation", ["Poll the table"]),
-        ("1. Webhooks - instant\n2. Polling - simple\nWhich?", "polling", ["Polling: simple"]),
-        ("1. Poll the table\n2. Use triggers", "I think 2 is better", ["Use triggers"]),
-        (
-            "1. Retry when?\n2. Which timeout?",
-            "1 only with a key, 2 60s",
-            ["Retry when? Only with a key", "Which timeout? 60s"],
-        ),
-        ("Which browser are you using?", "Firefox", []),
-        ("Should I commit this?", "yes", []),
-    ],
-)
-def test_an_answer_is_read_with_its_question(reply, prompt, expected):
-    assert decisions(*START, agent(reply), user(prompt)) == expected
 
 
 @pytest.mark.parametrize(
@@ -144,13 +111,11 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
         *START,
         by_hand("decision", "Invoices are immutable"),
         agent("Decision: One worker per tenant"),
-        agent("1. Poll the table\n2. Use triggers"),
-        user("1"),
         answer("Which broker?", "SQS"),
     )
     stated = ["Which broker? SQS", "One worker per tenant", "Invoices are immutable"]
-    assert decisions(*events) == ["Poll the table", *stated]
-    assert extract.Replay(journal(*events)).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
+    assert decisions(*events) == stated
+    assert replay(*events).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
 
 
 def test_a_marker_stands_verbatim_and_once():
@@ -172,31 +137,6 @@ def test_the_user_takes_a_stated_decision_back_in_plain_words():
 
 def test_an_answer_that_only_steers_the_session_becomes_no_fact():
     steering = answer("Should I work in a separate worktree or on this branch?", "Separate worktree", "Worktree")
-    replay = extract.Replay(journal(*START, steering, answer("Which broker?", "SQS"), agent("Done.")))
-    assert replay.stated_decisions(lambda text: False) == ["Which broker? SQS"]
-
-
-def test_at_most_four_answers_are_shown():
-    choices = {"broker": "SQS", "format": "JSON", "region": "Frankfurt", "currency": "Euro", "mailer": "Postmark"}
-    answers = [answer(f"Which {topic}?", choice) for topic, choice in choices.items()]
-    shown = decisions(*START, *answers, agent("Done."))
-    assert len(shown) == 4
-    assert set(shown) < {f"Which {topic}? {choice}" for topic, choice in choices.items()}
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Now waiting for the two agents to finish so I can add the section.",
-        "Now run the release command, so the worker only uses the new queue.",
-        "You can now start the worker with a flag instead of a variable.",
-        "A new test pins the fallback, so failed jobs never go unnoticed.",
-        "The doc comment now says jobs instead of tasks.",
-        "The retry button should now appear instead of the spinner.",
-    ],
-)
-def test_chatter_is_not_even_weighed_as_a_decision(sentence):
-    choice = "Jobs now live in Postgres instead of memory"
-    remarked = user("the worker is only slow because the laptop is old")
-    history = extract.Replay(journal(*START, remarked, edit("queue.py"), agent(f"{choice}. {sentence}"))).turns
-    assert [each.text for each in candidates.for_decision(history, 0)] == [choice]
+    assert replay(*START, steering, answer("Which broker?", "SQS"), agent("Done.")).stated_decisions(
+        lambda text: False
+    ) == ["Which broker? SQS"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.stories import agent, by_hand, commit, edit, remark, status, task, user, work
+from tests.extract.stories import agent, by_hand, commit, edit, status, task, user, work
 
 REQUEST = "Add rate limiting to the orders API"
 BUILT = (user(REQUEST), edit("src/limits.py"), agent("Done. The orders API is now rate limited."))
@@ -95,44 +95,30 @@ def test_a_task_set_by_hand_lasts_until_another_subject():
 
 
 @pytest.mark.parametrize(
-    ("events", "expected"),
+    "events",
     [
-        (BUILT, "done"),
-        ((*BUILT, user("thanks"), agent("You're welcome.")), "done"),
-        ((*BUILT, user("commit"), commit("Limit"), agent("")), "done"),
-        ((*BUILT, user("leave it alone for today"), agent("Will do.")), "done"),
-        ((user(REQUEST), edit("a.py"), agent("レート制限を実装しました。")), "done"),
-        ((user(REQUEST), edit("a.py"), agent("I've wired a counter into the router.")), "done"),
-        ((user(REQUEST), edit("a.py"), agent("Added the counter. The headers are next.")), "in-progress"),
-        ((user(REQUEST), edit("a.py")), "in-progress"),
-        ((*BUILT, user("ship it"), remark("Pushing.")), "in-progress"),
-        ((user(REQUEST), edit("a.py"), agent("")), "in-progress"),
-        ((user(REQUEST), edit("a.py"), agent("Added the counter. I still need to wire it in.")), "in-progress"),
-        ((user(REQUEST), edit("a.py"), agent("Done.\nNext: tune the limits")), "in-progress"),
-        ((*BUILT, user("still broken"), agent("Let me look at the window.")), "in-progress"),
-        ((*BUILT, user("it doesn't work"), edit("src/limits.py"), agent("Fixed the window.")), "done"),
-        ((*BUILT[:2], {"kind": "todo", "text": "Wire it in", "status": "in_progress"}, BUILT[2]), "in-progress"),
-        (
-            (user("/release 4.2 --publish"), agent(""), user("leave it alone for today"), agent(""), user("ok")),
-            "paused",
-        ),
-        ((user(REQUEST), edit("a.py"), agent("Done.\nBlocker: no Redis on staging")), "blocked"),
+        BUILT,
+        (*BUILT, user("perfect, thank you"), agent("You're welcome.")),
+        (*BUILT, user("commit"), commit("Limit"), agent("Everything is done and committed.")),
+        (*BUILT, user("leave it alone for today"), agent("Will do.")),
+        (*BUILT[:2], agent("Steps 1 and 2 are done. Steps 3-5 remain.")),
+        (*BUILT[:2], agent("I can't go on without the Redis password.")),
+        BUILT[:2],
     ],
 )
-def test_status(events, expected):
-    assert status(*events) == expected
+def test_no_status_is_guessed(events):
+    assert (status(*events), work(*events)["status_is_sure"]) == ("in-progress", False)
+
+
+def test_a_stated_blocker_is_a_stated_status():
+    result = work(*BUILT[:2], agent("Done.\nBlocker: no Redis on staging"))
+    assert (result["active_task"]["status"], result["status_is_sure"]) == ("blocked", True)
 
 
 def test_a_remark_that_leads_back_into_the_same_files_is_part_of_the_task():
     begun = (user("Add an export to the reports page"), edit("report.py"), agent("Done."))
     remarked = user("large totals wrap onto another line")
     assert task(*begun, remarked, edit("report.py"), agent("Fixed.")) == begun[0]["text"]
-
-
-@pytest.mark.parametrize(("reply", "expected"), [("It takes a date range.", "done"), ("Half done.", "in-progress")])
-def test_thanks_for_a_result_close_the_task(reply, expected):
-    begun = (user("Add an export to the reports page"), edit("report.py"), agent(reply))
-    assert status(*begun, user("perfect, thank you"), agent("You're welcome.")) == expected
 
 
 @pytest.mark.parametrize(
@@ -181,29 +167,3 @@ def test_other_work_takes_over_from_larger_work(prompt):
 def test_a_ruling_or_a_numbered_answer_is_no_task_even_as_the_only_prompt(prompt):
     assert work(user(prompt), agent("Understood, I will go by that for the cache.")) is None
     assert task(user(prompt), edit("setup.cfg"), agent("Done.")) == "No task was stated"
-
-
-PLAN = {"kind": "plan", "status": "approved", "text": "# Rate limits\n\n1. Add a counter"}
-
-
-@pytest.mark.parametrize(
-    ("events", "expected"),
-    [
-        ((user(REQUEST), PLAN, agent("Done. All is written down.")), "in-progress"),
-        ((user(REQUEST), edit("docs/plans/limits.md"), agent("Done. Three steps, all committed.")), "in-progress"),
-        ((user("plan the rate limiting"), edit("LIMITS.md"), agent("Done. It has three steps.")), "in-progress"),
-        (
-            (user(REQUEST), edit("PLAN.md"), agent("Done."), user("commit it"), commit("Limits"), BUILT[2]),
-            "in-progress",
-        ),
-        ((user(REQUEST), PLAN, *BUILT[1:]), "done"),
-        ((user(REQUEST), edit("PLAN.md"), agent("Written."), user("go ahead"), *BUILT[1:]), "done"),
-    ],
-)
-def test_a_plan_is_no_finished_work(events, expected):
-    assert status(*events) == expected
-
-
-@pytest.mark.parametrize("reply", ["Working on it.", "I'm working on the limiter.", "Still working on it."])
-def test_work_that_is_said_to_go_on_is_not_done(reply):
-    assert status(user(REQUEST), edit("limiter.py"), agent(reply)) == "in-progress"

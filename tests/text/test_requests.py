@@ -1,7 +1,7 @@
 import pytest
 
-from hotctx.extract import is_request
 from hotctx.extract.gist import gist
+from hotctx.text.prompts import is_request
 
 
 @pytest.mark.parametrize(

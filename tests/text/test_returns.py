@@ -32,7 +32,7 @@ def meant(prompt):
         ("resume the pdf task and run the tests", "pdf"),
         ("where were we with the backoff?", "retry"),
         ("add jitter to the retry delay", "retry"),
-        ("make the retries stop after five attempts", None),
+        ("make the retries stop after five attempts", "retry"),
         ("log the retries", "retry"),
         ("embed the fonts now", "pdf"),
         ("ログイン画面の作業に戻ろう", "login"),

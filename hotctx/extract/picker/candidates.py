@@ -11,14 +11,12 @@ from hotctx.text.notices import without_own_text
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import beginning, capitalised, clip, plain, prose, size
 from hotctx.text.strings import QUOTE_GAP
-from hotctx.text.terms import telling, words
+from hotctx.text.terms import telling
 
 TASK_WORDS = 24
-QUOTE_WORDS = 26
-DECISION_WORDS = 26
+QUOTE_WORDS = 40
 _MOST = 60  # For each line of the note.
 _RECENT_TURNS = 6
-_OWN_SENTENCES = 8  # A longer prompt is often a pasted review.
 # How many of a message's first sentences may name the task.
 _NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
 _LEAD = Pattern(
@@ -31,29 +29,6 @@ _NARRATING = Pattern(
     r"(?:now,? )?(?:let me|let's|I'll|I will|I need|plan (?:complete|saved)|\d+ commits)\b|.{0,200}\?$"
 )
 _ANNOUNCING = Pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
-
-# A sentence with none of these only tells of a step. The labels are too few to learn each word alone.
-CHOICE_WORDS = {
-    "contrast": "instead rather favor favour not",
-    "change": "replace replaces replaced switch switched rename renamed move moved",
-    "denial": "don't never longer won't without",
-    "default": "default defaults fallback falls",
-    "intent": "deliberate deliberately intentional intentionally purpose chose decided opted",
-    "restraint": "kept keep keeps left leave skipped defer deferred stay stays unchanged untouched preserved remains",
-    "limit": "only always must every",
-    "reason": "because since so avoid prevent",
-    "now": "now",
-    "means": "use uses using",
-}
-_NO_CHOICE = Pattern(
-    # It leans on what came before, is cut off, tells of the past or a fault, or only offers.
-    r"^(?:it|this|that|these|they|before|keep in mind)\b|…$|\b(?:was|were|bug|problem|issue|fails|failed|previously"
-    r"|caus(?:e|ed|ing)|would|could|might|may|maybe|should now|still fail)\b",
-    # It speaks to the reader, of the session's progress, or of upkeep.
-    r"\b(?:your?|I'm|running|waiting|in progress|confirm\w{0,2}|verified|tests?|comments?|lint|unused|updated)\b",
-    r"^(?:now,? )?(?:run|restart|reload|check|try|let|back to|plan)\b|^(?:critical|high|medium|low):",
-)
-_FILE_LABEL = Pattern(r"^\S{1,99}[/.]\S{1,99}(?: \([^()]{1,40}\))?(?: [-–—]{1,2}|:) ")
 
 
 class Candidate(NamedTuple):
@@ -92,32 +67,10 @@ def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
         if len(found) >= _MOST or (found and (is_edit(event) or event["kind"] == "commit")):
             break
         if event["kind"] in ("reply", "summary") or (event["kind"] == "remark" and not has_reply):
-            said = list(filter(_is_whole, _of(event, index)))
+            said = [each for each in _of(event, index) if _is_whole(each) and not wording.is_courtesy(each.text)]
             found[:0] = [each._replace(text=_as_quote(each.text)) for each in said]
             has_reply = has_reply or (event["kind"] == "reply" and bool(said))
     return found[-_MOST:]
-
-
-def for_decision(turns: list[Turn], start: int) -> list[Candidate]:
-    """From the user's directions and the agent's accounts of its edits. Advice is no decision."""
-    found: list[Candidate] = []
-    for index in range(max(start, len(turns) - 2 * _RECENT_TURNS), len(turns)):
-        turn = turns[index]
-        asked = _of({"kind": "prompt", "text": turn.prompt}, index)
-        if len(asked) <= _OWN_SENTENCES and not turn.is_pasted:
-            found += (each for each in asked if wording.is_ask(each.text) or wording.is_ruling(each.text))
-        for event in turn.events:
-            if event["kind"] == "feedback" or (event["kind"] == "reply" and turn.edits):
-                found += _of(event, index)
-    said = (each for each in found if kinds(each.text, CHOICE_WORDS) and not each.text.endswith((":", "?")))
-    tidied = (each._replace(text=_as_decision(each)) for each in said)
-    whole = (each for each in tidied if size(each.text) >= 4 and len(telling(each.text)) > 1)
-    return [each for each in whole if kinds(each.text, CHOICE_WORDS) and not _NO_CHOICE.search(each.text)][-_MOST:]
-
-
-def _as_decision(candidate: Candidate) -> str:
-    text = _FILE_LABEL.sub("", candidate.text) if candidate.source == "reply" else wording.direct(candidate.text)
-    return capitalised(clip(text, DECISION_WORDS))
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:
@@ -151,9 +104,3 @@ def _is_whole(candidate: Candidate) -> bool:
 def _as_quote(sentence: str) -> str:
     text = beginning(sentence.replace(QUOTE_GAP, QUOTE_GAP.lstrip()), QUOTE_WORDS)
     return f"{text[:-1]}." if text.endswith((":", "：")) else text
-
-
-def kinds(text: str, listed: dict[str, str]) -> list[str]:
-    """The kinds of word that the text has, given each kind's words."""
-    own = set(words(text))
-    return [kind for kind, members in listed.items() if not own.isdisjoint(members.split())]

@@ -1,4 +1,4 @@
-"""What the picker knows of a candidate. Training and persist both call these functions, so they can't disagree."""
+"""What the picker knows of a candidate. Training and the worker both call these functions, so they can't disagree."""
 
 import math
 import re
@@ -7,15 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from hotctx.extract.picker.candidates import CHOICE_WORDS, Candidate, kinds
-from hotctx.extract.turns import Turn, is_edit, opening, todo_statuses
+from hotctx.extract.picker.candidates import Candidate
+from hotctx.extract.turns import Turn, is_edit
 from hotctx.text import prompts, wording
-from hotctx.text.sentences import is_question, prose, size
-from hotctx.text.terms import share, telling
+from hotctx.text.sentences import is_question, size
+from hotctx.text.terms import share, telling, words
 
 Features = dict[str, float]
 
-REPLY_WORD = "reply:"
 _CODE = re.compile(r"\w[_/.]\w|[a-z][A-Z]|\(\)|[=<>{}]")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|[?？:()/#→—…]")
 _COUNTS = (1, 2, 3, 5, 9)
@@ -78,7 +77,7 @@ def of_task(candidate: Candidate, session: Session) -> Features:
     return features | numbers | {f"{family}, {name}": 0.7 * value for name, value in numbers.items()}
 
 
-def of_quote(candidate: Candidate, session: Session) -> Features:
+def of_quote(candidate: Candidate, session: Session, turns: list[int]) -> Features:
     turn = session.turns[candidate.turn]
     messages = [event["text"] for event in turn.events if event["kind"] in ("reply", "remark", "summary")]
     deeds, last = f"{turn.edits} {bool(turn.texts('commit'))}", len(candidate.said) - 1
@@ -87,45 +86,16 @@ def of_quote(candidate: Candidate, session: Session) -> Features:
         f"from end {_bin(last - candidate.place)}",
         f"deeds {deeds} {candidate.place == 0} {candidate.place == last}",
         f"of {_bin(last + 1)} {candidate.place == 0}",
+        f"turn {turns.index(candidate.turn)} of {len(turns)} {deeds}",
         f"question {is_question(candidate.text)} {deeds}",
     ]
     return _marks(candidate, [*where, *_shape(candidate)]) | _likeness(candidate, session) | _wording(candidate)
 
 
-def of_decision(candidate: Candidate, session: Session) -> Features:
-    kinds_of_word = [f"cue {name}" for name in kinds(candidate.text, CHOICE_WORDS)]
-    numbers = {
-        "back": math.log(len(session.turns) - candidate.turn) / 2,
-        "echo": 3 * _echo(candidate, session.turns[candidate.turn]),
-    }
-    features = _marks(candidate, [*kinds_of_word, *_shape(candidate)]) | _likeness(candidate, session)
-    return features | numbers | _wording(candidate)
-
-
-def of_status(turns: list[Turn], index: int) -> Features:
-    """Of the turn that tells how things stand."""
-    turn = turns[index]
-    said, paths = prose(turn.reply or ""), {path for each in turns[-4:] for path in each.paths}
-    happened = {event["kind"] for event in turn.events}
-    marks = [
-        "always",
-        f"replied {turn.reply is not None}",
-        f"edits in subject {_bin(sum(is_edit(e) for each in turns[opening(turns) :] for e in each.events))}",
-        f"request {turn.is_request} {prompts.asks(turn.prompt)} {turn.acts}",
-        f"questions {_bin(sum(map(is_question, said)))}",
-        *(f"todo {status}" for status in todo_statuses(turns)),
-        *(f"has {kind}" for kind in happened & {"prompt", "skill", "answer", "plan"}),
-    ]
-    features = dict.fromkeys(marks, 1.0) | {
-        "only talk": 0.7 * happened.isdisjoint(("shell", "file")),
-        "assent": 0.7 * wording.agrees(turn.prompt),
-        "only documents": 0.7 * (bool(paths) and all(path.endswith(".md") for path in paths)),
-    }
-    parts = {"start:": said[:2], "end:": said[-2:], REPLY_WORD: said, "prompt:": (turn.prompt[:200],)}
-    for part, texts in parts.items():
-        own = dict.fromkeys(_WORD.findall(" ".join(texts).lower()))
-        features |= {part + word: 1.5 / math.sqrt(len(own) + 4) for word in own}
-    return features
+def kinds(text: str, listed: dict[str, str]) -> list[str]:
+    """The kinds of word that the text has, given each kind's words."""
+    own = set(words(text))
+    return [kind for kind, members in listed.items() if not own.isdisjoint(members.split())]
 
 
 def _bin(value: float, edges: tuple[float, ...] = _COUNTS) -> int:

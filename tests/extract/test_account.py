@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.stories import agent, by_hand, commit, edit, note, remark, state, user, work
+from tests.extract.stories import LATER, agent, by_hand, commit, edit, handed, note, remark, state, user, work
 
 REQUEST = "Add rate limiting to the upload endpoint"
 ACCOUNT = "The limiter is in place, and all 14 tests pass."
@@ -24,7 +24,6 @@ def test_without_a_model_the_note_quotes():
     assert lines[0] in (f"Task: {REQUEST}", f"Task: {REQUEST} [in-progress]")
     assert lines[1:] == [
         "Files: limiter.py (new)",
-        'User last said: "commit it"',
         'Agent last said: "The commit hook fails on the burst test. … Should I skip it with --no-verify?"',
     ]
 
@@ -44,7 +43,6 @@ def test_turns_since_a_models_note_are_quoted_under_its_task():
     lines = note(*NOTED, user("go on"), edit("limiter.py"), agent("Bursts are covered now.")).splitlines()
     assert lines[0].startswith("Task: Limit uploads per key")
     assert lines[2:] == [
-        'User last said: "go on"',
         'Agent last said: "Bursts are covered now."',
         "Decisions: One bucket per key",
     ]
@@ -69,10 +67,10 @@ def test_a_look_at_the_note_or_a_standing_rule_changes_nothing(before, prompt):
 
 
 def test_an_account_outlasts_thanks_and_a_commit_but_no_further_request():
-    assert said(*BUILT, user("thanks"), agent("Any time!")) == ("thanks", ACCOUNT)
+    assert said(*BUILT, user("thanks"), agent("Any time!")) == (REQUEST, ACCOUNT)
     assert said(*BUILT, user("nice, I'm off for lunch"), agent("Enjoy!"))[1] == ACCOUNT
     committed = (user("commit it"), commit("Limit uploads"), agent("Committed as 4f2a9c1."))
-    assert said(*BUILT, *committed) == ("commit it", f"{ACCOUNT} … Committed as 4f2a9c1.")
+    assert said(*BUILT, *committed) == (REQUEST, f"{ACCOUNT} … Committed as 4f2a9c1.")
     assert said(*BUILT, user("the burst test fails now, fix it")) == ("the burst test fails now, fix it", None)
 
 
@@ -96,13 +94,12 @@ def test_a_long_prompt_is_quoted_from_its_request():
 
 
 def test_an_inherited_ending_stands_until_the_session_has_its_own():
-    handed = {"kind": "inherit", "work": work(*BUILT)}
-    assert said(handed, by_hand("decision", "Limits are per hour")) == (REQUEST, ACCOUNT)
-    assert said(handed, user("continue"), edit("limiter.py")) == ("continue", None)
+    assert said(*BUILT, LATER, by_hand("decision", "Limits are per hour")) == (REQUEST, ACCOUNT)
+    assert said(*BUILT, LATER, user("continue"), edit("limiter.py")) == (None, None)
 
 
-def test_a_status_that_the_first_release_guessed_is_not_shown():
-    assert "[" not in note({"kind": "inherit", "work": state(REQUEST, "done")}, by_hand("decision", "Keep v1"))
+def test_a_notes_status_shows_only_if_it_was_stated():
+    assert "[" not in note(*handed(state(REQUEST, "done")), by_hand("decision", "Keep v1"))
 
 
 def test_a_question_off_the_subject_leaves_finished_work_as_it_was():
@@ -118,11 +115,5 @@ def test_a_question_off_the_subject_leaves_finished_work_as_it_was():
     ],
 )
 def test_the_account_outlasts_a_curt_reply_and_a_question(is_later, turn):
-    before = ({"kind": "inherit", "work": work(*BUILT)},) if is_later else BUILT
+    before = (*BUILT, LATER) if is_later else BUILT
     assert work(*before, *turn)["left_off"] == f"{ACCOUNT} … {turn[-1]['text']}"
-
-
-def test_an_answer_alone_finishes_no_work():
-    handed = {"kind": "inherit", "work": state("Migrate the billing tables to Postgres")}
-    result = work(handed, user("where were we with the billing migration?"), agent("Payments are left."))
-    assert result["active_task"]["status"] == "in-progress"

@@ -4,14 +4,24 @@ import random
 import pytest
 
 from hotctx import extract
-from tests.extract.stories import agent, answer, by_hand, commit, edit, journal, remark, state, user
+from tests.extract.stories import (
+    agent,
+    answer,
+    by_hand,
+    commit,
+    edit,
+    journal,
+    remark,
+    state,
+    user,
+)
 
 SUBJECTS = ("invoice mailer", "search index", "avatar upload", "audit trail")
 
 
 def session(seed, turns):
     chance = random.Random(seed)
-    events = [{"kind": "session"}, {"kind": "inherit", "work": state("Tune the search index", files=["old.py"])}]
+    events = [{"kind": "session"}, {"kind": "note", "work": state("Tune the search index", files=["old.py"])}]
     for turn in range(turns):
         subject = chance.choice(SUBJECTS)
         prompts = (f"Rework the {subject}", "ok", "2", "commit it", "", f"use a queue instead of the {subject}")

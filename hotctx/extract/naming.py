@@ -1,13 +1,13 @@
-"""The task in one line: as stated, as a model wrote it, as inherited, or else as picked."""
+"""The task in one line: as stated, as a model or a note has it, or else as picked."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from hotctx.extract import shifts
 from hotctx.extract.gist import gist
 from hotctx.extract.picker import Picker
 from hotctx.extract.picker.candidates import TASK_WORDS
 from hotctx.extract.turns import Turn, opening
-from hotctx.model import ActiveTask
 from hotctx.text import prompts, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import is_question, prose, size
@@ -25,9 +25,10 @@ _UPKEEP = Pattern(
 )
 
 
-def describe(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> str:
-    """`before` is the task that the session carries on, if it does."""
-    return next((text for text in _names(turns, before, picker) if text and not picker.is_forgotten(text)), UNSTATED)
+def describe(turns: list[Turn], read: list[Turn], picker: Picker) -> str:
+    """`read` are the turns that the picker has."""
+    names = chain(_given(turns), _found(read, picker))
+    return next((text for text in names if text and not picker.is_forgotten(text)), UNSTATED)
 
 
 def stands_apart(turns: list[Turn], index: int) -> bool:
@@ -38,27 +39,24 @@ def stands_apart(turns: list[Turn], index: int) -> bool:
     return turn.changes_subject or (is_order and is_elsewhere and _names_itself(turns[: index + 1], index))
 
 
-def _names(turns: list[Turn], before: ActiveTask | None, picker: Picker) -> Iterator[str]:
+def _given(turns: list[Turn]) -> Iterator[str]:
+    events = [event for turn in reversed(turns) for event in reversed(turn.events)]
+    yield from (event["text"] for event in events if event.get("field") == "task")
+    noted = (event["work"]["active_task"]["description"] for event in events if event["kind"] in ("distilled", "note"))
+    yield from (text for text in noted if text not in _NAMELESS)
+
+
+def _found(turns: list[Turn], picker: Picker) -> Iterator[str]:
     start = opening(turns)
     subject = turns[start:]
-    events = [event for turn in reversed(subject) for event in reversed(turn.events)]
-    yield from (event["text"] for event in events if event.get("field") == "task")
-    yield from (event["work"]["active_task"]["description"] for event in events if event["kind"] == "distilled")
-    steps = [turn for turn in subject if turn.names_work and turn.edits and not turn.returns]
+    steps = [turn for turn in subject if turn.names_work and turn.edits and not turn.resumes]
     steps = [turn for turn in steps if not turn.is_tweak or shifts.builds(turn.prompt)]
-    is_small = len(steps) <= _FEW_REQUESTS and not any(turn.texts("plan") for turn in subject)
-    if before and before["description"] not in _NAMELESS and is_small:
-        further = [turn for turn in steps if _is_plain_request(turn) and len(telling(turn.prompt)) > 2]
-        if further and before["status"] == "done":
-            yield gist(further[0].prompt, TASK_WORDS)
-        yield before["description"]
-    is_detour = subject[0].edits and len(subject) <= _FEW_REQUESTS and shifts.detours(subject[0].prompt)
-    if is_small and (is_detour or _names_itself(turns, start)):
-        yield gist(subject[0].prompt, TASK_WORDS)
-    # A name that was given to an earlier subject shows that the subject has really changed.
-    was_named = any(e["kind"] == "distilled" or e.get("field") == "task" for turn in turns[:start] for e in turn.events)
-    yield picker.task(start if was_named else 0)
-    yield before["description"] if before else ""
+    is_titled = any(turn.texts("plan") or turn.texts("title") for turn in turns)
+    if len(steps) <= _FEW_REQUESTS and not is_titled:
+        is_detour = subject[0].edits and len(subject) <= _FEW_REQUESTS and shifts.detours(subject[0].prompt)
+        if is_detour or _names_itself(turns, start):
+            yield gist(subject[0].prompt, TASK_WORDS)
+    yield picker.task()
     # A ruling that led to edits is better than no name, if it says enough.
     rulings = (turn.prompt for turn in turns if turn.is_request and turn.edits and wording.is_ruling(turn.prompt))
     yield from (gist(prompt, TASK_WORDS) for prompt in rulings if len(telling(prompt)) > 3)

@@ -1,14 +1,14 @@
-"""The events that still matter, bounded however long the session is.
+"""The events of a stretch that still matter, bounded however long it is.
 
 Every rule here keeps the first or the latest few of a sort, so condensing in steps gives what condensing at once does.
 """
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from hotctx.events import Event
+from hotctx.extract import clearing
 from hotctx.notes.files import surviving
 from hotctx.text.prompts import is_request
 
@@ -23,7 +23,7 @@ _LATEST = {
     **dict.fromkeys(("remark", "summary", "plan", "end"), 3),
     **dict.fromkeys(("prompt", "reply", "feedback", "start", "title"), 10),
     **dict.fromkeys(("set", "marker", "answer", "commit", "skill", "engram"), 30),
-    **dict.fromkeys(("task", "closed"), 5),
+    **dict.fromkeys(("task", "closed", "reopened", "note", "check"), 10),
     "todo": 60,
     "shell": 200,
 }
@@ -55,13 +55,18 @@ def _conversation(events: Sequence[Event]) -> Iterator[int]:
         return islice((index for index in order if is_request(events[index]["text"])), count)
 
     chosen = {*starts[-RECENT_TURNS:], *requests(reversed(starts), RECENT_REQUESTS), *requests(iter(starts), 1)}
-    marks = [index for index, event in enumerate(events) if event["kind"] == "task"][-_LATEST["task"] :]
-    chosen.update(starts[place - 1] for mark in marks if (place := bisect(starts, mark)))  # Where each task began.
+    # Without these, a blocker that was cleared or a decision that was taken back would stand again.
+    amending = (index for index in reversed(starts) if _may_amend(events[index]["text"]))
+    chosen.update(islice(amending, RECENT_REQUESTS))
     for before, start, after in zip([0, *starts], starts, [*starts[1:], len(events)], strict=False):
         if start in chosen:
             yield start
             yield from islice((index for index in range(start, before, -1) if events[index]["kind"] == "reply"), 1)
             yield from islice((index for index in range(start, after) if events[index]["kind"] == "remark"), 1)
+
+
+def _may_amend(prompt: str) -> bool:
+    return clearing.may_clear(prompt) or " instead" in prompt
 
 
 def _files(events: Sequence[Event]) -> Iterator[tuple[int, Event]]:

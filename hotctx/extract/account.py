@@ -1,0 +1,141 @@
+"""How the work was left: the last words of the user, and the agent's last account or a model's note."""
+
+from hotctx.events import Event
+from hotctx.extract.gist import hands_over_plan
+from hotctx.extract.picker import Picker
+from hotctx.extract.turns import Turn, is_edit
+from hotctx.model import Ending, Work
+from hotctx.text import prompts, wording
+from hotctx.text.notices import without_own_text
+from hotctx.text.sentences import beginning, is_question, prose, size
+from hotctx.text.strings import QUOTE_GAP
+from hotctx.text.terms import share, telling
+
+MAX_QUOTES = 4
+PROMPT_WORDS = 24
+_CURT_WORDS = 8
+_CORRECTED_FILES = 3
+_LOOKING_BACK = 12  # Turns.
+
+
+def ending(turns: list[Turn], picker: Picker) -> tuple[Ending, Work | None]:
+    """With the note that it is from, if the work hasn't moved since a model or somebody else wrote one."""
+    told = telling_turns(turns)
+    note = _note_since(turns, told[0] if told else 0)
+    if note and not (note.get("left_off_is_quote") and told and _note_since(turns, told[-1]) is None):
+        left: Ending = {
+            "last_prompt": note.get("last_prompt"),
+            "left_off": note.get("left_off"),
+            "left_off_is_quote": note.get("left_off_is_quote", False),
+            "quote_ranks": note.get("quote_ranks", []),
+        }
+        return left, note
+    quotes = _quotes(turns, told, picker)
+    heard = (_as_said(turn) for turn in reversed(turns[told[0] if told else 0 :]))
+    return {
+        "last_prompt": next(filter(None, heard), None),
+        "left_off": QUOTE_GAP.join(text for _, text in quotes) or None,
+        "left_off_is_quote": bool(quotes),
+        "quote_ranks": [rank for rank, _ in quotes],
+    }, None
+
+
+def last_account(turns: list[Turn]) -> Event | None:
+    spoken = [turn for turn in turns if turn.reply or turn.texts("remark")]
+    said = [event for index in telling_turns(spoken)[:1] for event in spoken[index].events if event.get("text")]
+    return next((event for event in reversed(said) if event["kind"] in ("reply", "remark")), None)
+
+
+def telling_turns(turns: list[Turn]) -> list[int]:
+    """That of the last account of the work, and the last turn that added to it, if one did."""
+    told = [index for index in range(len(turns))[-4 * _LOOKING_BACK :] if _tells(turns[index])]
+    main = next((index for index in reversed(told) if not _is_slight(turns[index])), None)
+    return sorted({*told[-1:], *([] if main is None else [main])})
+
+
+def _tells(turn: Turn) -> bool:
+    """Whether it tells how things stand, which thanks, a farewell, a standing rule or a look at the note don't."""
+    if turn.acts:
+        return True
+    is_housekeeping = prompts.is_command(turn.prompt) and not turn.is_request
+    if turn.prompt and (is_housekeeping or prompts.kind_of(turn.prompt) != "request"):
+        return False
+    said = turn.reply if turn.reply is not None else "\n".join(turn.texts("remark")[-1:])
+    is_courtesy = wording.approves(turn.prompt) or wording.puts_off(turn.prompt)
+    return turn.is_request or not (prompts.is_empty(said) or (is_courtesy and not _remaining(turn)))
+
+
+def _is_slight(turn: Turn) -> bool:
+    """An errand such as a commit, a question about the work, or a small change with a curt reply."""
+    if _remaining(turn) or not turn.prompt:
+        return False
+    if turn.edits:
+        return turn.is_tweak and len(turn.paths) <= _CORRECTED_FILES and 0 < size(turn.reply or "") <= _CURT_WORDS
+    if turn.is_request:
+        return is_question(turn.prompt) and not (turn.opens or prompts.asks(turn.prompt))
+    return bool(turn.texts("commit")) or not (wording.continues(turn.prompt) or wording.agrees(turn.prompt))
+
+
+def _note_since(turns: list[Turn], index: int) -> Work | None:
+    for place in reversed(range(index, len(turns))):
+        for event in reversed(turns[place].events):
+            if event["kind"] in ("distilled", "note"):
+                return {"status_is_sure": event["kind"] == "distilled", **event["work"]}
+            if is_edit(event) or (place == index and event["kind"] in ("reply", "commit")):
+                return None
+    return None
+
+
+def _quotes(turns: list[Turn], told: list[int], picker: Picker) -> list[tuple[int, str]]:
+    """In the order said, each behind its rank. What remains has room first, and then the best of the account."""
+    if not told:
+        return []
+    said, best_first = picker.quotes(told)
+    earlier = [text for text in _still_remaining(turns, told[0]) if not picker.is_forgotten(text)]
+    remaining = [text for text in said if wording.tells_what_remains(text)][-1:] or earlier[-1:]
+    chosen = list(dict.fromkeys([*remaining, *best_first]))[:MAX_QUOTES]
+    return [(chosen.index(text), text) for text in dict.fromkeys([*earlier, *said]) if text in chosen]
+
+
+def _still_remaining(turns: list[Turn], index: int) -> list[str]:
+    """What an earlier account left to do, if only corrections, errands and unfinished turns have followed."""
+    since: list[Turn] = []
+    for turn in reversed(turns[: index + 1][-_LOOKING_BACK:]):
+        if since and (remaining := _remaining(turn)):
+            done = telling(" ".join(text for each in since if each.edits and each.reply for text in _deeds(each)))
+            return [text for text in remaining if share(telling(text) - telling("remain"), done) < 0.2]
+        if turn.opens or (turn.edits and turn.reply is not None and not _is_correction(turn)):
+            break
+        since.append(turn)
+    return []
+
+
+def _deeds(turn: Turn) -> list[str]:
+    return [turn.prompt, *(path.rpartition("/")[2].partition(".")[0] for path in turn.paths)]
+
+
+def _is_correction(turn: Turn) -> bool:
+    goes_on = wording.continues(turn.prompt) or wording.agrees(turn.prompt) or not turn.is_request
+    return not goes_on and len(turn.paths) <= _CORRECTED_FILES
+
+
+def _remaining(turn: Turn) -> list[str]:
+    notes = (event["work"] for event in turn.events if event["kind"] == "note")
+    quoted = [note.get("left_off") or "" for note in notes if note.get("left_off_is_quote")]
+    said = (
+        prose(without_own_text(turn.reply))
+        if turn.reply
+        else [each for text in quoted[-1:] for each in text.split(QUOTE_GAP)]
+    )
+    return [each for each in said if wording.tells_what_remains(each) and not each.endswith(":")]
+
+
+def _as_said(turn: Turn) -> str:
+    """Word for word if it is short, and otherwise from the sentence that asks. "Ok" or "push" isn't worth a line."""
+    if not turn.is_request or (turn.is_pasted and not prompts.substance(turn.prompt)):
+        return ""
+    said = prose(prompts.without_data(turn.prompt))[: 2 if hands_over_plan(turn.prompt) else None]
+    if size(whole := " ".join(said)) <= PROMPT_WORDS:
+        return whole
+    start = next((place for place, each in enumerate(said) if wording.is_ask(each)), 0)
+    return ("…" if start else "") + beginning(" ".join(said[start:]), PROMPT_WORDS)
