@@ -26,11 +26,11 @@ Kind = Literal[
     "plan",  # text, status (approved, rejected).
     "summary",  # text, source (compaction): the host's own recap of the session.
     "title",  # text, source (client, user, pull request): a name that the work was given.
-    "todo",  # text, status (pending, in_progress, completed, deleted), id.
+    "todo",  # text, status (pending, in_progress, completed, deleted), id, source (list: it begins one; new).
     "skill",  # name, text: a skill that the agent invoked, and its arguments.
     "file",  # path, action, holder. The path is relative to the worktree that holds the file.
-    "shell",  # moves_tree. A host gives `command`, which is never stored.
-    "commit",  # text: the subject. id: the hash, if git printed it.
+    "shell",  # moves_tree. A host gives `command`, text (the output) and `exit_code`, which are never stored.
+    "commit",  # text: the subject. id: the hash, if git printed it. source (amend).
     "pull_request",  # text: its whole address.
     "check",  # text: the command of a run of tests, a build or a linter. status (passed, failed) if sure. summary.
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
@@ -77,6 +77,7 @@ class Event(TypedDict, total=False):
     holder: str  # A worktree's key.
     action: Action | Literal["deleted"]
     command: str
+    exit_code: int  # Absent if the host doesn't tell, or the command hasn't ended.
     moves_tree: bool  # The command only pulled, switched or stashed: what changed meanwhile is no edit.
     work: Work
     session: str

@@ -40,6 +40,12 @@ class Call:
         if not self.session_id or not os.path.isabs(self.cwd):
             raise HotctxError(f"the {hook} payload lacks a session_id or an absolute cwd")
 
+    def attribute_to(self, subagent: str) -> None:
+        """A subagent's edits and checks are the session's, but its to-do list is its own."""
+        self.subagent = subagent
+        if subagent and self.events and self.events[0].get("source") == "list":
+            self.events = []
+
     def enter(self, folder: str) -> None:
         """For a tool that was told where to run."""
         if folder:
@@ -95,9 +101,27 @@ def plain_events(moment: Moment, payload: Json, reply: str = "last_assistant_mes
     return [events[moment]] if moment in events else []
 
 
-def todo_events(arguments: Json, key: str = "content") -> list[Event]:
-    todos = mappings(arguments, "todos")[:MAX_TODOS]
-    return [{"kind": "todo", "text": string(todo, key), "status": string(todo, "status")} for todo in todos]
+def todo_events(todos: list[Json], key: str = "content") -> list[Event]:
+    """For a tool that writes the whole list anew."""
+    events: list[Event] = [
+        {"kind": "todo", "text": string(todo, key), "status": string(todo, "status")}
+        for todo in todos[:MAX_TODOS] or [{"status": "deleted"}]
+    ]
+    events[0]["source"] = "list"
+    return events
+
+
+def shell_event(command: str, output: str, exit_code: object) -> Event:
+    event: Event = {"kind": "shell", "command": command, "text": output}
+    return {**event, "exit_code": exit_code} if isinstance(exit_code, int) else event
+
+
+def report_events(text: str) -> list[Event]:
+    return [{"kind": "report", "text": text}] if text.strip() else []
+
+
+def tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
 def hook_name(payload: Json) -> str:

@@ -18,8 +18,9 @@ from hotctx.agents.base import (
     plain_events,
     string,
 )
-from hotctx.agents.claude_tools import call_key, tool_events
+from hotctx.agents.claude_tools import call_key, failed_tool_events, tool_events
 from hotctx.system import fsutil, layout
+from hotctx.text import fences
 
 # 2.0.65 runs no hook of a settings file that names an event unknown to it, so add to these with care.
 MOMENTS: dict[str, Moment] = {
@@ -47,15 +48,18 @@ class Claude(Host):
         call = Call(payload, hook, MOMENTS[hook], plain_events(MOMENTS[hook], payload))
         call.arguments = mapping(payload, "tool_input")
         if call.moment == "tool":
-            response = None if hook == "PostToolUseFailure" else payload.get("tool_response", {})
-            call.events = tool_events(string(payload, "tool_name"), call.arguments, response)
+            tool = string(payload, "tool_name")
+            if hook == "PostToolUseFailure":
+                call.events = failed_tool_events(tool, call.arguments, string(payload, "error"))
+            else:
+                call.events = tool_events(tool, call.arguments, payload.get("tool_response"))
             for event in call.events if (tool_use := string(payload, "tool_use_id")) else ():
                 event["call"] = call_key(tool_use)
         # `cwd` follows the agent's `cd`.
         call.launch = os.environ.get("CLAUDE_PROJECT_DIR") or call.cwd
         call.transcript = pathname(payload, "transcript_path")
         call.attended = _is_attended()
-        call.subagent = string(payload, "agent_id") if call.moment in ("subagent", "tool") else ""
+        call.attribute_to(string(payload, "agent_id") if call.moment in ("subagent", "tool") else "")
         call.scheduled = [string(job, "prompt") for job in mappings(payload, "session_crons")]
         if call.moment == "start" and string(payload, "source") in ("resume", "fork"):
             call.keeps_context = _keeps_context(call.transcript)
@@ -87,8 +91,6 @@ class Claude(Host):
 
         The plugin writes no such line.
         """
-        from hotctx.text import fences
-
         data = fsutil.read_bytes(os.path.join(user_folder(), "CLAUDE.md")) or b""
         lines = data.decode(errors="replace").removeprefix("\ufeff").splitlines()
         for line in map(str.strip, filter(None, fences.without_code(lines))):

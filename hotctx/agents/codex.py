@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hotctx.agents.base import Call, Host, Json, Moment, hook_name, mapping, pathname, plain_events, string
+from hotctx.agents.base import Call, Host, Json, Moment, hook_name, mapping, pathname, plain_events, shell_event, string
+from hotctx.agents.patch import patch_events
 from hotctx.events import Event
 
 MOMENTS: dict[str, Moment] = {
@@ -29,18 +30,18 @@ class Codex(Host):
         is_shell = payload.get("tool_name") == "Bash"
         call.launch = os.getcwd() if is_shell else pathname(payload, "workspace_cwd") or call.cwd
         call.attended = _is_attended(payload)
+        call.attribute_to(string(payload, "agent_id"))
+        call.transcript = "" if call.subagent else pathname(payload, "transcript_path")
         return call
 
 
 def _tool_events(payload: Json) -> list[Event]:
     tool, output = string(payload, "tool_name"), string(payload, "tool_response")
     command = string(mapping(payload, "tool_input"), "command")
-    if tool == "Bash":  # No exit status is told.
-        return [{"kind": "shell", "command": command, "status": "unknown", "text": output}]
+    if tool == "Bash":  # Only the transcript tells the exit status.
+        return [shell_event(command, output, None)]
     if tool != "apply_patch" or (output.startswith("Exit code: ") and not output.startswith("Exit code: 0")):
         return []
-    from hotctx.agents.patch import patch_events
-
     return patch_events(command)
 
 

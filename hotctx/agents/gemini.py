@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 
 from hotctx.agents.base import (
@@ -16,10 +17,13 @@ from hotctx.agents.base import (
     mappings,
     pathname,
     plain_events,
+    report_events,
+    shell_event,
     string,
     todo_events,
 )
 from hotctx.events import Event
+from hotctx.system import fsutil
 
 MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
@@ -29,7 +33,10 @@ MOMENTS: dict[str, Moment] = {
     "PreCompress": "compact",
     "SessionEnd": "end",
 }
-TOOLS = ("read_file", "write_file", "replace", "run_shell_command", "ask_user", "write_todos", "activate_skill")
+TOOLS = (
+    *("read_file", "write_file", "replace", "run_shell_command", "ask_user", "write_todos", "activate_skill"),
+    *("exit_plan_mode", "invoke_agent"),
+)
 _FILES_FOLLOW = "--- Content from referenced files ---"
 _NO_REPLY = "[no response text]"
 
@@ -74,9 +81,7 @@ def _tool_events(payload: Json) -> list[Event]:
     arguments, response = mapping(payload, "tool_input"), mapping(payload, "tool_response")
     tool, report = string(payload, "tool_name"), string(response, "llmContent")
     if tool == "run_shell_command":
-        # Only the report's last lines tell of a failure.
-        has_failed = response.get("error") or any(sign in report[-200:] for sign in ("\nExit Code: ", "\nSignal: "))
-        return [{"kind": "shell", "command": "" if has_failed else string(arguments, "command")}]
+        return [_shell_event(string(arguments, "command"), report)]
     if response.get("error"):
         return []
     display = mapping(response, "returnDisplay")
@@ -90,10 +95,28 @@ def _tool_events(payload: Json) -> list[Event]:
         case "ask_user":
             return _answers(mappings(arguments, "questions"), report)
         case "write_todos":
-            return todo_events(arguments, "description")
+            return todo_events(mappings(arguments, "todos"), "description")
+        case "exit_plan_mode" if plan := pathname(response, "returnDisplay").partition("Plan approved: ")[2]:
+            text = (fsutil.read_bytes(plan) or b"").decode(errors="replace")
+            return [{"kind": "plan", "text": text, "status": "approved"}]
+        case "invoke_agent":
+            parts = (string(part, "text") for part in mappings(response, "llmContent"))
+            return report_events("\n".join(parts).partition("\nResult:\n")[2])
         case "activate_skill":
             return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
     return []
+
+
+def _shell_event(command: str, report: str) -> Event:
+    """Of a command that has ended, the report has the output, and then a line for whatever went wrong."""
+    output = re.sub(r"^<untrusted_context[^>\n]*>\n", "", report).removesuffix("\n</untrusted_context>")
+    if not output.startswith("Output: "):
+        return shell_event(command, "", None) if output.startswith("Command ") else {"kind": "shell"}
+    output, *lines = re.split(r"\n(?=(?:Exit Code|Signal|Background PIDs|Process Group PGID): [\w, ]+(?:\n|$))", output)
+    told = dict(line.partition(": ")[::2] for line in lines)
+    status = "" if "Signal" in told else told.get("Exit Code", "0")
+    exit_code = int(status) if status.isdecimal() and len(status) < 11 else None
+    return shell_event(command, output.removeprefix("Output: ").removeprefix("(empty)"), exit_code)
 
 
 def _answers(questions: list[Json], report: str) -> list[Event]:

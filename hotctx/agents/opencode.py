@@ -14,7 +14,10 @@ from hotctx.agents.base import (
     mappings,
     pathname,
     plain_events,
+    report_events,
+    shell_event,
     string,
+    tagged,
     todo_events,
 )
 from hotctx.events import Event
@@ -27,7 +30,7 @@ MOMENTS: dict[str, Moment] = {
     "experimental.session.compacting": "compact",
     "dispose": "end",
 }
-TOOLS = ("read", "write", "edit", "apply_patch", "bash", "question", "todowrite", "skill")
+TOOLS = ("read", "write", "edit", "apply_patch", "bash", "question", "todowrite", "skill", "task")
 
 
 class OpenCode(Host):
@@ -41,6 +44,7 @@ class OpenCode(Host):
         call = Call(payload, hook, MOMENTS[hook], events)
         call.enter(pathname(mapping(payload, "args"), "workdir"))
         call.attended = payload.get("attended") is not False
+        call.attribute_to(string(payload, "agent_id"))
         return call
 
 
@@ -58,7 +62,8 @@ def _tool_events(payload: Json) -> list[Event]:
     path = string(arguments, "filePath")
     match string(payload, "tool"):
         case "bash":
-            return [{"kind": "shell", "command": string(arguments, "command") if metadata.get("exit") == 0 else ""}]
+            output = string(payload, "output") or string(metadata, "output")
+            return [shell_event(string(arguments, "command"), output, metadata.get("exit"))]
         case "read" if not os.path.isdir(os.path.join(pathname(payload, "cwd"), path)):
             return [{"kind": "file", "path": path, "action": "reviewed"}]
         case "write" | "edit":
@@ -75,7 +80,9 @@ def _tool_events(payload: Json) -> list[Event]:
                 if isinstance(labels, list) and (text := ", ".join(map(str, labels)))
             ]
         case "todowrite":
-            return todo_events(arguments)
+            return todo_events(mappings(arguments, "todos"))
+        case "task":
+            return report_events(tagged(string(payload, "output"), "task_result"))
         case "skill":
             return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
     return []

@@ -11,13 +11,14 @@ from hotctx.masking import mask
 from hotctx.project.checkout import Checkout
 from hotctx.store import config
 from hotctx.system import fsutil
+from hotctx.text import commands
 from hotctx.text.strings import one_line, shorten
 
 MAX_LINE = 300
 MAX_PATH = 1024
 # Masked before a cut to MAX_LINE: so far past it that no secret begun before the cut is seen in part.
 _MASKED_SPAN = 16_384
-_PROSE = ("prompt", "remark", "reply", "feedback", "plan", "summary")
+_PROSE = ("prompt", "remark", "reply", "feedback", "plan", "summary", "report")
 _LINE_FIELDS = ("text", "question", "topic", "name", "id", "source", "status", "branch")
 
 
@@ -26,7 +27,7 @@ def prepare(events: Iterable[Event], root: str, cwd: str) -> list[Event]:
     prepared: list[Event] = []
     for raw in events:
         stamp: Event = {key: raw[key] for key in ("at", "branch", "call") if key in raw}  # type: ignore[assignment]
-        for event in _expand(raw, cwd):
+        for event in _expand(raw, root, cwd):
             event = {**stamp, **event}
             for field in _LINE_FIELDS:
                 if field in event and not (field == "text" and event["kind"] in _PROSE):
@@ -58,13 +59,10 @@ def line(text: str) -> str:
     return shorten(one_line(mask(text[:_MASKED_SPAN])), MAX_LINE)
 
 
-def _expand(event: Event, cwd: str) -> Iterator[Event]:
+def _expand(event: Event, root: str, cwd: str) -> Iterator[Event]:
+    if event["kind"] == "prompt" and commands.parse(event["text"])[0] == "forget":
+        event = {**event, "text": "/forget"}  # Its text is what the user wants stored nowhere.
     # Imported here, since most runs of a hook need at most one of them.
-    if event["kind"] == "prompt" and "forget" in event["text"][:64]:
-        from hotctx.text import commands
-
-        if commands.parse(event["text"])[0] == "forget":  # Its text is what the user wants stored nowhere.
-            event = {**event, "text": "/forget"}
     if event["kind"] in _PROSE:
         from hotctx.capture import prose
 
@@ -72,8 +70,7 @@ def _expand(event: Event, cwd: str) -> Iterator[Event]:
     elif event["kind"] == "shell":
         from hotctx.capture import shell
 
-        found = shell.events(event.get("command", ""), cwd)
-        yield from shell.confirmed(found, event["text"]) if event.get("status") == "unknown" else found
+        yield from shell.events(event, root, cwd)
     else:
         yield event
 

@@ -1,21 +1,21 @@
-"""What is kept of a prompt or a reply: its start and end, without code or machine text, and its marker lines."""
+"""What is kept of a prompt or a reply: all but code and machine text, and its marker lines."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from hotctx.capture import abridge
 from hotctx.events import Event, Field
 from hotctx.masking import mask
-from hotctx.text import prompts
-from hotctx.text.strings import shorten, well_formed
+from hotctx.text import fences, prompts
+from hotctx.text.strings import well_formed
 
-MAX_CHARS = 2000
+MAX_CHARS = 32_000  # Of a longer message, both ends are kept.
 MAX_MARKERS = 20
 GAP = "\n[…]\n"
 # How much of each end of a huge text is read, with its code and then without.
 _WIDE_WINDOW = 131_072
 _WINDOW = 16_384
-_OPTIONS_ROOM = 400
 _MARKERS: dict[str, Field] = {"decision": "decision", "blocker": "blocker", "next": "next"}
 _SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "agent"}
 
@@ -35,16 +35,12 @@ def events(event: Event) -> Iterator[Event]:
 def _ends(text: str, window: int) -> str:
     if len(text) <= 2 * window:
         return text
-    from hotctx.capture import abridge
-
     return abridge.to_ends(text, window, GAP, tuple(_MARKERS))
 
 
 def _without_code(text: str) -> str:
     if "```" not in text and "~~~" not in text:
         return text
-    from hotctx.text import fences
-
     return "\n".join(line for line in fences.without_code(text.split("\n"), as_typed=True) if line is not None)
 
 
@@ -82,30 +78,8 @@ def _markers(text: str) -> Iterator[tuple[Field, str]]:
 
 
 def _cut(text: str) -> str:
-    """A request tends to stand at the start and a question at the end, so tables and the middle go."""
-    if len(text) > MAX_CHARS:
-        text = "\n".join(line for line in text.split("\n") if line.strip() and not line.startswith("|")) or text
+    """A request tends to stand at the start and a question at the end, so the middle goes."""
     if len(text) <= MAX_CHARS:
         return text
-    # "Option B" means nothing later unless the line that named it is kept.
-    middle = text[MAX_CHARS // 2 - _OPTIONS_ROOM // 2 : _OPTIONS_ROOM // 2 - MAX_CHARS // 2].split("\n")[1:-1]
-    options = [shorten(line, _OPTIONS_ROOM // 4) for line in middle if _names_option(line)][-4:]
-    gap = GAP.join(["", "\n".join(options), ""]) if options else GAP
-    half = (MAX_CHARS - len(gap)) // 2
-    head, tail = text[:half], text[-half:]
-    for boundary in ("\n", ". ", "。", " "):
-        if (end := head.rfind(boundary, half // 2)) > 0:
-            head = head[: end + 1].rstrip()
-            break
-    for boundary in ("\n", ". ", "。", " "):
-        if (start := tail.find(boundary, 0, half // 2)) >= 0:
-            tail = tail[start + len(boundary) :]
-            break
-    return head + gap + tail
-
-
-def _names_option(line: str) -> bool:
-    label = line.lstrip("#*- ")
-    return label.startswith(("Option ", "Approach ", "案", "方案")) or (
-        label[:1] in "ABCD" and label[1:2] in (")", ":", ".")
-    )
+    half = (MAX_CHARS - len(GAP)) // 2
+    return text[:half].rsplit(maxsplit=1)[0] + GAP + text[-half:].split(maxsplit=1)[-1]

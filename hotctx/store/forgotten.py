@@ -22,7 +22,7 @@ VERSION = 1
 TASK = "(forgotten)"  # Stands for a forgotten task's name.
 _QUOTATIONS = ("last_prompt", "left_off")
 _TEXT_FIELDS = ("text", "question", "topic", "path", "name")
-_PROSE = ("prompt", "reply", "remark", "plan", "summary", "feedback")
+_PROSE = ("prompt", "reply", "remark", "plan", "summary", "feedback", "report")
 _ITEMS = ("marker", "set", "answer", "file")
 
 

@@ -1,4 +1,4 @@
-"""The task lists of spec-driven flows. Hooks read them too, so this does without `re`."""
+"""The task lists of spec-driven flows."""
 
 from hotctx.text import fences
 

@@ -22,6 +22,7 @@ from hotctx.worker.checkpoint import Checkpoint
 MAX_BYTES = 64 * 1024 * 1024  # A starting session may be waiting for this run.
 LAG_SECONDS = 2  # How far the client's writing and its hooks may be apart.
 _EXIT_SECONDS = 0.5
+_UNHOOKED = ("prompt", "remark", "reply", "feedback", "summary", "plan", "report", "todo", "pull_request", "shell")
 
 
 def collect(checkpoint: Checkpoint) -> None:
@@ -37,10 +38,11 @@ def collect(checkpoint: Checkpoint) -> None:
     if size < cursor["counted"]:  # It was replaced.
         cursor = cursor_at(0)
     start = cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
+    root = project.checkout.root
     check = tool_calls.Check(checkpoint, settings)
     try:
         with open(path, "rb") as file:
-            found = list(_unhooked(reader(file, cursor), events, settings, check)) if has_news else []
+            found = list(_unhooked(reader(file, cursor), events, root, settings, check)) if has_news else []
             # Also without news, since a prompt may reach the journal after the notice that it was blocked.
             sent = reader.sent(file, start, MAX_BYTES)
     except OSError as error:
@@ -51,7 +53,7 @@ def collect(checkpoint: Checkpoint) -> None:
     except HotctxError as error:  # The store is busy or damaged. The next run reads the same part again.
         log.error("persist", error)
         found = [event for event in found if event["kind"] != "usage"]
-    found = [event for event in found if not undone.is_undone(event, sent, project.checkout.root)]
+    found = [event for event in found if not undone.is_undone(event, sent, root)]
     known = {_identity(event) for event in events}
     news = [event for event in found if _identity(event) not in known]
     news = [event for event in news if event["kind"] != "usage" or event["cursor"] != before]
@@ -83,7 +85,7 @@ def _path(events: Sequence[Event]) -> str:
 
 
 def _unhooked(
-    transcript: Transcript, journal: Sequence[Event], settings: config.Settings, check: tool_calls.Check
+    transcript: Transcript, journal: Sequence[Event], root: str, settings: config.Settings, check: tool_calls.Check
 ) -> Iterator[Event]:
     prompts = [event for event in journal if event["kind"] == "prompt" and event.get("source") != "queued"]
     began = _last(journal, "session")["at"]
@@ -100,9 +102,10 @@ def _unhooked(
             is_ours = recorded and raw.get("at", 0) >= began - LAG_SECONDS
             if is_ours and transcript.cwd and not config.is_excluded(transcript.cwd, settings):
                 yield from check.missing(transcript.call, raw, transcript.cwd)
-        if kind not in ("prompt", "remark", "reply", "feedback", "summary", "plan") or "at" not in raw:
             continue
-        event, *markers = capture.prepare([raw], os.sep, os.sep)
+        if kind not in _UNHOOKED or "at" not in raw:
+            continue
+        event, *markers = capture.prepare([raw], root, transcript.cwd or root)
         if kind == "prompt" and event.get("source") != "queued":
             if event["text"]:
                 recorded = any(_is_same_prompt(event, prompt) for prompt in prompts)
@@ -121,6 +124,10 @@ def _lacking(event: Event, markers: list[Event], journal: Sequence[Event]) -> li
         if stop is None or stop["kind"] == "prompt":  # No hook has followed it: it may yet prove a remark.
             return [{**event, "kind": "remark"}, *markers]
         return [] if stop["text"] else [{**each, "at": stop["at"]} for each in (event, *markers)]
+    if kind == "shell":
+        return [each for check in markers if check["kind"] == "check" for each in _verdict(check, journal)]
+    if kind == "pull_request" and any(each["kind"] == kind and each["text"] == event["text"] for each in journal):
+        return []
     if kind in ("prompt", "plan"):  # Some clients tell a hook of these.
         # A queued message is reported when it is typed or when it is delivered, so at any time in its turn.
         since = _last([each for each in journal if each["at"] < at], "reply").get("at", 0)
@@ -128,6 +135,15 @@ def _lacking(event: Event, markers: list[Event], journal: Sequence[Event]) -> li
         if any(twin["text"] == event["text"] and twin["at"] >= since for twin in twins):
             return []
     return [event, *markers]
+
+
+def _verdict(check: Event, journal: Sequence[Event]) -> list[Event]:
+    """Codex tells a hook no exit status, so its transcript may know more of a check."""
+    twins = (each for each in journal if each["kind"] == "check" and check["text"].endswith(each["text"]))
+    twin = next((each for each in twins if 0 <= each["at"] - check["at"] < LAG_SECONDS), None)
+    if twin is None:
+        return [check]
+    return [] if twin.get("status") == check.get("status") else [{**check, "at": twin["at"]}]
 
 
 def _is_same_prompt(one: Event, other: Event) -> bool:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hotctx.agents.claude_tools import MATCHER, tool_events
+from hotctx.agents.claude_tools import MATCHER, failed_tool_events, tool_events
 
 SAVE = {"title": "Tasks", "topic_key": "sdd/cart/design", "content": "private"}
 WRAPPED = json.dumps({"result": 'Memory saved: "Tasks" (manual)', "id": 41, "candidates": [{"id": 7}]})
@@ -17,13 +17,13 @@ WRAPPED = json.dumps({"result": 'Memory saved: "Tasks" (manual)', "id": 41, "can
             "TodoWrite",
             {"todos": [{"content": "Test", "status": "pending"}, 7]},
             {},
-            {"kind": "todo", "text": "Test", "status": "pending"},
+            {"kind": "todo", "text": "Test", "status": "pending", "source": "list"},
         ),
         (
             "TaskCreate",
             {"subject": "Test"},
             {"task": {"id": "1"}},
-            {"kind": "todo", "id": "1", "text": "Test", "status": "pending"},
+            {"kind": "todo", "id": "1", "text": "Test", "status": "pending", "source": "new"},
         ),
         (
             "TaskUpdate",
@@ -54,4 +54,4 @@ WRAPPED = json.dumps({"result": 'Memory saved: "Tasks" (manual)', "id": 41, "can
 def test_a_call_gives_its_event_unless_it_failed(tool, arguments, response, expected):
     assert tool in MATCHER.split("|")
     assert tool_events(tool, arguments, response) == [expected]
-    assert tool_events(tool, arguments, None) == []
+    assert failed_tool_events(tool, arguments, "Exit code 1") == []

@@ -52,19 +52,20 @@ def test_a_plan_holds_no_markers():
     assert markers("Decision: not agreed yet", "plan") == []
 
 
-def test_a_long_reply_keeps_its_ends_its_options_and_its_markers():
-    filler = "This paragraph weighs the matter at length.\n" * 60
-    text = f"Two ways.\n{filler}### Option A: poll\nDecision: no cron\n{filler}Which one?"
+@pytest.mark.parametrize("kind", ["prompt", "reply", "report", "plan"])
+def test_a_long_message_is_kept_whole(kind):
+    text = "This paragraph weighs the matter at length.\n\n| a | b |\n" * 500 + "Which one?"
+    assert stored(text, kind) == text
+
+
+def test_a_huge_reply_keeps_its_ends_and_its_markers():
+    filler = "This paragraph weighs the matter at length.\n" * 600
+    text = f"Two ways.\n{filler}Decision: no cron\n{filler}Which one?"
     kept = stored(text, "reply")
-    assert len(kept) <= prose.MAX_CHARS
     assert kept.startswith("Two ways.")
+    assert prose.GAP in kept
     assert kept.endswith("Which one?")
-    assert "Option A: poll" in kept
     assert markers(text) == [("decision", "no cron")]
-
-
-def test_tables_go_before_prose_does():
-    assert stored("Results:\n" + "| a | b |\n" * 400 + "All good.", "reply") == "Results:\nAll good."
 
 
 @pytest.mark.parametrize("unit", ["word ", "x", "\n", "| a |\n", "<a-b> ", "語"])

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from hotctx.agents.base import mapping, mappings, pathname, string
-from hotctx.agents.claude_tools import call_key, text_of, tool_events
+from hotctx.agents.base import mapping, mappings, pathname, report_events, string, tagged
+from hotctx.agents.claude_tools import call_key, failed_tool_events, text_of, tool_events
 from hotctx.agents.transcripts import claude_fates
 from hotctx.agents.transcripts.base import Transcript, posix, time_of
 from hotctx.events import Cursor, Event
@@ -47,6 +47,7 @@ class ClaudeTranscript(Transcript):
         self._queue: list[str] = []
         self._delivered: list[str] = []
         self._titles: dict[str, str] = {}  # The client repeats them all through the file.
+        self._pull_request = ""  # Likewise.
         self._wants_recap = False  # The last command was /recap, so the next output is one.
 
     @staticmethod
@@ -77,6 +78,9 @@ class ClaudeTranscript(Transcript):
                     yield from self._title("client", string(record, "aiTitle"))
                 case "custom-title":
                     yield from self._title("user", string(record, "customTitle"))
+                case "pr-link" if (address := string(record, "prUrl")) and address != self._pull_request:
+                    self._pull_request = address
+                    yield {**self._stamp, "kind": "pull_request", "text": address}
                 case "cost-state" if isinstance(usd := record.get("totalCostUSD"), int | float) and 0 <= usd < 1e9:
                     self.cursor["usd"] = usd
             if not (self._said or self._command or self._calls or self._queue):
@@ -110,7 +114,8 @@ class ClaudeTranscript(Transcript):
         results = [block for block in mappings(message, "content") if block.get("type") == "tool_result"]
         for result in results:
             for event in self._result(result, record.get("toolUseResult")):
-                yield {**self._stamp, **event}
+                if not (record.get("isSidechain") and event["kind"] == "todo"):
+                    yield {**self._stamp, **event}
         if results or record.get("isSidechain") or not message:
             return
         text = _IMAGE.sub("", text_of(message.get("content"))).strip()
@@ -130,11 +135,12 @@ class ClaudeTranscript(Transcript):
             self._queue = [waiting for waiting in self._queue if waiting not in text]
             self._command = None
             if text.startswith(("<command-name>", "<command-message>")):
-                name, arguments = _tagged(text, "command-name"), _tagged(text, "command-args")
+                name, arguments = tagged(text, "command-name"), tagged(text, "command-args")
                 self._command = {**self._stamp, "kind": "prompt", "text": f"/{name.lstrip('/')} {arguments}".strip()}
                 self._wants_recap = name == "/recap"
                 return
             yield {**self._stamp, "kind": "prompt", "text": text if _is_human(record, text) else ""}
+            yield from self._reports(text)
             if text.startswith(_PLAN):
                 yield {**self._stamp, "kind": "plan", "text": text.removeprefix(_PLAN), "status": "approved"}
 
@@ -146,6 +152,10 @@ class ClaudeTranscript(Transcript):
                 response = {"answers": dict(_ANSWER.findall(text[:16_384]))}
             elif tool == "Write" and not response and text.startswith("File created"):
                 response = {"type": "create"}
+            elif tool in ("Agent", "Task") and not response:
+                response = {"status": "" if text.startswith("Async agent") else "completed", "content": text}
+            elif tool == "TaskOutput" and tagged(text, "task_type") == "local_agent":
+                yield from report_events(tagged(text, "output") if tagged(text, "status") == "completed" else "")
             yield from self._of_call(block, tool_events(tool, arguments, response or text))
         elif text.startswith(_REJECTED):
             if tool == "ExitPlanMode":
@@ -155,7 +165,7 @@ class ClaudeTranscript(Transcript):
             if said and not said.startswith(("The user wants to clarify", "The user has indicated")):
                 yield {"kind": "feedback", "text": said}
         else:
-            yield from self._of_call(block, tool_events(tool, arguments, None))
+            yield from self._of_call(block, failed_tool_events(tool, arguments, text))
 
     def _of_call(self, block: Json, events: list[Event]) -> Iterator[Event]:
         self.call = call_key(string(block, "tool_use_id"))
@@ -213,9 +223,9 @@ class ClaudeTranscript(Transcript):
                 yield {**self._stamp, "kind": "compact"}
             case "local_command":
                 content = string(record, "content")
-                if self._wants_recap and (output := _tagged(content, "local-command-stdout")):
+                if self._wants_recap and (output := tagged(content, "local-command-stdout")):
                     yield from self._recap(output)
-                self._command, self._wants_recap = None, _tagged(content, "command-name") == "/recap"
+                self._command, self._wants_recap = None, tagged(content, "command-name") == "/recap"
 
     def _recap(self, text: str) -> Iterator[Event]:
         yield from self._end_speech("reply")
@@ -243,6 +253,13 @@ class ClaudeTranscript(Transcript):
             text = text_of(attachment.get("prompt")).strip()
             if text and _is_human(attachment, text):
                 yield from self._deliver(text[:65_536])
+        elif attachment.get("type") == "queued_command":
+            yield from self._reports(text_of(attachment.get("prompt")))
+
+    def _reports(self, text: str) -> Iterator[Event]:
+        """Those of subagents that ran in the background."""
+        for notice in text.split("<task-notification>")[1:]:
+            yield from (self._stamp | event for event in report_events(tagged(notice, "result")))
 
     def _deliver(self, text: str) -> Iterator[Event]:
         self._queue = [waiting for waiting in self._queue if waiting != text]
@@ -267,10 +284,6 @@ def _is_human(record: Json, text: str) -> bool:
     if record.get("isMeta") or record.get("promptSource") == "system" or is_machine_text(text):
         return False
     return string(mapping(record, "origin"), "kind") in ("", "human")
-
-
-def _tagged(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
 def _needed(arguments: Json) -> Json:

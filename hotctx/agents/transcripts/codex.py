@@ -101,8 +101,17 @@ class CodexTranscript(Transcript):
                 if len(self._calls) > _MAX_OPEN:
                     del self._calls[next(iter(self._calls))]
             case "function_call_output" | "custom_tool_call_output":
-                if call := self._calls.pop(string(item, "call_id"), None):
-                    yield from self._stamped(call.events(codex_tools.text_of(item, "output")))
+                yield from self._stamped(self._output(string(item, "call_id"), codex_tools.text_of(item, "output")))
+
+    def _output(self, call_id: str, output: str) -> list[Event]:
+        call = self._calls.pop(call_id, None)
+        if call and call.polls:
+            call_id = next((key for key, each in self._calls.items() if each.process == call.polls), "")
+            call = self._calls.pop(call_id, None)
+        events = call.events(output) if call else []
+        if call and call.process:
+            self._calls[call_id] = call
+        return events
 
     def _happening(self, kind: str, payload: Json) -> Iterator[Event]:
         match kind:
