@@ -172,8 +172,8 @@ class Ledger:
                 self._decide(Item(leading(new.text, answers.MAX_WORDS) or new.text, new.rank, new.is_own), prompt)
 
     def _set(self, field: str, item: Item) -> None:
-        says_nothing = _NOTHING.match(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
-        if item.rank == Rank.MARKED and says_nothing:
+        is_none = says_nothing(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
+        if item.rank == Rank.MARKED and is_none:
             if field == "blocker":
                 self._clear([each.text for each in self.blockers if each.rank < Rank.BY_HAND])
             elif field == "next" and self.next and self.next.rank < Rank.BY_HAND:
@@ -228,6 +228,11 @@ class Ledger:
         if len(parts) == 1 and not is_shortened(text):
             return text
         return "; ".join(part for part in parts if not any(repeats(part, each) for each in known))
+
+
+def says_nothing(marked: str) -> bool:
+    """As "Decision: none" does."""
+    return bool(_NOTHING.match(marked))
 
 
 def _in_order(turns: list[Turn]) -> list[tuple[Turn, Event]]:
