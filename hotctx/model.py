@@ -37,6 +37,21 @@ class GitState(TypedDict):
     pull_request: str | None
 
 
+class Observation(TypedDict):
+    """What git told of a task at one time: see `project.git_state`."""
+
+    uncommitted: list[str]
+    unpushed: int | None  # Commits. None without a remote.
+    merged: bool
+    default_branch: str | None  # As `origin/main`.
+    changed_upstream: list[str]  # The files that it has changed since the task's branch parted from it.
+    # What was asked about, and a digest of what the answer rests on.
+    paths: list[str]
+    commits: list[str]
+    branch: str | None
+    seal: str
+
+
 class Step(TypedDict):
     """A step of the approved plan, or of the agent's to-do list."""
 

@@ -53,7 +53,7 @@ class Script:
 
     def suspects(self) -> list[int]:
         """The commands whose exit status a script that failed may have."""
-        found = []
+        found: list[int] = []
         for index in reversed(range(len(self.commands))):
             command = self.commands[index]
             if found and command.then not in ("&&", "|"):

@@ -76,7 +76,8 @@ def _files(script: Script, git: dict[int, list[str]], cwd: str) -> Iterator[tupl
             is_there = cwd.endswith(os.sep + os.path.normpath(operands[0])) and not os.path.isdir(paths[0])
             cwd = cwd if is_there else paths[0]
         elif words[0] == "rm" and "--cached" not in words:
-            yield from ((index, {"kind": "file", "path": path, "action": "deleted"}) for path in paths)
+            for path in paths:
+                yield index, {"kind": "file", "path": path, "action": "deleted"}
         elif words[0] == "mv" and len(paths) == 2:
             yield index, {"kind": "file", "path": paths[0], "action": "deleted"}
             if os.path.splitext(paths[1])[1] and "$" not in paths[1]:

@@ -7,6 +7,7 @@ import os
 from hotctx import agents
 from hotctx.model import Check, Recent, Snapshot, Status, Work, WorkingFile
 from hotctx.notes.store import CLOCK_SLACK, agent_of
+from hotctx.project import git_state
 from hotctx.project.branch import Branch
 from hotctx.project.checkout import Checkout
 from hotctx.text.strings import DAY, age, ago, shorten
@@ -214,9 +215,8 @@ def changes_since(snapshot: Snapshot, checkout: Checkout) -> list[Change]:
         changes.append((NEW_COMMITS, ""))
     missing = [file for file in snapshot["hot_cache"]["working_files"] if not _may_exist(checkout.root, file["path"])]
     if missing:
-        from hotctx.project import stash
-
-        gone = [file for file in missing if not stash.holds(checkout, file["path"], is_new=file["action"] == "created")]
+        stashed = git_state.stashed(checkout, [file["path"] for file in missing])
+        gone = [file for file in missing if file["path"] not in stashed]
         changes.append((FILE_GONE if gone else FILE_STASHED, ", ".join(file["path"] for file in gone or missing)))
     return changes
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hotctx.errors import HotctxError
 from hotctx.events import Event
 from hotctx.masking import mask
 from hotctx.system import fsutil
@@ -80,8 +81,17 @@ class Checkout:
         if ref == "refs/heads/.invalid":
             ref, commit = self._ask_git("symbolic-ref", "-q", "HEAD"), self._ask_git("rev-parse", "-q", "HEAD")
         else:
-            commit = _read(self.common_dir, ref) or _packed(self.common_dir, ref)
+            commit = self.reference(ref)
         return one_line(mask(ref.removeprefix("refs/heads/"))) or None, _commit(commit)
+
+    def reference(self, name: str) -> str:
+        """A commit, or `ref: ` and the name of another reference. Empty if there is none of that name."""
+        if not self.common_dir:
+            return ""
+        if os.path.isdir(os.path.join(self.common_dir, "reftable")):
+            target = self._ask_git("symbolic-ref", "-q", name) if name.endswith("/HEAD") else ""
+            return f"ref: {target}" if target else self._ask_git("rev-parse", "-q", "--verify", name)
+        return _read(self.common_dir, name) or _packed(self.common_dir, name)
 
     def stamp(self) -> Event:
         """The position, as fields of an event."""
@@ -90,24 +100,27 @@ class Checkout:
 
     def remote(self) -> str | None:
         """The URL of `origin`, or else of the first remote."""
+        return next(iter(self.remotes().values()), None)
+
+    def remotes(self) -> dict[str, str]:
+        """Their URLs by their names, `origin` first."""
         urls, section = {}, ""
         for line in _read(self.common_dir, "config").splitlines() if self.common_dir else ():
             key, _, value = (part.strip() for part in line.partition("="))
             if key.startswith("["):
                 section = key
             elif key == "url" and section.startswith("[remote "):
-                urls[section] = value.strip('"')
-        return urls.get('[remote "origin"]') or next(iter(urls.values()), None)
+                urls[section.partition('"')[2].rpartition('"')[0]] = value.strip('"')
+        return dict(sorted(urls.items(), key=lambda remote: remote[0] != "origin"))
 
     def _ask_git(self, *arguments: str) -> str:
         """For reftable repositories, whose references are in a binary format."""
-        import subprocess
+        from hotctx.project import git  # It brings `subprocess`, which a usual hook does without.
 
         try:
-            done = subprocess.run(["git", "-C", self.root, *arguments], capture_output=True, timeout=1)
-        except (OSError, subprocess.TimeoutExpired):
+            return git.run(self, *arguments).strip()
+        except HotctxError:
             return ""
-        return done.stdout.decode(errors="replace").strip()
 
 
 def _git_dir(folder: str) -> str | None:

@@ -51,5 +51,5 @@ def preview(project: Project, given: Handoff) -> Snapshot:
 def _own_name(project: Project) -> str:
     name: str = config.load(project)["user"].strip()
     for key in ("user.name", "user.email"):
-        name = name or git.ask(project.checkout, "config", "--default=", key)[0].strip()
+        name = name or git.run(project.checkout, "config", "--default=", key).strip()
     return name

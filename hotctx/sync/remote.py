@@ -46,7 +46,7 @@ def urls_of(checkout: Checkout) -> list[str]:
         if not remotes and not checkout.remote():
             return []
         remote = "origin" if "origin" in remotes or not remotes else remotes[0]
-        return git.ask(checkout, "remote", "get-url", "--all", "--", remote)[0].splitlines()
+        return git.run(checkout, "remote", "get-url", "--all", "--", remote).splitlines()
     except HotctxError as error:
         raise HotctxError(
             f"the project's remote is unknown, since {error}."

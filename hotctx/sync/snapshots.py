@@ -80,7 +80,7 @@ def _latest_by_branch(project: Project) -> dict[str, Snapshot]:
 
 def _owner(project: Project, settings: Settings) -> str:
     """Not the login name, which teammates may well have in common."""
-    name = settings["user"].strip() or git.ask(project.checkout, "config", "--default=", "user.email")[0].strip()
+    name = settings["user"].strip() or git.run(project.checkout, "config", "--default=", "user.email").strip()
     if not name:
         raise HotctxError("sync_snapshots must know whose they are: set git's user.email, or `hotctx config user NAME`")
     return fsutil.digest(name.casefold(), 16)

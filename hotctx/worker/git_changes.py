@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hotctx.errors import HotctxError
 from hotctx.project import git
 from hotctx.project.checkout import Checkout
+from hotctx.worker.git import run
 
 _MAX_COMMITS = 50
 _OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
@@ -31,27 +32,24 @@ def changes(checkout: Checkout) -> list[Change]:
 
 
 def _uncommitted(checkout: Checkout) -> list[Change]:
-    # `git status` runs the clean filter of every file whose time has changed.
-    filters = [name for name in git.setting_names(checkout) if name.startswith("filter.")]
-    options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
-    entries = git.ask(checkout, "status", *options, blank=filters)
+    entries = git.status(checkout, run=run)
     # In the middle of a merge or rebase, what is staged or in conflict came from elsewhere.
     halted = any(os.path.exists(os.path.join(checkout.git_dir or "", name)) for name in _OPERATIONS)
     return [
         Change(entry[3:], is_new=entry[0] in "?A", is_tracked=entry[0] != "?")
         for entry in entries
-        if entry and not (halted and entry[1] not in "M?")
+        if not (halted and entry[1] not in "M?")
     ]
 
 
 def _committed(checkout: Checkout) -> list[Change]:
     """The reflog tells a commit made here from one that a pull or a rebase brought."""
     fields = iter(
-        git.ask(
+        run(
             checkout,
             *("log", "--walk-reflogs", "--grep-reflog=^commit", f"-{_MAX_COMMITS}", "--date=unix", "--format=%gd%H"),
             *("--name-status", *_PLAIN_LOG, "-z", "HEAD", "--"),
-        )
+        ).split("\0")
     )
     found, committed_at = [], 0.0
     for field in fields:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from hotctx import capture
 from hotctx.errors import HotctxError
@@ -13,10 +12,9 @@ from hotctx.events import Event
 from hotctx.store import config
 from hotctx.store.journal import Journal
 from hotctx.system import log
+from hotctx.worker import git_changes
 from hotctx.worker.checkpoint import Checkpoint
-
-if TYPE_CHECKING:
-    from hotctx.worker.git_changes import Change
+from hotctx.worker.git_changes import Change
 
 MAX_EDITS = 50
 MAX_UNTRACKED = 20  # More new files than this at once are a build's output.
@@ -44,8 +42,6 @@ def collect(checkpoint: Checkpoint) -> None:
     turns = [turn for turn in _turns(checkpoint.events) if turn.ran_shell and turn.end > checkpoint.git_checked]
     if not turns or not project.checkout.git_dir:
         return
-    from hotctx.worker import git_changes  # Most turns have no use for `subprocess`.
-
     try:
         changes = git_changes.changes(project.checkout)
     except HotctxError as error:
