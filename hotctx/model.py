@@ -179,6 +179,18 @@ class TaskEntry(Labelled, Cued):
     has_id: bool  # Otherwise its id is made from its name.
 
 
+class Brief(TypedDict):
+    """As the worker stores it: all that a hook needs to give it without a tokenizer."""
+
+    text: str  # Without its heading, and without the line on git.
+    tokens: int  # Of `text` and the line break after it, and of `pull_request`.
+    at: float  # The last activity.
+    files: dict[str, int]  # Those that were edited, each with the tokens that it has in a list.
+    commits: list[str]  # Hashes.
+    pull_request: str | None
+    sessions: list[str]  # The ids of those that it quotes.
+
+
 class Fact(TypedDict):
     """A row of the store. Times are seconds since the epoch."""
 

@@ -25,7 +25,7 @@ _LONG_FILE = 20 * 1024 * 1024
 @click.option("--all", "every", is_flag=True, help="Take in every transcript on this machine, each into its project.")
 @click.option("--agent", type=click.Choice(list(READERS)), help="With --all: only this agent's.")
 @click.option("--dry-run", is_flag=True, help="Show the snapshot, and write nothing.")
-@click.option("--json", "as_json", is_flag=True, help='{"hot_cache": {...} or null, "context": "..."}')
+@click.option("--json", "as_json", is_flag=True, help='{"hot_cache": {...} or null, "context": "...", "brief": "..."}')
 @click.option("--distill", is_flag=True, help="Also have a small model read the session's digest.")
 def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as_json: bool, distill: bool) -> None:
     """Build the snapshot from a transcript, by default this project's latest, or from a colleague's handoff.
@@ -46,7 +46,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     from hotctx.service import importing
 
     if file and file.is_file() and handoff.is_meant(file):
-        _print(_take_handoff(file, dry_run=dry_run), as_json, invite=False)
+        _print(_take_handoff(file, dry_run=dry_run), "", as_json, invite=False)
         return
 
     project = None if dry_run and file else service.here()
@@ -54,9 +54,9 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     if project and not dry_run:
         service.require_on(project)
     if file:
-        past = importing.read(file, _open, settings, keep_all=not dry_run)
+        past = importing.read(file, _open, settings, keep_all=as_json or not dry_run)
     else:
-        past = importing.latest(service.here(), _open, settings, keep_all=not dry_run)
+        past = importing.latest(service.here(), _open, settings, keep_all=as_json or not dry_run)
     if past.skipped:
         _warn(f"{past.skipped} {'line was' if past.skipped == 1 else 'lines were'} damaged or too long, and skipped.")
     snapshot: Snapshot | None = None
@@ -74,13 +74,14 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
                 snapshot = importing.preview(importing.distilled(past, settings))
             except HotctxError as error:
                 _warn(str(error))
-    _print(snapshot, as_json, invite=as_json and settings["markers"])
+    brief = importing.brief(past, snapshot) if snapshot and as_json else ""
+    _print(snapshot, brief, as_json, invite=as_json and settings["markers"])
 
 
-def _print(snapshot: Snapshot | None, as_json: bool, *, invite: bool) -> None:
+def _print(snapshot: Snapshot | None, brief: str, as_json: bool, *, invite: bool) -> None:
     context = render.for_model(snapshot, [], time.time(), invite=invite) if snapshot else ""
     if as_json:
-        result = {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
+        result = {"hot_cache": snapshot and snapshot["hot_cache"], "context": context, "brief": brief}
         click.echo(json.dumps(result, ensure_ascii=False, indent=2))
     else:
         click.echo(context or "That session has no request and no edit, so there is nothing to resume.")
@@ -90,7 +91,7 @@ def _take_handoff(file: Path, *, dry_run: bool) -> Snapshot:
     from hotctx.notes import handoff
     from hotctx.service import handoff as handing
 
-    project, given = service.here(), handoff.read(file)
+    project, given = service.here(), handoff.read(file)[-1]
     if not given.is_whole:
         _warn("the handoff lacks its last line, so it may have been cut short.")
     if given.branch and given.branch != project.checkout.position()[0]:

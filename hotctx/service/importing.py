@@ -20,6 +20,7 @@ from hotctx.extract import subjects
 from hotctx.extract.subjects import Stretch
 from hotctx.masking import mask
 from hotctx.model import Snapshot
+from hotctx.notes.brief import choose, frame
 from hotctx.notes.locks import locked
 from hotctx.notes.origin import origin_of
 from hotctx.project.checkout import Checkout
@@ -138,6 +139,14 @@ def preview(past: PastSession) -> Snapshot | None:
     origin = origin_of(events, fsutil.digest(events[0]["session_id"]), "")
     replay = stretches(events)[-1].replay
     return session.snapshot_of(replay, origin, name, past.root if project else None, forgotten.covers)
+
+
+def brief(past: PastSession, snapshot: Snapshot) -> str:
+    """Of the session's last task, which was read with `keep_all`."""
+    last = stretches(past.events)[-1].events
+    began = next((event["at"] for event in last if event["kind"] == "prompt"), 0)
+    events = map(Forgotten(past.project).scrub, past.every_event())
+    return frame.given(choose.brief((each for each in events if each and each["at"] >= began), snapshot["work"]))
 
 
 def distilled(past: PastSession, settings: config.Settings) -> PastSession:

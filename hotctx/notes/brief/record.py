@@ -1,0 +1,210 @@
+"""A task's events as the entries of its record, each weighted by how soon it has room."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from hotctx import extract
+from hotctx.events import Event
+from hotctx.extract import answers, observed
+from hotctx.extract.turns import is_edit
+from hotctx.model import Step, Work
+from hotctx.notes import render
+from hotctx.notes.brief import passages
+from hotctx.notes.brief.passages import Passage
+from hotctx.text import prompts, sentences, wording
+from hotctx.text.strings import shorten
+
+HANDOFF = "handoff"  # The source of a summary that holds what a colleague sent, a line for each entry.
+
+# The weights. Their order is the design's, and their sizes were set by reading briefs.
+_ALWAYS, _STATED, _ACCOUNT, _OPENING, _PLAN, _LATEST = 1000.0, 12.0, 10.0, 6.0, 6.0, 5.0
+_ANSWER, _RECAP, _USER, _COMMIT, _REPLY, _REMARK, _ERRAND = 4.0, 4.0, 3.0, 2.5, 1.2, 0.9, 0.1
+_HALF_LIFE, _LEAST_FADED = 4, 0.4  # In turns. A constraint of the third turn must outlast chatter of the 190th.
+_READ_WHOLE = 40  # Turns. Earlier messages are skimmed, which bounds the cost of a long task.
+_LONG_MESSAGE = 400
+_LAST_REMARKS = 3
+_SHORT_ANSWER, _ANSWER_WORDS = 80, 6
+_OPTION = re.compile(r"(?:Option |Approach )?([1-9A-D])(?:[.):]| [-–—(])")
+_CHOSEN = re.compile(r"\b[1-9A-D]\b")
+_BOXES = {True: "[x] ", False: "[ ] ", None: ""}
+
+
+@dataclass
+class Entry:
+    label: str
+    passages: list[Passage]
+    weight: float
+    at: float | None = None  # Only what somebody said is dated.
+    turn: int = 0
+
+
+def entries(events: Sequence[Event], work: Work, *, whole: bool = False) -> list[Entry]:
+    """`work` is what the events come to. With `whole`, no message is skimmed."""
+    turns = _turns(events)
+    reader = _Reader(turns, whole)
+    found = list(_note(work, _ALWAYS, None)) if work.get("left_off") and not work.get("left_off_is_quote") else []
+    for number, turn in enumerate(turns):
+        is_last = turn is turns[-1]
+        for entry in chain(reader.read(turn, len(turns) - 1 - number), _standing(work, events) if is_last else ()):
+            entry.turn = number
+            found += [entry] if entry.passages else []
+    _tie_turns(found)
+    return found
+
+
+def _turns(events: Sequence[Event]) -> list[list[Event]]:
+    """The first holds what came before any prompt. A look at the note is no part of the work."""
+    turns: list[list[Event]] = [[]]
+    for event in events:
+        if event["kind"] == "prompt" and event.get("text"):
+            turns.append([])
+        if event["kind"] != "prompt" or event.get("text"):
+            turns[-1].append(event)
+    return [turns[0], *(turn for turn in turns[1:] if not _only_looks(turn))]
+
+
+def _only_looks(turn: list[Event]) -> bool:
+    is_look = turn[0].get("source") == "answered" or prompts.asks_for_snapshot(turn[0]["text"])
+    return is_look and not _has_acted(turn) and not any(event["kind"] in ("note", "summary") for event in turn)
+
+
+class _Reader:
+    def __init__(self, turns: list[list[Event]], whole: bool) -> None:
+        events = [*chain(*turns)]
+        self._whole = whole
+        self._account = extract.last_account([*chain(*turns[-_READ_WHOLE:])])
+        self._opening = next((turn[0] for turn in turns[1:] if prompts.is_request(turn[0]["text"])), None)
+        self._steps = observed.steps(events)
+        self._planned = next((each for each in reversed(events) if each["kind"] == "todo" or _is_plan(each)), None)
+        self._commits = set(map(id, observed.commits(events)))
+        self._handoff = next((each for each in reversed(events) if each.get("source") == HANDOFF), None)
+        self._is_current = False  # The last account has been reached.
+
+    def read(self, turn: list[Event], age: int) -> Iterator[Entry]:
+        fading = _LEAST_FADED + (1 - _LEAST_FADED) * 0.5 ** (age / _HALF_LIFE)
+        said = [event for event in turn if event["kind"] in ("prompt", "remark", "reply")]
+        is_cut_off = not age and bool(said) and said[-1]["kind"] != "reply"
+        last_words = [] if age else said[-_LAST_REMARKS if is_cut_off else -1 :]
+        # Claude Code hands an approved plan to a fresh conversation as its prompt.
+        handed = next((each for each in turn if _is_plan(each) and each["text"][:99] in turn[0].get("text", "")), None)
+        for event in turn:
+            kind, text, at = event["kind"], event.get("text", ""), event["at"]
+            self._is_current |= event is self._account or (kind != "prompt" and event in last_words)
+            if kind in ("prompt", "feedback") and not (handed and event is turn[0]):
+                yield self._of_user(event, age, fading)
+            elif kind in ("reply", "remark"):
+                tells_of_work = event is said[-1] and _has_acted(turn)
+                weight = (_REPLY if kind == "reply" else _REMARK) * fading * (1.6 if tells_of_work else 1)
+                weight = _ACCOUNT if event is self._account else _LATEST if event in last_words else weight
+                yield self._of_agent(event, age, weight)
+            elif kind == "answer":
+                yield Entry("User", [Passage(f'(asked "{event["question"]}") {text}')], _ANSWER * fading, at)
+            elif kind == "summary" and not event.get("source") and self._is_current:
+                yield Entry("Agent's recap", self._quoted(text, is_current=True), _RECAP * fading, at)
+            elif event is self._handoff and kind == "summary":
+                yield from _handed_over(event, _LATEST * fading)
+            elif kind == "note":
+                yield from _note(event["work"], _LATEST * fading, at)
+            elif _is_plan(event):
+                weight = _OPENING / 2 if handed and turn[0] is self._opening else _USER * fading
+                yield Entry("Approved plan", self._quoted(text, is_current=False), weight, at)
+            elif kind == "commit" and id(event) in self._commits:
+                yield Entry(f"Commit {event.get('id', '')[:7]}".strip(), [Passage(text)], _COMMIT * fading)
+            if event is self._planned:
+                yield Entry("Plan", _steps(self._steps), _PLAN)
+        if is_cut_off:
+            yield Entry("", [Passage(_unfinished(turn))], _ALWAYS)
+
+    def _of_user(self, event: Event, age: int, fading: float) -> Entry:
+        text = event.get("text", "")
+        is_errand = len(text) < _SHORT_ANSWER and prompts.is_empty(text) and not _CHOSEN.search(text)
+        weight = _ERRAND if is_errand and age else _USER * fading if age or is_errand else _LATEST
+        if event is self._opening:
+            weight = _OPENING
+        elif age > _READ_WHOLE and len(text) > _LONG_MESSAGE and not self._whole:
+            text = passages.skim_user(text)
+        label = "User" if event["kind"] == "prompt" else "User, refusing a step"
+        return Entry(label, passages.of_user(text, whole=self._whole), weight, event["at"])
+
+    def _of_agent(self, event: Event, age: int, weight: float) -> Entry:
+        text, is_reply, is_recent = event.get("text", ""), event["kind"] == "reply", weight >= _LATEST
+        if not (is_recent or self._whole) and (age > _READ_WHOLE or (not is_reply and len(text) < _LONG_MESSAGE)):
+            text = passages.skim_agent(text, asks=is_reply)
+        quoted = self._quoted(text, is_current=self._is_current and (is_reply or is_recent))
+        # "Now let me run the tests" is all that tells what a turn was doing when it was cut off.
+        for passage in quoted[-2:] if is_recent and not is_reply else ():
+            passage.worth = max(passage.worth, 1)
+        return Entry("Agent" if is_reply else "Agent, in mid-turn", quoted, weight, event["at"])
+
+    def _quoted(self, text: str, *, is_current: bool) -> list[Passage]:
+        return passages.of_agent(text, is_current=is_current, whole=self._whole)
+
+
+def _has_acted(turn: list[Event]) -> bool:
+    return any(event["kind"] == "commit" or is_edit(event) for event in turn)
+
+
+def _unfinished(turn: list[Event]) -> str:
+    paths = [
+        *dict.fromkeys(event["path"] for event in reversed(turn) if is_edit(event) and event["action"] != "deleted")
+    ]
+    edits = f" It last edited {shorten(', '.join(paths[:3]), 150)}." if paths else ""
+    return f"(This turn was cut off, or is still under way.{edits})"
+
+
+def _is_plan(event: Event) -> bool:
+    return event["kind"] == "plan" and event.get("status") == "approved"
+
+
+def _steps(steps: list[Step]) -> list[Passage]:
+    """What is ticked matters only beside what isn't."""
+    worths = {False: 2, None: 0.25, True: 0.6 if any(step["done"] is False for step in steps) else 0.05}
+    return [Passage(_BOXES[step["done"]] + step["text"], worths[step["done"]]) for step in steps]
+
+
+def _note(work: Work, weight: float, at: float | None) -> Iterator[Entry]:
+    """A model's, or what is known of work that was done elsewhere or whose journal is gone."""
+    sender = f"Task, handed over by {work['handed_by']}" if at and work.get("handed_by") else "Task"
+    yield Entry(sender, [Passage(work["active_task"]["description"], 3)], weight, at)
+    label = "Agent last said" if work.get("left_off_is_quote") else "Left off"
+    yield Entry(label, [Passage(text) for text in [work.get("left_off")] if text], weight)
+
+
+def _handed_over(summary: Event, weight: float) -> Iterator[Entry]:
+    for line in summary["text"].split("\n"):
+        yield Entry(">", passages.of_user(line), weight)
+
+
+def _standing(work: Work, events: Sequence[Event]) -> Iterator[Entry]:
+    answered = {answers.structured(event) for event in events if event["kind"] == "answer"}
+    decisions = [text for text in work["recent_decisions"] if text not in answered]
+    for label, items in (("Decision", decisions), ("Blocker", work["blockers"]), ("Next", [work["next"]])):
+        for place, text in enumerate(items, 1):
+            # Thirty long decisions must leave room for the account.
+            yield Entry(label, [Passage(text)] if text else [], _STATED / (1 + (len(items) - place) / 6))
+    if check := work.get("check"):
+        yield Entry("Check", [Passage(render.check_line(check))], _ALWAYS)
+
+
+def _tie_turns(found: list[Entry]) -> None:
+    """Alone, "yes" says nothing. And a proposal or a question seems to stand, unless the response to it is there."""
+    for reply, prompt in pairwise(entry for entry in found if entry.label in ("User", "Agent")):
+        if reply.label == "Agent" and prompt.turn == reply.turn + 1:
+            response = next((passage for passage in prompt.passages if passage.worth), prompt.passages[0])
+            response.needs = [*response.needs, *_answered(response.text, reply.passages)]
+            for passage in reply.passages:
+                passage.needs = [*passage.needs, response]
+
+
+def _answered(response: str, reply: list[Passage]) -> Iterator[Passage]:
+    """The items that a short response names by their numbers or letters, and the question that it answers."""
+    if len(response) > _SHORT_ANSWER or sentences.is_question(response):
+        return
+    options = {found[1]: passage for passage in reply if (found := _OPTION.match(passage.text))}
+    yield from (options[name] for name in _CHOSEN.findall(response) if name in options)
+    questions = [place for place, passage in enumerate(reply) if sentences.is_question(passage.text)]
+    if questions and (wording.agrees(response) or sentences.size(response) <= _ANSWER_WORDS):
+        leans = sentences.size(reply[questions[-1]].text) <= _ANSWER_WORDS  # "Does that look right?"
+        yield from reply[max(questions[-1] - leans, 0) : questions[-1] + 1]
