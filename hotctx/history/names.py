@@ -41,6 +41,10 @@ def exact(name: str) -> str:
     return name.lower().translate(_SIGNS) + chr(_PRIVATE)
 
 
+def is_exact(term: str) -> bool:
+    return term.endswith(chr(_PRIVATE))
+
+
 def edit_of(path: str) -> str:
     """The term for a change to this file, as against a mention of it."""
     return exact(f"/{path.encode('unicode_escape').decode()}")  # SQLite would split at a sign that isn't ASCII.

@@ -19,8 +19,9 @@ _SPEAKERS = {
     **dict.fromkeys(("reply", "remark", "marker", "plan", "summary", "title", "commit"), "agent"),
     "report": "subagent",
 }
-_QUOTED = ("prompt", "feedback", "answer", "set", "reply", "message")
+_QUOTED = ("prompt", "feedback", "answer", "set", "reply", "remark", "report", "note", "message")
 _MARKUP = re.compile(r"\*\*(?=\w|`)|(?<=\S)\*\*(?![\w/])|^#{1,6} |^[-|:=_ ]{3,}$", re.MULTILINE)
+_TRAILER = re.compile(r"^(?:[A-Za-z]+(?:-[A-Za-z]+)+: .*|\W*Generated with .*)$", re.MULTILINE)
 _WRAPPED = re.compile(r"(?<=[^\n]{50}[^\n.:!?|])\n *(?![-*#|>\s]|\d+[.)] )")
 
 
@@ -57,6 +58,13 @@ def add_commits(connection: Connection, project_id: str, commits: dict[str, list
     for commit, said in commits.items():
         numbered += enumerate(said, _new_source(connection, project_id, commit, None))
     _insert(connection, numbered)
+
+
+def of_commit(at: float, message: str, paths: Sequence[str]) -> list[Said]:
+    """Without the trailers, which name people and tools."""
+    subject, _, body = message.strip().partition("\n\n")
+    texts = {"message": passages(f"{one_line(subject)}\n\n{_TRAILER.sub('', body)}"), "files": "\n".join(paths)}
+    return [Said(at, kind, "commit", None, text) for kind, text in texts.items() if text]
 
 
 def drop(connection: Connection, project_id: str, key: str) -> None:

@@ -28,3 +28,10 @@ class Memory:
             else:
                 events.append(each)
         sources.add(self.connection, project, key, [{"at": self.now + n, **each} for n, each in enumerate(events)])
+
+    def commit(self, message, *paths):
+        """Returns its hash."""
+        self.now += DAY
+        key = f"{self.now:x}" * 5
+        sources.add_commits(self.connection, PROJECT, {key: sources.of_commit(self.now, message, paths)})
+        return key
