@@ -33,21 +33,26 @@ def collect(checkpoint: Checkpoint) -> None:
     if not reader or not os.path.isfile(path) or config.why_off(project, settings):
         return
     before = _last(events, "usage").get("cursor") or cursor_at(header.get("offset", 0))
-    cursor, size = copy.deepcopy(before), os.path.getsize(path)
-    has_news = size != cursor["counted"] or _lacks_reply(events)
-    if size < cursor["counted"]:  # It was replaced.
-        cursor = cursor_at(0)
-    start = cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
-    root = project.checkout.root
+    cursor, root = copy.deepcopy(before), project.checkout.root
     check = tool_calls.Check(checkpoint, settings)
+    # Codex ends a session when it goes on in another file.
+    is_latest = not _last(events, "end")
     try:
-        with open(path, "rb") as file:
+        with reader.open(Path(path), is_latest=is_latest) as file:
+            size = file.seek(0, os.SEEK_END)
+            has_news = size != cursor["counted"] or _lacks_reply(events)
+            if size < cursor["counted"]:  # It was replaced.
+                cursor = cursor_at(0)
+            start = cursor["offset"] = max(cursor["offset"], size - MAX_BYTES)
             found = list(_unhooked(reader(file, cursor), events, root, settings, check)) if has_news else []
             # Also without news, since a prompt may reach the journal after the notice that it was blocked.
             sent = reader.sent(file, start, MAX_BYTES)
     except OSError as error:
         log.error("persist", error)
         return
+    first = next((event["text"] for event in events if event["kind"] == "prompt"), "")
+    for title in reader.title(Path(path), header["session_id"], first) if first else ():
+        found += _new_title(title, events)
     try:
         undone.take_out(checkpoint, sent)
     except HotctxError as error:  # The store is busy or damaged. The next run reads the same part again.
@@ -95,9 +100,7 @@ def _unhooked(
         if kind == "usage":
             yield {**raw, "at": journal[-1]["at"]}
         if kind == "title" and raw["source"] != "pull request":  # A hook tells of those.
-            title: Event = {"kind": kind, "text": capture.line(raw["text"]), "source": raw["source"]}
-            if recorded and not any(each["kind"] == kind and each["text"] == title["text"] for each in journal):
-                yield {**title, "at": min(max(raw.get("at", began), began), journal[-1]["at"])}
+            yield from _new_title(raw, journal) if recorded else ()
         if transcript.call and kind != "plan":
             is_ours = recorded and raw.get("at", 0) >= began - LAG_SECONDS
             if is_ours and transcript.cwd and not config.is_excluded(transcript.cwd, settings):
@@ -115,6 +118,14 @@ def _unhooked(
         for each in _lacking(event, markers, journal):
             each.pop("branch", None)  # The hooks' own stamps also tell the commit.
             yield each
+
+
+def _new_title(raw: Event, journal: Sequence[Event]) -> list[Event]:
+    text, began = capture.line(raw["text"]), _last(journal, "session")["at"]
+    if any(each["kind"] == "title" and each["text"] == text for each in journal):
+        return []
+    at = min(max(raw.get("at", journal[-1]["at"]), began), journal[-1]["at"])
+    return [{"kind": "title", "text": text, "source": raw["source"], "at": at}]
 
 
 def _lacking(event: Event, markers: list[Event], journal: Sequence[Event]) -> list[Event]:

@@ -57,6 +57,11 @@ class Terminal:
         self._read(1)
         os.write(self._ours, b"\r")
 
+    def press(self, keys):
+        for key in keys:
+            self._read(1)
+            os.write(self._ours, key.encode())
+
     def _read(self, seconds):
         deadline = time.monotonic() + seconds
         with suppress(OSError):  # The program has ended.

@@ -1,6 +1,7 @@
 """Reading the agents' own transcripts."""
 
 from itertools import islice
+from pathlib import Path
 from typing import BinaryIO
 
 from hotctx import agents
@@ -10,6 +11,13 @@ from hotctx.agents.transcripts.codex import CodexTranscript
 from hotctx.agents.transcripts.jsonlines import Records
 
 READERS: dict[str, type[Transcript]] = {"claude": ClaudeTranscript, "codex": CodexTranscript}
+
+
+def agent_at(path: Path) -> str | None:
+    if path.suffix == ".zst":
+        return "codex"
+    with path.open("rb") as file:
+        return agent_of(file)
 
 
 def agent_of(file: BinaryIO) -> str | None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -18,9 +17,10 @@ def cursor_at(offset: int) -> Cursor:
 
 
 def time_of(record: dict[str, Any]) -> float | None:
-    with suppress(ValueError, OverflowError):
+    try:
         return datetime.fromisoformat(string(record, "timestamp").replace("Z", "+00:00")).timestamp()
-    return None
+    except (ValueError, OverflowError):
+        return None
 
 
 def posix(path: str) -> str:
@@ -51,11 +51,24 @@ class Transcript:
         self.call = ""  # The key of the tool call that the event came from, if a hook reports that call too.
         self.has_messages = False
         self.attended = True
+        self.prompts: list[Sent] = []  # With their fates, if the reading began at the start. Final only at the end.
+        self.source = ""  # The id of the session that this one was forked from.
+        self.copied_until = 0.0  # What happened up to this time is a copy of that session's.
 
     @staticmethod
     def files(folder: str) -> list[Path]:
         """The transcripts that may be of sessions in or below `folder`. With an empty one, all of them."""
         raise NotImplementedError
+
+    @staticmethod
+    def open(path: Path, *, is_latest: bool = False) -> BinaryIO:
+        """All of the session's transcript. `is_latest`: no later file continues this one, as with those of `files`."""
+        return path.open("rb")
+
+    @staticmethod
+    def title(path: Path, session_id: str, first_prompt: str) -> list[Event]:
+        """For an agent that keeps it outside the transcript."""
+        return []
 
     @staticmethod
     def wrote(record: dict[str, Any]) -> bool:

@@ -42,6 +42,7 @@ class ClaudeTranscript(Transcript):
         self._stamp: Event = {}
         self._said: Event | None = None  # What follows tells whether this was a reply or a remark.
         self._said_in = ""
+        self._last_message = 0.0
         self._command: Event | None = None  # What follows tells whether this reached the model.
         self._calls: dict[str, tuple[str, Json]] = {}
         self._queue: list[str] = []
@@ -56,14 +57,24 @@ class ClaudeTranscript(Transcript):
         home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
         # The client writes a dash for each UTF-16 unit that is no ASCII letter or digit.
         name = re.sub(r"[^A-Za-z0-9]", lambda char: "--" if ord(char[0]) > 0xFFFF else "-", folder)[:200]
-        return [path for path in (home / "projects").glob(f"{name}*/*.jsonl") if not path.name.startswith("agent-")]
+        found = set((home / "projects").glob(f"{name}*/*.jsonl"))
+        if chosen := os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME"):
+            found.update((home / "projects" / chosen).glob("*.jsonl"))
+        return [path for path in found if not path.name.startswith("agent-")]
 
     sent = staticmethod(claude_fates.sent)
 
     def __iter__(self) -> Iterator[Event]:
+        fates = claude_fates.Tree(is_whole=True)
+        self.prompts = fates.sent
         for record in self.records:
-            self._note_place(record)
-            match record.get("type"):
+            kind, at = record.get("type"), time_of(record)
+            fates.add(record, at)
+            if at is not None and kind in ("user", "assistant", "system", "queue-operation"):
+                self._stamp["at"] = at  # Else the time of the record before stands.
+            if kind in ("user", "assistant") and not record.get("isSidechain"):
+                self._note_place(record)
+            match kind:
                 case "user":
                     yield from self._user(record)
                 case "assistant":
@@ -93,14 +104,16 @@ class ClaudeTranscript(Transcript):
         yield usage if self.cursor["usd"] is None else {**usage, "usd": self.cursor["usd"]}
 
     def _note_place(self, record: Json) -> None:
-        if record.get("type") in ("user", "assistant", "system", "queue-operation"):
-            at = time_of(record)
-            self._stamp.update({} if at is None else {"at": at})  # Else the time of the record before stands.
-        if record.get("type") not in ("user", "assistant") or record.get("isSidechain"):
-            return
-        # A resumed session's file can begin with the records of the one before, so the last id stands.
-        self.session_id = string(record, "sessionId") or self.session_id
-        self.cwd = posix(pathname(record, "cwd")) or self.cwd
+        # A fork or a resumed session begins with the records of its source. Each version marks those in its own way.
+        own = string(record, "sessionId") or self.session_id
+        if own != self.session_id and self.session_id:
+            self.source, self.copied_until = self.session_id, self._last_message
+        self.session_id, self._last_message = own, self._stamp.get("at", 0)
+        source = string(mapping(record, "forkedFrom"), "sessionId") or string(record, "requestSessionId")
+        if source and source != own:
+            self.source, self.copied_until = source, self._last_message
+        if record.get("cwd") != self.cwd:
+            self.cwd = posix(pathname(record, "cwd")) or self.cwd
         self.launch = self.launch or self.cwd
         self.has_messages = self.has_messages or "content" in mapping(record, "message")
         self.attended = not string(record, "entrypoint").startswith("sdk-")

@@ -27,15 +27,15 @@ def sent(file: BinaryIO, offset: int, reach: int) -> list[Sent]:
     margin = _MARGIN
     while True:
         start = file.seek(max(offset - margin, 0))
-        tree, records, needs_more = _Tree(is_whole=not start), Records(file), False
+        tree, records, needs_more = Tree(is_whole=not start), Records(file), False
         for record in records:
-            needs_more |= not tree.add(record) and records.offset > offset
+            needs_more |= not tree.add(record, time_of(record)) and records.offset > offset
         if not needs_more or not start or margin >= reach:
             return tree.sent
         margin = min(margin * 8, reach)
 
 
-class _Tree:
+class Tree:
     def __init__(self, *, is_whole: bool) -> None:
         self.sent: list[Sent] = []
         self._is_whole = is_whole  # No parent that matters lies before the part that is read.
@@ -45,9 +45,9 @@ class _Tree:
         self._is_answered = True
         self._is_shared = False  # Two terminals carry the session on, each from its own last turn.
 
-    def add(self, record: dict[str, Any]) -> bool:
+    def add(self, record: dict[str, Any], at: float | None) -> bool:
         """False for a prompt that can't be placed without reading further back."""
-        uuid, at = string(record, "uuid"), time_of(record)
+        uuid = string(record, "uuid")
         if record.get("isSidechain") or uuid in self._turns or at is None or record.get("type") not in _LINKED:
             return True
         if record.get("type") == "assistant" and not string(record, "parentUuid"):
@@ -108,8 +108,10 @@ def _text(record: dict[str, Any]) -> str:
     """Of a notice, or of a user's message that is no tool's result."""
     if record.get("type") == "system":
         return string(record, "content")
+    if record.get("type") != "user" or "toolUseResult" in record:
+        return ""
     message = mapping(record, "message")
-    if record.get("type") != "user" or any(each.get("type") == "tool_result" for each in mappings(message, "content")):
+    if any(each.get("type") == "tool_result" for each in mappings(message, "content")):
         return ""
     return text_of(message.get("content")).strip()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from hotctx.agents.base import mapping, pathname, string
-from hotctx.agents.transcripts import codex_tools
+from hotctx.agents.transcripts import codex_tools, rollouts
 from hotctx.agents.transcripts.base import Sent, Transcript, posix, time_of
 from hotctx.agents.transcripts.jsonlines import Records
 from hotctx.events import Cursor, Event
@@ -33,8 +33,19 @@ class CodexTranscript(Transcript):
     @staticmethod
     def files(folder: str) -> list[Path]:
         """All of them: Codex files them by date."""
-        home = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
-        return [path for name in ("sessions", "archived_sessions") for path in (home / name).rglob("*.jsonl")]
+        return rollouts.latest(Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser())
+
+    @staticmethod
+    def open(path: Path, *, is_latest: bool = False) -> BinaryIO:
+        return rollouts.open_all(rollouts.parts(path, is_latest=is_latest))
+
+    @staticmethod
+    def title(path: Path, session_id: str, first_prompt: str) -> list[Event]:
+        """Until a model or the user names a thread, Codex calls it by its first words."""
+        home = rollouts.home_of(path)
+        name = rollouts.title(home, session_id) if home else ""
+        is_made_up = " ".join(first_prompt.split()).startswith(name.rstrip("…."))
+        return [] if is_made_up else [{"kind": "title", "text": name, "source": "client"}]
 
     @staticmethod
     def wrote(record: Json) -> bool:
@@ -42,22 +53,22 @@ class CodexTranscript(Transcript):
 
     @staticmethod
     def sent(file: BinaryIO, offset: int, reach: int) -> list[Sent]:
+        file.seek(offset)
+        if not any(map(_is_rewind, Records(file))):
+            return []
         file.seek(max(offset - reach, 0))
-        prompts: list[Sent] = []
+        turns = _Turns()
         for record in Records(file):
-            kind, payload = _event(record)
-            at, turns = time_of(record), payload.get("num_turns")
-            if at and kind == "user_message":
-                prompts.append(Sent(at, _prompt(payload)[:1000]))
-            elif at and kind == "thread_rolled_back" and isinstance(turns, int) and turns > 0:
-                for each in [each for each in prompts if each.fate == "kept"][-turns:]:
-                    each.fate, each.until = "rewound", at
-        return prompts
+            turns.add(record, time_of(record))
+        return turns.sent
 
     def __iter__(self) -> Iterator[Event]:
+        turns = _Turns()
+        self.prompts = turns.sent
         for record in self.records:
             if at := time_of(record):
                 self._stamp["at"] = at
+            turns.add(record, at)
             payload = mapping(record, "payload")
             match record.get("type"):
                 case "session_meta" if not self.session_id:  # A fork's file goes on with that of its source.
@@ -83,6 +94,7 @@ class CodexTranscript(Transcript):
         self.session_id = string(meta, "id")
         self.launch = self.cwd = posix(pathname(meta, "cwd"))
         self.has_messages = True
+        self.source = string(meta, "forked_from_id")
         self.attended = string(meta, "source") not in ("exec", "mcp")
         self._is_subagent = "subagent" in mapping(meta, "source")
         if branch := string(mapping(meta, "git"), "branch"):
@@ -139,6 +151,34 @@ class CodexTranscript(Transcript):
         if self._said:
             yield {**self._said, "kind": kind}
         self._said = None
+
+
+class _Turns:
+    """The prompts, and which of them were rewound."""
+
+    def __init__(self) -> None:
+        self.sent: list[Sent] = []
+        self._numbers: dict[Sent, int] = {}  # Records are numbered through all the files of a thread.
+
+    def add(self, record: Json, at: float | None) -> None:
+        kind, payload = _event(record)
+        number, turns = record.get("ordinal"), payload.get("num_turns")
+        if at and kind == "user_message":
+            self.sent.append(Sent(at, _prompt(payload)[:1000]))
+            self._numbers[self.sent[-1]] = number if isinstance(number, int) else -1
+        elif at and _is_rewind(record):
+            kept = [each for each in self.sent if each.fate == "kept"]
+            if isinstance(turns, int) and turns > 0:
+                undone = kept[-turns:]
+            else:  # A further file is numbered from the place that the thread went back to.
+                is_new_file = kind != "thread_rolled_back" and isinstance(number, int)
+                undone = [each for each in kept if is_new_file and self._numbers[each] >= record["ordinal"]]
+            for each in undone:
+                each.fate, each.until = "rewound", at
+
+
+def _is_rewind(record: Json) -> bool:
+    return record.get("type") == "session_meta" or _event(record)[0] == "thread_rolled_back"
 
 
 def _event(record: Json) -> tuple[str, Json]:

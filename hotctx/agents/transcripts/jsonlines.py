@@ -16,6 +16,7 @@ class Records:
         self._file = file
         self._ended = True  # Whether the line just read had its line break.
         self.offset = file.tell()  # Where to go on next time: a half-written last line is still to be read.
+        self._position = self.offset
         self.skipped = 0  # Lines that were damaged, or too long even with their strings cut.
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -23,19 +24,20 @@ class Records:
             if not self._ended and len(line) == MAX_LINE:
                 line = _with_short_strings(chain([line], self._rest_of_line()))
             try:
-                record = json.loads(line.decode("utf-8-sig", "replace")) if line.strip() else None
+                record = None if line.isspace() else json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 if not self._ended:
                     return
                 record = None
                 self.skipped += 1
-            self.offset = self._file.tell()
+            self.offset = self._position
             if isinstance(record, dict):
                 yield record
 
     def _read(self) -> bytes:
         chunk = self._file.readline(MAX_LINE)
         self._ended = chunk.endswith(b"\n")
+        self._position += len(chunk)
         return chunk
 
     def _rest_of_line(self) -> Iterator[bytes]:
