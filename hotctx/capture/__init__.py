@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from hotctx.events import Event
 from hotctx.masking import mask
@@ -56,7 +57,12 @@ def prepare_in(here: Checkout, events: Iterable[Event], cwd: str, settings: conf
 
 def line(text: str) -> str:
     """One masked line of at most MAX_LINE characters."""
-    return shorten(one_line(mask(text[:_MASKED_SPAN])), MAX_LINE)
+    return shorten(_masked(text[:_MASKED_SPAN]), MAX_LINE)
+
+
+@lru_cache(maxsize=256)  # A transcript repeats its branch, and most paths, many times over.
+def _masked(text: str) -> str:
+    return one_line(mask(text))
 
 
 def _expand(event: Event, root: str, cwd: str) -> Iterator[Event]:
@@ -84,7 +90,7 @@ def _relative(path: str, root: str, cwd: str) -> str:
         path = windows.native(path)
     path = os.path.normpath(os.path.join(cwd, path))
     if root == os.sep and os.path.splitdrive(path)[0]:
-        return one_line(mask(path.replace(os.sep, "/")))  # No root holds every drive, so it stays whole.
+        return _masked(path.replace(os.sep, "/"))  # No root holds every drive, so it stays whole.
     if not fsutil.is_within(path, root):
         folder, name = os.path.split(path)
         try:
@@ -94,4 +100,4 @@ def _relative(path: str, root: str, cwd: str) -> str:
     if not fsutil.is_within(path, root):
         return ""
     relative = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
-    return "" if relative.startswith(".git/") else one_line(mask(relative))
+    return "" if relative.startswith(".git/") else _masked(relative)

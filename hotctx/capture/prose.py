@@ -65,6 +65,9 @@ def _without_wrappers(text: str) -> str:
 
 
 def _markers(text: str) -> Iterator[tuple[Field, str]]:
+    lowered = text.lower()
+    if not any(label in lowered for label in _MARKERS):
+        return
     for label in _MARKERS:  # A marker may also begin a sentence within a line.
         for stop in ".!?":
             text = text.replace(f"{stop} {label.title()}: ", f"{stop}\n{label}: ")
