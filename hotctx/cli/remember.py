@@ -23,8 +23,8 @@ _OPTIONS = (
         help="A directive is a rule, and vital means that every session must know it. By default the wording decides.",
     ),
     click.option("--vital", is_flag=True, help="Short for --kind vital: a fact that every session must know."),
-    click.option("--global", "for_all", is_flag=True, help="For every project, as rules and must-know facts are."),
-    click.option("--project", "for_project", is_flag=True, help="For this project alone, as the other kinds are."),
+    click.option("--global", "for_all", is_flag=True, help="For every project."),
+    click.option("--project", "for_project", is_flag=True, help="For this project alone."),
     click.option("--namespace", metavar="N", help="Keep it apart from the facts that sessions get by default."),
     click.option("--share", is_flag=True, help="Also give it to your team. See `hotctx sync`."),
 )
@@ -52,7 +52,8 @@ def _choices(kind: str | None, vital: bool, for_all: bool, for_project: bool, na
 def remember(text: tuple[str, ...], share: bool, **options: Any) -> None:
     """Store a standing instruction or a fact, and say which kind it became.
 
-    A repeat is not stored twice, and a rule that plainly reverses an older one supersedes it.
+    It is this project's, unless it is a plain order on how the agent works. A repeat is not stored twice, and a
+    statement that plainly reverses an older one supersedes it. Given that one's id, this brings it back.
     """
     from hotctx.service import facts
 
@@ -65,7 +66,8 @@ def remember(text: tuple[str, ...], share: bool, **options: Any) -> None:
 def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
     """Store each bullet or paragraph of Markdown or text, or each {"text": ...} line of JSON Lines.
 
-    What `hotctx export` wrote comes back with every field. If any part is refused, nothing is stored.
+    They are this project's. What `hotctx export` wrote comes back with every field. If any part is refused, nothing
+    is stored.
     """
     from hotctx.service import facts
 
@@ -77,11 +79,6 @@ def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
     }
     details = "".join(f"; {count} {note}" for note, count in notes.items() if count)
     click.echo(f"Stored {render.counted(report.stored, 'fact')}{details}.")
-    if report.for_every_project:
-        click.echo(
-            f"By their wording, {report.for_every_project} of them hold for every project: see `hotctx facts`.",
-            err=True,
-        )
     if report.of_the_team:
         click.echo(report.of_the_team)
     if report.of_unknown_projects:

@@ -7,6 +7,7 @@ import click
 
 from hotctx import service
 from hotctx.masking import mask
+from hotctx.project.identity import Project
 from hotctx.store import config
 from hotctx.sync.drivers import urls
 
@@ -31,11 +32,7 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
     if key in config.FOR_ONE_PROJECT and value is not None and not for_project:
         raise click.UsageError(f"{key} names one project: set it with --project")
     if key and (unset or value is not None):
-        config.store(key, None if value is None else _parse(key, value), project if for_project else None)
-        if key == "blend" and not for_project:
-            from hotctx.service import facts
-
-            facts.render_file()
+        _store(key, None if value is None else _parse(key, value), project if for_project else None)
         if not for_project and config.is_overridden(project, key):
             click.echo(f"This project has its own value: `hotctx config --project --unset {key}` drops it.", err=True)
     settings = config.load(project)
@@ -55,7 +52,7 @@ def off() -> None:
     What is stored stays. HOTCTX_DISABLE=1 does the same for one run of an agent.
     """
     project = service.here()
-    config.store("enabled", False, project)
+    _store("enabled", False, project)
     click.echo(f"hotctx is off for {project.name}. `hotctx on` turns it on again.")
 
 
@@ -63,9 +60,17 @@ def off() -> None:
 def on() -> None:
     """Record and inject in this project again."""
     project = service.here()
-    config.store("enabled", True, project)
+    _store("enabled", True, project)
     service.require_on(project)
     click.echo(f"hotctx is on for {project.name}.")
+
+
+def _store(key: str, value: object, project: Project | None) -> None:
+    config.store(key, value, project)
+    if key in ("blend", "enabled", "exclude"):
+        from hotctx.service import facts
+
+        facts.render_file()
 
 
 def _parse(key: str, value: str) -> object:

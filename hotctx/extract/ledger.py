@@ -47,6 +47,7 @@ class Item:
     rank: Rank
     is_own: bool = False
     question: str = ""  # Of a multiple-choice answer.
+    at: float = 0  # When a decision was stated.
 
 
 class Ledger:
@@ -57,13 +58,13 @@ class Ledger:
         self.is_closed = False
         self.is_reopened = False  # Since the last note.
         self.has_news = False  # Whether the own stretch changed any of those.
-        self.taken_back: list[str] = []  # By the own stretch.
+        self.taken_back: dict[str, float] = {}  # By the own stretch, and when.
         self._shelved: tuple[list[Item], Item | None] = [], None  # What closing put away.
         self._unblocked: list[str] = []
         self._seeds: dict[str, set[str]] = {}  # What each `note` has brought so far.
         self._followed: dict[Turn, Item | None] = {}  # The next step that stood when a turn last edited.
         for turn, event in _in_order(turns):
-            before = self._state()
+            before, self._now = self._state(), event["at"]
             self._replay(turn, event)
             self.has_news = self.has_news or (turn.is_own and (self._state() != before or event["kind"] == "set"))
 
@@ -191,10 +192,10 @@ class Ledger:
             self.next, self.is_closed = item, False
 
     def _decide(self, new: Item, occasion: str = "") -> None:
-        kept = []
+        kept, new.at = [], self._now
         for old in self.decisions:
             if _replaces(new, old, occasion):
-                self.taken_back += [old.text] if new.is_own else []
+                self.taken_back |= {old.text: new.at} if new.is_own else {}
             elif not _is_same(new, old):
                 kept.append(old)
             elif old.rank > new.rank:

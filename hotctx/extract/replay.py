@@ -81,13 +81,14 @@ class Replay:
             return _work(self.turns, self._ledger, self._weights, is_forgotten)
         return None
 
-    def stated_decisions(self, is_forgotten: IsForgotten = never) -> list[str]:
-        """The standing decisions that somebody stated in this stretch."""
+    def stated_decisions(self, is_forgotten: IsForgotten = never) -> dict[str, float]:
+        """The standing decisions that somebody stated in this stretch, and when."""
         stated = (item for item in self._ledger.standing_decisions() if item.is_own and item.rank > Rank.SEEDED)
-        return [item.text for item in stated if not is_forgotten(item.text)]
+        return {item.text: item.at for item in stated if not is_forgotten(item.text)}
 
-    def decisions_taken_back(self) -> set[str]:
-        return set(self._ledger.taken_back) - {item.text for item in self._ledger.decisions}
+    def decisions_taken_back(self) -> dict[str, float]:
+        standing = {item.text for item in self._ledger.decisions}
+        return {text: at for text, at in self._ledger.taken_back.items() if text not in standing}
 
 
 def _work(history: list[Turn], ledger: Ledger, weights: Weights, is_forgotten: IsForgotten) -> Work:

@@ -1,13 +1,13 @@
 """Choosing the facts that every session gets, whatever it asks."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from hotctx.facts import dating
-from hotctx.facts.fact import STANDING, are_clean, cost, key
+from hotctx.facts.fact import DEFAULT_NAMESPACE, STANDING, cost, key
 from hotctx.facts.store import Store
 from hotctx.model import Fact
+from hotctx.project.identity import Project
 
 SIZE = 20
 MAX_TOKENS = 600
@@ -17,12 +17,12 @@ FRAME_TOKENS = 66
 _PINNED_TOKENS = 340  # Which leaves room for any project's own directives.
 
 
-class Blend:
-    def __init__(self, facts: list[Fact], pinned: list[Fact], directives_left_out: int, tokens: int = 0) -> None:
-        self.facts = facts
-        self.tokens = tokens  # What their lines may take.
-        self.pinned = pinned
-        self.directives_left_out = directives_left_out
+class Blend(NamedTuple):
+    facts: list[Fact]
+    pinned: list[Fact]
+    directives_left_out: int = 0
+    tokens: int = 0  # What their lines may take.
+    namespace: str = DEFAULT_NAMESPACE
 
     def shown(self) -> list[Fact]:
         """With the dates of those that may disagree. These take the room of the last facts, if there is no other."""
@@ -35,14 +35,13 @@ def pinned(store: Store, namespace: str, size: int | None) -> list[Fact]:
     return fitting(candidates, size or SIZE, _PINNED_TOKENS)
 
 
-def choose(
-    store: Store, project: str, namespace: str, size: int | None, shown: set[str], superprojects: Sequence[str] = ()
-) -> Blend:
+def choose(store: Store, project: Project, shown: set[str], view: tuple[str, int | None] | None = None) -> Blend:
     """In the order of the kinds. `shown` has the keys of what the session gets anyway.
 
-    A submodule also gets the standing facts of its `superprojects`, after its own.
+    A submodule also gets the standing facts of the repositories that hold it, after its own.
     """
-    size = size or SIZE
+    namespace, size = view or store.view()
+    size, superprojects = size or SIZE, project.superproject_ids()
     first = pinned(store, namespace, size)
     seen = shown | {key(fact["text"]) for fact in first}
     within: list[Fact] = []
@@ -50,7 +49,7 @@ def choose(
     directives: set[str] = set()
     for kind, quota in QUOTAS.items():
         # Twice the size, since some may be repeats or too long.
-        own, common = (store.latest(scope, namespace, kind, 2 * size) for scope in (project, None))
+        own, common = (store.latest(scope, namespace, kind, 2 * size) for scope in (project.id, None))
         for parent in superprojects if kind in STANDING else ():
             own += store.latest(parent, namespace, kind, 2 * size)
         taken = sum(fact["kind"] == kind for fact in first)
@@ -71,12 +70,9 @@ def choose(
     chosen = fitting([*first, *slotted, *ordered], size, tokens)
     chosen.sort(key=lambda fact: (list(QUOTAS).index(fact["kind"]), fact["project"] is None))
     given = len(directives & (shown | {key(fact["text"]) for fact in chosen}))
-    left_out = store.count_directives([project, *superprojects], namespace) - given if given < len(directives) else 0
-    if not are_clean(store):  # A start can come before anything has rewritten an earlier release's store.
-        from hotctx.facts.remasking import masked
-
-        chosen = list(map(masked, chosen))
-    return Blend(chosen, first, left_out, tokens)
+    projects = [project.id, *superprojects]
+    left_out = store.count_directives(projects, namespace) - given if given < len(directives) else 0
+    return Blend(chosen, first, left_out, tokens, namespace)
 
 
 def fitting(candidates: Iterable[Fact], size: int, tokens: int) -> list[Fact]:

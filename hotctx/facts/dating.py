@@ -1,20 +1,22 @@
 """Facts that read alike may disagree. Where neither plainly replaced the other, both are shown with their dates."""
 
-from __future__ import annotations
-
 import time
 
 from hotctx.facts.fact import cost
 from hotctx.model import Fact
 from hotctx.text import statements
+from hotctx.text.patterns import Pattern
 
 TOKENS = 13  # Of the longest date. A test holds it to this.
 _KINDS = ("project", "person", "session")
 _ONE_FILE_SECONDS = 5
+_OF_ITS_DAY = Pattern(
+    r"\b(?:(?:for|right) now|currently|at the moment|today|tonight|yesterday|tomorrow|(?:this|next) week)\b"
+)
 
 
 def dated(facts: list[Fact]) -> list[Fact]:
-    """For showing, not for storing: each decision, and each that has a rival, with its date after its text."""
+    """For showing, not for storing: a date follows each decision, and each that has a rival or speaks of "now"."""
     said = [(fact, statements.normal(fact["text"]).split()) for fact in facts if fact["kind"] in _KINDS]
     times: dict[str, list[float]] = {}
     for index, (one, ours) in enumerate(said):
@@ -23,6 +25,7 @@ def dated(facts: list[Fact]) -> list[Fact]:
                 times.setdefault(one["id"], []).append(other["updated"])
                 times.setdefault(other["id"], []).append(one["updated"])
     wanted = {*times, *(fact["id"] for fact in facts if fact["source"] == "decision")}
+    wanted.update(fact["id"] for fact in facts if fact["kind"] == "project" and _OF_ITS_DAY.search(fact["text"]))
     return [
         _with_date(fact, max(times.get(fact["id"], [fact["updated"]]))) if fact["id"] in wanted else fact
         for fact in facts

@@ -1,26 +1,21 @@
 """One fact: how it is made, told from others, and written in a list."""
 
-from __future__ import annotations
-
 import os
 import time
 
 from hotctx.errors import HotctxError
 from hotctx.masking import mask
 from hotctx.model import Fact
-from hotctx.store.sqlite import Database
 from hotctx.system import fsutil
 from hotctx.text import statements
 from hotctx.text.strings import one_line
 
 KINDS = ("directive", "vital", "session", "project", "person", "playbook")
-STANDING = ("directive", "vital")  # Global unless told otherwise, and open to being reversed.
+STANDING = ("directive", "vital")  # What a subagent and a submodule get too, and a prompt can retire.
 DEFAULT_NAMESPACE = "default"
 MAX_CHARS = 2000
 MAX_NAMESPACE = 64
 MAX_LIMIT = 1000  # Of facts in one answer.
-# Kept as the store's `application_id`. Raise it in a release that masks more, and stored facts are masked again.
-MASKING = 1
 CONFIDENCE = {"remember": 1.0, "ingest": 0.9, "decision": 0.8, "prompt": 0.7}
 
 
@@ -60,11 +55,6 @@ def clean(text: str) -> str:
     if not line.strip():
         raise HotctxError("the fact is empty")
     return line.strip()
-
-
-def are_clean(database: Database) -> bool:
-    """Whether today's rules have masked all that it holds."""
-    return bool(database.connection.execute("PRAGMA application_id").fetchone()[0] >= MASKING)
 
 
 def check_namespace(name: str) -> str:

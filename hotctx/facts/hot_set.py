@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hotctx.errors import HotctxError
 from hotctx.facts import maintenance, score
-from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.facts.store import Store, visible
+from hotctx.project.identity import Project
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,14 @@ class Hit(NamedTuple):
     source: str = "hot_cache"
 
 
-def read(project: str, query: Query) -> list[Hit]:
+def read(project: Project, query: Query) -> list[Hit]:
     """Of the facts in force in a project, scored now."""
     if not Store.exists():
         return []
     maintenance.run_if_due()
     now = time.time()
     with Store() as store:
-        facts = {fact["id"]: fact for fact in store.select(*visible(project, DEFAULT_NAMESPACE))}
+        facts = {fact["id"]: fact for fact in store.select(*visible(project))}
     members = score.best(
         (
             id,

@@ -1,8 +1,6 @@
-"""The keys of the facts that a session has in its context already."""
+"""The statements that a conversation has in its context already: each one's key, and its id if it is a stored fact."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from hotctx.facts.fact import key
 from hotctx.model import Fact, Snapshot
@@ -11,25 +9,27 @@ from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout
 
 
-def read(journal: Journal) -> set[str]:
+def read(journal: Journal) -> dict[str, str]:
     stored = read_cache(_path(journal), "keys")
-    return set(stored["keys"]) if stored else set()
+    return {each: stored.get("ids", {}).get(each, "") for each in stored["keys"]} if stored else {}
 
 
-def write(journal: Journal, keys: set[str]) -> None:
-    if keys:
-        fsutil.write_json(_path(journal), {"version": VERSION, "keys": sorted(keys)}, durable=False)
+def write(journal: Journal, given: dict[str, str]) -> None:
+    if given:
+        fsutil.write_json(_path(journal), {"version": VERSION, "keys": list(given), "ids": given}, durable=False)
     else:
         fsutil.remove(_path(journal))
 
 
-def add(journal: Journal, keys: set[str]) -> None:
-    if keys:
-        write(journal, read(journal) | keys)
+def add(journal: Journal, keys: Iterable[str] = (), facts: Iterable[Fact] = ()) -> None:
+    if new := {**dict.fromkeys(keys, ""), **{key(fact["text"]): fact["id"] for fact in facts}}:
+        given = read(journal)
+        write(journal, given | {each: id or given.get(each, "") for each, id in new.items()})
 
 
-def keys_of(facts: Iterable[Fact]) -> set[str]:
-    return {key(fact["text"]) for fact in facts}
+def drop(journal: Journal, ids: Collection[str]) -> None:
+    if ids:
+        write(journal, {each: id for each, id in read(journal).items() if id not in ids})
 
 
 def keys_in(snapshot: Snapshot | None) -> set[str]:

@@ -31,7 +31,6 @@ class Report:
     repeats: int = 0
     forgotten: int = 0
     superseded: int = 0
-    for_every_project: int = 0
     of_unknown_projects: int = 0
     of_the_team: str = ""  # What the user should know of the sharing.
 
@@ -55,11 +54,9 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: S
                 sharing.queue(store, fact, outcome.fact)
             report.superseded += len(outcome.superseded)
             report.stored += outcome.is_new
-            report.for_every_project += outcome.is_new and not (fact["project"] or is_exported or choices.is_global)
             report.repeats += not outcome.is_new
             report.of_unknown_projects += outcome.is_new and fact["project"] not in gone
-        store.set_view()
-        claude_md.refresh(store)
+        claude_md.reset(store)
     return report
 
 
@@ -100,9 +97,9 @@ def _restore(store: Store, fact: Fact, choices: Choices) -> Outcome:
     where = "key = ? AND namespace = ? AND project IS ?"
     if twins := list(store.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]])):
         return Outcome(twins[0], False, [])
-    if originals := list(store.select("id = ?", [fact["id"]])):
+    if original := store.get(fact["id"]):
         if choices.is_global is None and not choices.namespace:
-            return Outcome(originals[0], False, [])
+            return Outcome(original, False, [])
         fact.update({"id": facts.new_id(), "shared": False, "from_teammate": False})  # A private copy, elsewhere.
     store.insert(fact)
     return Outcome(fact, True, [])

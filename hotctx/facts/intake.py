@@ -1,10 +1,10 @@
 """Letting a fact in: a repeat is not stored twice, and one that reverses an older one supersedes it."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
 from hotctx.facts import search
-from hotctx.facts.fact import CONFIDENCE, STANDING, key
-from hotctx.facts.store import Store
+from hotctx.facts.fact import STANDING, key
+from hotctx.facts.store import Store, unlapsed
 from hotctx.model import Fact
 from hotctx.text import revision, terms
 from hotctx.text.reversal import opposes, reverses
@@ -17,11 +17,10 @@ _ALIKE_RULES = 8
 _ALIKE_FACTS, _ALIKE_FACTS_OF_FILE = 40, 4
 
 
-class Outcome:
-    def __init__(self, fact: Fact, is_new: bool, superseded: list[Fact]) -> None:
-        self.fact = fact  # As it is stored.
-        self.is_new = is_new
-        self.superseded = superseded
+class Outcome(NamedTuple):
+    fact: Fact  # As it is stored.
+    is_new: bool
+    superseded: list[Fact]
 
 
 class Intake:
@@ -31,7 +30,6 @@ class Intake:
     """
 
     def __init__(self, store: Store, project: str, together: frozenset[str] = frozenset()) -> None:
-        store.delete_expired()  # Or a fact would count as the repeat of one that is no longer there.
         self._store = store
         self._project = project
         self._together = together
@@ -42,35 +40,24 @@ class Intake:
     def add(self, fact: Fact) -> Outcome:
         """Store it unless it is there, even as a superseded one: reading a file again says nothing new."""
         twin = self._store.twin(fact, fact["project"])
-        if twin:
-            return Outcome(twin, False, [])
-        superseded = self._reverse(fact)
-        self._store.insert(fact)
-        return Outcome(fact, True, superseded)
+        return Outcome(twin, False, []) if twin else self._insert(fact)
 
     def state(self, fact: Fact, *, kind_is_sure: bool) -> Outcome:
         """The user says it now, so a repeat is counted, and brings back what had been superseded."""
         twin = self._store.twin(fact, self._project)
-        if twin and twin["status"] == "superseded" and twin["project"] is None and fact["project"]:
-            twin = None  # What is said for one project revives nothing for the others.
-        if twin is None:
-            superseded = self._reverse(fact)
-            self._store.insert(fact)
-            return Outcome(fact, True, superseded)
-        was_idle = twin["status"] == "superseded" or twin["source"] == "decision"
-        kind = fact["kind"] if kind_is_sure or twin["source"] == "decision" else twin["kind"]
-        widens = fact["project"] is None and kind == fact["kind"]
-        self._store.update(
+        # What is said for one project revives nothing for the others.
+        if twin is None or (twin["status"] == "superseded" and twin["project"] is None and fact["project"]):
+            return self._insert(fact)
+        was_decision = twin["source"] == "decision"
+        was_idle = was_decision or twin["status"] == "superseded"
+        kind = fact["kind"] if kind_is_sure or was_decision else twin["kind"]
+        self._store.restate(
             twin,
+            fact["mentioned"],
             kind=kind,
-            project=None if widens else twin["project"],
-            source=fact["source"] if twin["source"] == "decision" else _surer(twin["source"], fact["source"]),
+            project=None if fact["project"] is None and kind == fact["kind"] else twin["project"],
+            source=fact["source"] if was_decision or fact["confidence"] > twin["confidence"] else twin["source"],
             confidence=max(twin["confidence"], fact["confidence"]),
-            updated=fact["updated"],
-            mentioned=fact["mentioned"],
-            restatements=twin["restatements"] + 1,
-            status="active",
-            superseded_by=None,
         )
         return Outcome(twin, was_idle, self._reverse(twin))
 
@@ -91,7 +78,7 @@ class Intake:
         if not words or self._last_before == 0:
             return []
         where = "status = 'active' AND namespace = ? AND (project = ? OR project IS ?) AND kind != 'directive'"
-        where += " AND kind = 'session'" if new["kind"] == "session" else ""
+        where += f" AND {unlapsed()}" + " AND kind = 'session'" * (new["kind"] == "session")
         where += f" AND facts_index.rowid <= {self._last_before}" if self._together else ""
         parameters = [new["namespace"], self._project, new["project"]]
         limit = _ALIKE_FACTS_OF_FILE if self._together else _ALIKE_FACTS
@@ -111,13 +98,17 @@ class Intake:
         alike = [old for _, old in rivals[:_ALIKE_RULES]]
         return alike + [old for old in self._rival_facts(new) if old["kind"] not in STANDING]
 
-    def supersede_by(self, new: Fact, superseded: list[Fact]) -> list[Fact]:
+    def _insert(self, new: Fact) -> Outcome:
+        superseded = self._reverse(new)
+        self._store.insert(new)
+        return Outcome(new, True, superseded)
+
+    def _reverse(self, new: Fact) -> list[Fact]:
+        """On this machine alone. Only sharing the new fact takes the old one from a team."""
+        superseded = self.contradicted_by(new)
         for old in superseded:
             self._store.supersede(old, new)
         return superseded
-
-    def _reverse(self, new: Fact) -> list[Fact]:
-        return self.supersede_by(new, self.contradicted_by(new))
 
     def _rules_of(self, namespace: str) -> list[tuple[set[str], Fact]]:
         if namespace not in self._rules:
@@ -128,7 +119,3 @@ class Intake:
             rules.sort(key=lambda rule: rule["mentioned"], reverse=True)
             self._rules[namespace] = [(set(terms.words(rule["text"])), rule) for rule in rules]
         return self._rules[namespace]
-
-
-def _surer(*sources: str) -> str:
-    return max(sources, key=CONFIDENCE.__getitem__)

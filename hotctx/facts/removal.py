@@ -4,23 +4,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hotctx.facts import claude_md, maintenance
-from hotctx.facts.store import IN_SCOPE, Store
+from hotctx.facts.store import IN_SCOPE, Store, read
 from hotctx.model import Fact
 from hotctx.system import layout
 
 
 def with_id(fact_id: str) -> list[Fact]:
     """Of whichever project."""
-    return _select("id = ?", [fact_id])
+    return read("id = ?", [fact_id])
 
 
 def within_reach(project: str) -> list[Fact]:
     """The project's and the global ones, in any namespace, and superseded ones too."""
-    return _select(IN_SCOPE, [project])
+    return read(IN_SCOPE, [project])
 
 
 def superseded_by(fact_id: str) -> list[Fact]:
-    return _select("superseded_by = ?", [fact_id])
+    return read("superseded_by = ?", [fact_id])
 
 
 def delete(
@@ -42,7 +42,7 @@ def delete(
         for fact in (facts := unwanted(store)):
             store.withdraw(fact, "forget")
             store.delete("id = ?", [fact["id"]])
-        _render(store)
+        claude_md.reset(store)
     return facts
 
 
@@ -50,7 +50,7 @@ def clear(project: str) -> None:
     if Store.exists():
         with maintenance.writing() as store:
             store.delete("project = ?", [project])
-            _render(store)
+            claude_md.reset(store)
         wipe_traces()
 
 
@@ -60,15 +60,3 @@ def wipe_traces() -> None:
             for draft in Path(layout.state()).glob(f"{layout.RENDERED_FACTS}.*{layout.DRAFT}"):  # Left by a kill.
                 draft.unlink()
             store.wipe_traces()
-
-
-def _render(store: Store) -> None:
-    store.set_view()
-    claude_md.refresh(store)
-
-
-def _select(where: str, parameters: Sequence[object]) -> list[Fact]:
-    if not Store.exists():
-        return []
-    with Store() as store:
-        return list(store.select(where, parameters))

@@ -1,13 +1,10 @@
 """Facts in words, for the model and for the user."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 
 from hotctx.facts.fact import DEFAULT_NAMESPACE, line
 from hotctx.facts.intake import Outcome
-from hotctx.masking import mask
 from hotctx.model import Fact
 
 TITLE = "## Active Context"
@@ -15,6 +12,7 @@ VITAL = "A vital fact is one that every session is given."
 RECALL_HEADING = "Stored facts that may bear on this prompt:\n"
 RECALL_HEADING_TOKENS = 10
 _OWN_HEADING = "The user's instructions and facts for this project, which outrank general ones:\n"
+_ENDED_HEADING = "hotctx: The user has taken this back, so it no longer holds, wherever you were told of it:\n"
 _GLOBAL_HEADING = "The user's standing instructions and facts, for every project:\n"
 
 
@@ -41,8 +39,11 @@ def for_model(facts: list[Fact]) -> str:
 
 
 def recalled(facts: list[Fact]) -> str:
-    """Masked, since the first prompt after an upgrade comes before the store is masked again."""
-    return RECALL_HEADING + "\n".join(mask(line(fact).rstrip("\n")) for fact in facts) if facts else ""
+    return RECALL_HEADING + bullets(facts).rstrip("\n") if facts else ""
+
+
+def ended(facts: list[Fact]) -> str:
+    return _ENDED_HEADING + bullets(facts) if facts else ""
 
 
 def bullets(facts: list[Fact]) -> str:
@@ -68,7 +69,9 @@ def outcome(result: Outcome) -> str:
     kind = fact["kind"] if fact["kind"] in ("directive", "playbook") else f"{fact['kind']} fact"
     lines = [f"{verb} as {kind}, {place}{namespace}{lifetime}: {fact['text']}"]
     lines += [VITAL] * (fact["kind"] == "vital")
-    lines += [f"It supersedes: {old['text']}" for old in result.superseded]
+    lines += [
+        f"It supersedes: {old['text']}\nTo keep that too: hotctx remember {old['id']}" for old in result.superseded
+    ]
     return "\n".join([*lines, f"To take it back: hotctx forget {fact['id']}"])
 
 

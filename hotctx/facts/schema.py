@@ -1,6 +1,23 @@
 """The tables of facts.db, as the steps that made them."""
 
+from sqlite3 import Connection
+
+from hotctx.facts.fact import key
+from hotctx.masking import mask
 from hotctx.store.sqlite import Step
+from hotctx.text.terms import index_text
+
+
+def _mask_again(connection: Connection) -> None:
+    """For a release that masks more than the last. The rendered file follows when the tokens are counted."""
+    for number, before in connection.execute("SELECT number, text FROM facts").fetchall():
+        if (text := mask(before)) != before:
+            values = [text, key(text), number]
+            connection.execute("UPDATE facts SET text = ?, key = ?, tokens = NULL WHERE number = ?", values)
+            connection.execute("UPDATE facts_index SET terms = ? WHERE rowid = ?", [index_text(text), number])
+            connection.execute("DELETE FROM embeddings WHERE fact = ?", [number])
+    connection.execute("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")
+
 
 STEPS: dict[str, Step] = {
     "facts, their index, their embeddings and their links to teams": (
@@ -70,5 +87,23 @@ STEPS: dict[str, Step] = {
             since REAL NOT NULL,
             PRIMARY KEY (team, repository, namespace, key)
         ) WITHOUT ROWID""",
+    ),
+    # See `hotctx.facts.changes`.
+    "the events that changed each fact": (
+        """CREATE TABLE changes (
+            number INTEGER PRIMARY KEY,
+            fact TEXT NOT NULL,
+            event TEXT NOT NULL,
+            status TEXT NOT NULL, -- With the rest, as the event left it.
+            superseded_by TEXT,
+            kind TEXT NOT NULL,
+            project TEXT
+        )""",
+        "CREATE INDEX changes_by_fact ON changes (fact)",
+        "CREATE INDEX changes_by_event ON changes (event)",
+        "CREATE TRIGGER changes_deleted AFTER DELETE ON facts BEGIN DELETE FROM changes WHERE fact = old.id; END",
+        "CREATE INDEX facts_stated ON facts (updated) WHERE source IN ('remember', 'prompt')",
+        "DROP INDEX facts_expiring",
+        _mask_again,
     ),
 }

@@ -1,7 +1,5 @@
 """Reading and writing facts."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +8,11 @@ from typing import Any, Literal
 from hotctx.facts import fact as facts
 from hotctx.facts import schema
 from hotctx.model import Fact
+from hotctx.project.identity import Project
 from hotctx.store.sqlite import Database, damaged
 from hotctx.system import layout
 from hotctx.text.strings import DAY
+from hotctx.text.terms import index_text
 
 FIELDS = (
     *("id", "text", "kind", "project", "namespace", "source", "confidence", "created", "updated", "mentioned"),
@@ -22,19 +22,28 @@ IN_SCOPE = "(facts.project IS NULL OR facts.project = ?)"
 _SELECT = f"SELECT {', '.join(FIELDS)} FROM facts WHERE "
 _INSERT = f"INSERT INTO facts (key, {', '.join(FIELDS)}) VALUES (?{', ?' * len(FIELDS)})"
 _BLENDABLE = "status = 'active' AND source != 'decision' AND project IS ? AND namespace = ? AND kind = ?"
+_NOTE = """INSERT INTO changes (fact, event, status, superseded_by, kind, project)
+    SELECT id, ?, status, superseded_by, kind, project FROM facts WHERE id = ?"""
 
 
-def visible(project: str, namespace: str | None, superprojects: Sequence[str] = ()) -> tuple[str, list[object]]:
+def unlapsed() -> str:
+    """The condition that leaves out a session fact after its day. It stays stored, as a superseded one does."""
+    return f"(facts.kind != 'session' OR facts.mentioned > {time.time() - DAY})"
+
+
+def visible(project: Project, namespace: str | None = facts.DEFAULT_NAMESPACE) -> tuple[str, list[object]]:
     """The condition for the facts in force in a project, and its parameters. None stands for every namespace."""
-    inherited = f" OR (facts.project = ? AND facts.kind IN {facts.STANDING})" * len(superprojects)
-    where = f"({IN_SCOPE}{inherited}) AND facts.status = 'active' AND (facts.kind != 'session' OR facts.mentioned > ?)"
-    parameters = [project, *superprojects, time.time() - DAY]
+    parents = project.superproject_ids()
+    inherited = f" OR (facts.project = ? AND facts.kind IN {facts.STANDING})" * len(parents)
+    where = f"({IN_SCOPE}{inherited}) AND facts.status = 'active' AND {unlapsed()}"
+    parameters: list[object] = [project.id, *parents]
     return (f"{where} AND facts.namespace = ?", [*parameters, namespace]) if namespace else (where, parameters)
 
 
 class Store(Database):
     NAME, LOCK, STEPS = layout.FACTS, layout.FACTS_LOCK, schema.STEPS
     REWRITE_TERMS = "INSERT INTO facts_index (facts_index) VALUES ('rebuild')"
+    event = ""  # What the changes are noted under: see `hotctx.facts.changes`.
 
     def select(self, where: str, parameters: Sequence[object] = ()) -> Iterator[Fact]:
         """`where` may go on with ORDER BY and LIMIT."""
@@ -42,6 +51,9 @@ class Store(Database):
             fact: Any = dict(zip(FIELDS, row, strict=True))
             fact["shared"], fact["from_teammate"] = bool(fact["shared"]), bool(fact["from_teammate"])
             yield fact
+
+    def get(self, fact_id: str) -> Fact | None:
+        return next(self.select("id = ?", [fact_id]), None)
 
     def numbered(self, rowids: Iterable[int]) -> list[Fact]:
         """What a search has found, in its order."""
@@ -65,16 +77,16 @@ class Store(Database):
 
     def twin(self, fact: Fact, project: str | None) -> Fact | None:
         """The stored fact of `project`, or the global one, that says the same. An active one comes first."""
-        where = f"key = ? AND namespace = ? AND {IN_SCOPE} ORDER BY status, project"
+        where = f"key = ? AND namespace = ? AND {IN_SCOPE} AND {unlapsed()} ORDER BY status, project"
         return next(iter(list(self.select(where, [facts.key(fact["text"]), fact["namespace"], project]))), None)
 
     def insert(self, fact: Fact) -> None:
-        from hotctx.text.terms import index_text
-
         values = [facts.key(fact["text"]), *(fact[field] for field in FIELDS)]  # type: ignore[literal-required]
         rowid = self.connection.execute(_INSERT, values).lastrowid
         terms = index_text(fact["text"])
         self.connection.execute("INSERT INTO facts_index (rowid, terms) VALUES (?, ?)", [rowid, terms])
+        if self.event:
+            self.connection.execute(_NOTE, [self.event, fact["id"]])
 
     def update(self, fact: Fact, **changes: Any) -> None:
         """Changes the row and `fact` alike. A fact's text never changes."""
@@ -82,8 +94,13 @@ class Store(Database):
         self.connection.execute(f"UPDATE facts SET {assignments} WHERE id = ?", [*changes.values(), fact["id"]])
         fact.update(changes)  # type: ignore[typeddict-item]
 
+    def restate(self, fact: Fact, at: float, **changes: Any) -> None:
+        """It is in force from `at` on, whatever had superseded it."""
+        changes.update(updated=at, mentioned=at, restatements=fact["restatements"] + 1)
+        self._change(fact, status="active", superseded_by=None, **changes)
+
     def supersede(self, old: Fact, new: Fact | None) -> None:
-        self.update(old, status="superseded", superseded_by=new["id"] if new else None, updated=round(time.time(), 3))
+        self._change(old, status="superseded", superseded_by=new["id"] if new else None, updated=round(time.time(), 3))
 
     def withdraw(self, fact: Fact, change: Literal["supersede", "forget"], team: str | None = None) -> None:
         """Queue the change for one team, or for each that has the fact."""
@@ -94,9 +111,6 @@ class Store(Database):
         """Returns how many went. Only `wipe_traces` makes sure that no copy stays."""
         return self.connection.execute(f"DELETE FROM facts WHERE {where}", parameters).rowcount
 
-    def delete_expired(self) -> None:
-        self.delete("kind = 'session' AND mentioned <= ?", [time.time() - DAY])
-
     def view(self) -> tuple[str, int | None]:
         """The namespace of the blend, and its number of facts where that isn't the usual one."""
         namespace, size = self.connection.execute("SELECT namespace, size FROM view").fetchone()
@@ -104,6 +118,11 @@ class Store(Database):
 
     def set_view(self, namespace: str = facts.DEFAULT_NAMESPACE, size: int | None = None) -> None:
         self.connection.execute("UPDATE view SET namespace = ?, size = ?", [namespace, size])
+
+    def _change(self, fact: Fact, **changes: Any) -> None:
+        self.connection.execute(f"{_NOTE} AND id NOT IN (SELECT fact FROM changes)", ["", fact["id"]])
+        self.update(fact, **changes)
+        self.connection.execute(_NOTE, [self.event, fact["id"]])
 
 
 def check() -> None:
@@ -117,3 +136,11 @@ def check() -> None:
         store.connection.execute("SELECT count(*) FROM facts, view").fetchone()
     if verdict != "ok":
         raise damaged(" ".join(verdict.split()), Store.path())
+
+
+def read(where: str, parameters: Sequence[object] = ()) -> list[Fact]:
+    """As `Store.select`, for a caller that has no store open. None is made."""
+    if not Store.exists():
+        return []
+    with Store() as store:
+        return list(store.select(where, parameters))

@@ -6,10 +6,9 @@ import os
 
 from hotctx import agents
 from hotctx.agents.base import Call
-from hotctx.errors import HotctxError
 from hotctx.store import pending
 from hotctx.store.journal import Journal
-from hotctx.system import layout, log
+from hotctx.system import layout
 from hotctx.text import commands
 
 _MAX_TEXT = 8000  # Four times the longest fact.
@@ -48,8 +47,6 @@ def run(journal: Journal, call: Call) -> tuple[str, str]:
         from hotctx.hook import prompt_facts
 
         report = prompt_facts.remember(journal, call.command_text, reaches_model=not call.is_answered)
-        if call.is_answered:  # No stop follows, and a team may be owed a change.
-            pending.start_persist(journal.project)
     else:
         report = f"hotctx: {_forget(journal, call.command_text)}"
     return "" if call.is_answered else report, report
@@ -60,13 +57,6 @@ def _forget(journal: Journal, text: str) -> str:
         return f"Not forgotten: give at most {_MAX_TEXT} characters. A few of its words will do."
     if layout.WITHOUT_LIBRARIES in os.environ:
         return _NO_LIBRARIES
-    if os.path.exists(layout.facts()):
-        from hotctx.hook import corrections
-
-        try:
-            corrections.owe_losses(journal)
-        except (HotctxError, OSError) as error:
-            log.error("forget", error)
     return _ask_command(journal.project.launch, text)
 
 

@@ -14,10 +14,10 @@ _LAG_SECONDS = 3  # Between a reply and the hook that records it.
 
 def take_stock(journal: Journal, call: Call) -> None:
     if not call.keeps_context:
-        in_context.write(journal, set())
+        in_context.write(journal, {})
     elif call.events[0].get("source") == "fork":
-        given = [in_context.read(each) for each in _last_answered_at(journal, call.last_reply_at)]
-        in_context.write(journal, set.intersection(*given) if given else set())
+        given = [set(in_context.read(each).items()) for each in _last_answered_at(journal, call.last_reply_at)]
+        in_context.write(journal, dict(set.intersection(*given)) if given else {})
 
 
 def _last_answered_at(fork: Journal, at: float) -> list[Journal]:

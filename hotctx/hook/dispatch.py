@@ -38,15 +38,11 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         commands.take(call, agent)
     if call.is_answered:  # What the model is owed has to wait for a prompt that reaches it.
         return _respond(call, agent, delivery, journal, settings)
-    deferred = corrected = ""
+    deferred = ""
     if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.DEFERRED)):
         from hotctx.hook import resume
 
         deferred = resume.deferred(journal, settings, agent)
-    if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.CORRECTIONS)):
-        from hotctx.hook import corrections
-
-        corrected = corrections.take(journal)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
         from hotctx.hook import deferral, facts
@@ -54,7 +50,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         facts.take_stock(journal, call)
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
-    return "\n\n".join(filter(None, (deferred, corrected, "" if context in deferred else context))), notice
+    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
 
 
 def _mind_jobs(call: Call, journal: Journal) -> None:

@@ -77,7 +77,7 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
     """
     from hotctx.text import directives
 
-    context = notice = withdrawal = retired = ""
+    context = notice = corrected = withdrawal = retired = ""
     try:
         # A script's prompt says how to do its own job.
         counts, stated = call.attended and (settings["blend"] or settings["recall"]), prose
@@ -94,11 +94,15 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
             from hotctx.hook import prompt_facts
 
             notice = prompt_facts.keep(journal, rules, told)
+        if os.path.exists(layout.facts()):
+            from hotctx.hook import corrections
+
+            corrected = corrections.take(journal, with_news=settings["blend"])
         if prose and settings["recall"]:
             context = _recall(journal, prose, RECALL_TOKENS - spent)
     except Exception as error:
         log.error("recall", error)
-    return "\n\n".join(filter(None, (withdrawal, context))), "\n".join(filter(None, (retired, notice)))
+    return "\n\n".join(filter(None, (withdrawal, corrected, context))), "\n".join(filter(None, (retired, notice)))
 
 
 def _recall(journal: Journal, prose: str, tokens: int) -> str:

@@ -1,7 +1,7 @@
 """What the CLI and the MCP server both call, for facts."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from hotctx.facts import (
     ingest,
     maintenance,
     recall_log,
-    remasking,
     remembering,
     render,
+    search,
+    semantic,
 )
 from hotctx.facts import fact as facts
 from hotctx.facts.remembering import Choices
-from hotctx.facts.store import Store, visible
+from hotctx.facts.store import Store, read, visible
 from hotctx.model import Fact
 from hotctx.project.identity import Project
 from hotctx.store import config
@@ -48,7 +49,7 @@ def remember(project: Project, text: str, choices: Choices, *, share: bool = Fal
         outcome = remembering.remember(store, project, fact, choices)
         if sharing:
             sharing.queue(store, fact, outcome.fact)
-        missing = blend.choose(store, project.id, fact["namespace"], None, set()).directives_left_out
+        missing = blend.choose(store, project, set(), (fact["namespace"], None)).directives_left_out
     return "\n".join(filter(None, [render.outcome(outcome), _tell_team(began, share), render.left_out(missing)]))
 
 
@@ -64,17 +65,15 @@ def ingest_files(
 
 def in_force(project: Project, namespace: str | None) -> list[Fact]:
     """This project's and the global ones, oldest first."""
-    return list(_selected(*visible(project.id, namespace, project.superproject_ids())))
+    return _selected(*visible(project, namespace))
 
 
-def everything(project: Project | None) -> Iterator[Fact]:
+def everything(project: Project | None) -> list[Fact]:
     """Of one project or of all, in every namespace, superseded ones included."""
     return _selected("project = ?", [project.id]) if project else _selected("1", [])
 
 
 def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFAULT_NAMESPACE) -> Recall:
-    from hotctx.facts import search, semantic
-
     service.require_on(project)
     if not 1 <= limit <= facts.MAX_LIMIT:
         raise HotctxError(f"the limit must be from 1 to {facts.MAX_LIMIT}")
@@ -86,26 +85,26 @@ def recall(project: Project, query: str, limit: int, namespace: str = facts.DEFA
     notice = ""
     with Store() as store:
         # Twice the limit, since a project's fact may have a global twin.
-        arguments = (store.connection, query, *visible(project.id, namespace, project.superproject_ids()), 2 * limit)
+        arguments = (store.connection, query, *visible(project, namespace), 2 * limit)
         try:
             rowids = semantic.fused(*arguments)
         except HotctxError as error:
             rowids, notice = search.ranked(*arguments), str(error)
         found = list({facts.key(fact["text"]): fact for fact in store.numbered(rowids)}.values())[:limit]
     recall_log.note(found)
-    return Recall(list(map(remasking.masked, found)), notice)
+    return Recall(found, notice)
 
 
 def context(project: Project, namespace: str, size: int | None, *, rebuild: bool) -> blend.Blend:
     """The blend of a session that starts here. A rebuilt one holds until the next command that changes facts."""
     if not Store.exists():
-        return blend.Blend([], [], 0)
+        return blend.Blend([], [])
     shown = in_context.keys_in(service.current(project))
     with maintenance.writing() if rebuild else Store() as store:
         if rebuild:
             store.set_view(namespace, size)
             claude_md.refresh(store)
-        return blend.choose(store, project.id, namespace, size, shown, project.superproject_ids())
+        return blend.choose(store, project, shown, (namespace, size))
 
 
 def why_no_blend(project: Project) -> str | None:
@@ -125,8 +124,7 @@ def prime(project: Project) -> str:
     try:
         if Store.exists() and not why_no_blend(project):
             with Store() as store:
-                shown = in_context.keys_in(resume.snapshot)
-                chosen = blend.choose(store, project.id, *store.view(), shown, project.superproject_ids())
+                chosen = blend.choose(store, project, in_context.keys_in(resume.snapshot))
             parts.append(render.for_model(chosen.shown()))
     except HotctxError as error:
         parts.append(f"No facts: {error}")
@@ -143,12 +141,9 @@ def render_file() -> None:
 
 
 def _tell_team(began: float, share: bool) -> str:
-    """A private rule, too, may have withdrawn a shared one."""
-    return team.send_queue(began) or ("Shared with the team." if share else "")
+    return team.send_queue(began) or "Shared with the team." if share else ""
 
 
-def _selected(where: str, parameters: Sequence[object]) -> Iterator[Fact]:
-    if Store.exists():
-        maintenance.run_if_due()
-        with Store() as store:
-            yield from store.select(f"{where} ORDER BY number", parameters)
+def _selected(where: str, parameters: Sequence[object]) -> list[Fact]:
+    maintenance.run_if_due()
+    return read(f"{where} ORDER BY number", parameters)

@@ -1,6 +1,5 @@
 """Making the local store agree with the team's record. What a server holds is data: it is checked and masked again."""
 
-import os
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -103,8 +102,8 @@ class Receiver:
         plan.new = [(row, fact) for row, fact in plan.new if self._is_wanted(store, fact, gone)]
         intake = Intake(store, self._project.id)
         for row, fact in plan.new:
-            if next(store.select("id = ?", [fact["id"]]), None):  # As in another clone of the repository.
-                fact["id"] = os.urandom(8).hex()
+            if store.get(fact["id"]):  # As in another clone of the repository.
+                fact["id"] = facts.new_id()
             rivals = [rival for rival in intake.contradicted_by(fact) if rival["shared"]]
             store.insert(fact)
             self._link(store, row, fact, places)

@@ -65,7 +65,7 @@ def _lost_facts(store: Store, team: Team, present: dict[Identity, Row], lost: di
         # Another project may have a team of the same name on another server.
         if config.load_by_id(link.via)["postgres_url"] not in ("", team.postgres_url):
             continue
-        fact = next(store.select("id = ?", [link.fact]), None)
+        fact = store.get(link.fact)
         if again := send.merged(None, link._replace(change="add"), fact, 0):
             yield replace(again, id=before.id, since=before.since) if before else again
 

@@ -30,7 +30,7 @@ def send(record: Record, team: str) -> int:
         return 0
     with Store() as store:
         store.connection.execute("BEGIN")  # So that the links and their facts are of one moment.
-        due = [(link, next(store.select("id = ?", [link.fact]), None)) for link in links.due(store, team)]
+        due = [(link, store.get(link.fact)) for link in links.due(store, team)]
     for start in range(0, len(due), _BATCH):
         batch = due[start : start + _BATCH]
         write(record, [_edit(link, fact, record.postgres.clock.to_server(link.changed)) for link, fact in batch])

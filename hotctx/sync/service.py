@@ -91,7 +91,7 @@ def top(project: Project, settings: Settings, query: Query) -> list[Hit]:
         hits = (
             _top_of_team(Team.of(settings), project, settings, query)
             if settings["redis_url"]
-            else hot_set.read(project.id, query)
+            else hot_set.read(project, query)
         )
     except HotctxError as error:
         metrics.count("read", "error")

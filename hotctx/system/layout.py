@@ -50,7 +50,6 @@ OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".
 SCHEDULED, SUBAGENTS = ".scheduled", ".subagents"  # Hashes: of its jobs' prompts, and of those given the rules.
 GIVEN = ".given"  # Hashes of what the conversation has been given.
 RESUMED = ".resumed"  # The id of the task that `hotctx resume` wants its next prompt to bring.
-CORRECTIONS = ".corrections"  # The ids of facts that a command has changed, until the model is told.
 UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.

@@ -5,16 +5,18 @@ from __future__ import annotations
 from hotctx.text import terms
 from hotctx.text.phrases import listed
 
-_AUXILIARIES = frozenset(
+AUXILIARIES = frozenset(
     """is are was were has have had can can't cannot will won't isn't aren't wasn't doesn't does must should may
     might""".split()  # noqa: SIM905
 )
 # Verbs that tell how things are, and are seldom the last word of a compound noun.
 _STATIVE = frozenset(
-    """accept allow appear apply arrive become begin belong break come consist contain cost count cover default depend
-    differ exceed exist expect expire fail get give go handle happen hold include keep last lead listen live load look
-    maintain make manage mean need occur own prefer refresh remain renew require reset reside restart return rotate run
-    say see send serve ship sit speak start stay support sync take talk trigger use vary want work write""".split()  # noqa: SIM905
+    """accept allow appear apply arrive become begin belong break come consist contain cost count cover crash default
+    depend differ exceed exist expect expire fail get give go handle hang happen hold include keep last lead listen
+    live load look maintain make manage mean need occur own prefer refresh remain renew require reset reside restart
+    return rotate run say see send serve ship sit speak start stay support sync take talk trigger use vary want work
+    write
+    """.split()  # noqa: SIM905
 )
 # After a singular noun these are more often its plural head: "test runs", "page loads".
 _ALSO_PLURALS = frozenset("breaks costs counts defaults loads looks restarts triggers writes".split())  # noqa: SIM905
@@ -42,7 +44,7 @@ def verb_at(words: list[str]) -> int | None:
     for index, word in enumerate(words[:12]):
         if index and word in _SUBORDINATING and word not in ("and", "or"):
             return None
-        if subject and (word in _AUXILIARIES or _agrees(subject, word, words[index + 1 : index + 2])):
+        if subject and (word in AUXILIARIES or _agrees(subject, word, words[index + 1 : index + 2])):
             return index
         if index and word in _SUBJECTS:
             return None  # As in "the bug we fixed".

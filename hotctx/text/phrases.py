@@ -1,5 +1,7 @@
 """The wording of orders, and matching phrases against a list of words."""
 
+from hotctx.text.patterns import Pattern
+
 
 def listed(text: str) -> tuple[str, ...]:
     """The phrases of a list that is written with commas."""
@@ -20,6 +22,14 @@ ORDER_VERBS = CONDUCT_VERBS | frozenset(
     only pick pin print provide raise refer remove require return save separate set show sort spell split state stay
     stop store treat try validate warn wrap""".split()  # noqa: SIM905
 )
+FROM_NOW_ON = listed(
+    """from now on, from now, from here on, from here on out, from this point on, going forward, moving forward,
+    henceforth, in future, in the future, for the future, for future reference, next time, for next time, as a rule,
+    as a general rule, as a habit, as a rule of thumb, in general, general rule, new rule, standing rule, house rule,
+    ground rule, rule of thumb, new policy, standing instruction, general note, in every session, in future sessions,
+    for future sessions, for all future sessions, for all future work, make it a habit to, get in the habit of"""
+)
+_FROM_NOW_ON = Pattern(rf"\b(?:{'|'.join(sorted(FROM_NOW_ON, key=len, reverse=True))})\b[,:]?")
 _CJK_ORDERS = listed(
     """ください, ないで, すること, ないこと, 必ず, 请, 請, 不要, 总是, 始终, 务必, 都要, 一律, 都必须, 주세요, 마세요,
     하세요, 해줘"""
@@ -34,6 +44,11 @@ def is_cjk_order(text: str) -> bool:
     for noun in _CJK_NOUNS:
         text = text.replace(noun, "")
     return any(cue in text for cue in _CJK_ORDERS) or text.rstrip("。！! ").endswith(("して", "書いて", "使って"))
+
+
+def without_duration(text: str) -> str:
+    """What a rule says, less "from now on" and its like."""
+    return _FROM_NOW_ON.sub("", text).strip(" ,")
 
 
 def without_lead_in(words: list[str]) -> list[str]:

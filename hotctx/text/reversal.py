@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from hotctx.text import revision, terms
+from hotctx.text.phrases import without_duration
 
 _NEGATING = frozenset({"never", "don't", "dont", "not", "no", "avoid", "stop", "shouldn't", "mustn't", "dislike"})
 _REPLACING = frozenset({"instead", "rather", "over"})
@@ -38,7 +39,7 @@ class _Stance:
         self.upheld: set[str] = set()
         self.rejected: set[str] = set()
         self.occasion: set[str] = set()
-        text = text.lower().replace("from now on", "").replace("going forward", "").replace(" but ", ", ")
+        text = without_duration(text).lower().replace(" but ", ", ")
         text = text.replace("in place of", "instead of").replace("而不是", " instead of ")
         for cue in _REJECTING_BACKWARDS:
             before, found, after = text.partition(cue)

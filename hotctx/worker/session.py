@@ -44,7 +44,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
         if earlier := of_stretch(journal, left):
             save.offer(project, earlier)
             tasks.keep(project, earlier)
-            session_facts.from_session(journal, left.replay, before)
+            session_facts.from_session(journal, left.replay)
         else:
             task_changes.keep_handed(project, left)
     checkpoint.save()
@@ -58,7 +58,7 @@ def persist(journal: Journal, *, as_current: bool = False) -> Snapshot | None:
         for other in worktrees.for_other_branches(project, snapshot, replay.events):
             save.offer(project, other)
     unindexed.mark(project.id, journal.key)
-    session_facts.from_session(journal, replay, before)
+    session_facts.from_session(journal, replay)
     return snapshot
 
 

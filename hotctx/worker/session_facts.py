@@ -1,4 +1,4 @@
-"""What persist takes from a session for the store: its stated decisions, and the people that it mentions."""
+"""What the worker takes from a session for the store: its stated decisions, and the people that it mentions."""
 
 import re
 import time
@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from hotctx import extract, tokens
 from hotctx.errors import HotctxError
 from hotctx.events import Event
+from hotctx.facts import changes, in_context, maintenance
 from hotctx.facts import fact as facts
-from hotctx.facts import in_context, maintenance
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store, visible
-from hotctx.model import Fact, Snapshot
+from hotctx.model import Fact
+from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import log
@@ -19,71 +20,61 @@ from hotctx.text.reversal import reverses_in_task
 from hotctx.text.strings import DAY
 from hotctx.text.terms import telling
 
-_WAIT_SECONDS = 2.0  # A starting session may be waiting for persist. The next run makes up for a miss.
+_WAIT_SECONDS = 2.0  # A starting session may be waiting for the worker. The next run makes up for a miss.
 _LATEST_DECISIONS = 200
-_IMPORTED_SECONDS = 3600  # A decision that is saved so late keeps its own date.
 _CAPITALISED = re.compile(r"(?:\b[^\W\d_a-z]\w+ ?)+")
 _ADDRESSING = frozenset({"ask", "call", "contact", "email", "ping", "talk", "tell"})
 
 
-def from_session(journal: Journal, replay: extract.Replay, before: Snapshot | None) -> None:
-    """`before` is the session's last snapshot. A failure of the store is logged, and stops nothing."""
+def from_session(journal: Journal, replay: extract.Replay) -> None:
+    """Safe to repeat, since nothing yields to an event that is older. A failure of the store stops nothing."""
     project = journal.project
     stated = replay.stated_decisions(Forgotten(project).covers)
     if not stated and not Store.exists():
         return
+    # A script may go back on what it decided itself, and on nothing of the user's.
+    is_attended = all(event.get("attended", True) for event in replay.events)
+    own = {event.get("text") for event in replay.events}
     try:
         with maintenance.writing(_WAIT_SECONDS) as store:
-            standing = before["work"]["recent_decisions"] if before else []
-            times = {event.get("text"): event["at"] for event in replay.events}
-            is_attended, added = all(event.get("attended", True) for event in replay.events), []
-            for text in stated:
-                at = times.get(text, replay.events[-1]["at"])
-                if fact := _decide(store, project.id, text, at, is_news=text not in standing):
+            added = []
+            for text, at in sorted(stated.items(), key=lambda decision: decision[1]):
+                store.event = changes.event_id(journal.key, at)
+                if fact := _decide(store, project.id, text, at):
                     added.append(fact)
-                    if is_attended:
-                        _outdate(store, project.id, fact)
-            taken_back = {text for text in replay.decisions_taken_back() if not before or text in standing}
-            # A script may go back on what it decided itself, and on nothing of the user's.
-            _retire(store, project.id, taken_back if is_attended else taken_back & times.keys())
-            _note_mentions(store, project.id, replay.events)
-        in_context.add(journal, in_context.keys_of(added))
+                    for old in _outdated(store, project.id, fact) if is_attended else ():
+                        store.supersede(old, fact)
+            taken_back = replay.decisions_taken_back()
+            for old in _decisions(store, project.id) if taken_back else ():
+                if (at := taken_back.get(old["text"], 0)) >= old["mentioned"] and (is_attended or old["text"] in own):
+                    store.event = changes.event_id(journal.key, at)
+                    store.supersede(old, None)
+            _note_mentions(store, project, replay.events)
+        in_context.add(journal, facts=added)
     except HotctxError as error:
         log.error("facts", error)
 
 
-def _decide(store: Store, project: str, text: str, at: float, *, is_news: bool) -> Fact | None:
-    """Persist sees each decision again at every turn, so only news brings back one that was superseded."""
+def _decide(store: Store, project: str, text: str, at: float) -> Fact | None:
+    """None if that is nothing new."""
     fact = facts.new(text, "project", project, "decision")
-    if at < fact["created"] - _IMPORTED_SECONDS:
-        fact["created"] = fact["updated"] = at
-    twin = store.twin(fact, project)
-    if twin and not (is_news and twin["source"] == "decision"):
-        return None
-    if twin:
-        times = {"updated": fact["updated"], "mentioned": fact["mentioned"]}
-        store.update(twin, status="active", superseded_by=None, restatements=twin["restatements"] + 1, **times)
-    else:
-        tokens.count_fact(fact)
-        store.insert(fact)
-    return twin or fact
+    if twin := store.twin(fact, project):
+        if twin["source"] != "decision" or twin["mentioned"] >= at:
+            return None
+        store.restate(twin, at)
+        return twin
+    fact["created"] = fact["updated"] = fact["mentioned"] = at
+    tokens.count_fact(fact)
+    store.insert(fact)
+    return fact
 
 
-def _outdate(store: Store, project: str, fact: Fact) -> None:
+def _outdated(store: Store, project: str, new: Fact) -> list[Fact]:
     """A decision replaces earlier ones and what was remembered of the project, but no rule and nothing shared."""
-    for old in _decisions(store, project):
-        if old["id"] != fact["id"] and reverses_in_task(fact["text"], old["text"]):
-            store.supersede(old, fact)
-    intake = Intake(store, project)
-    rivals = (old for old in intake.contradicted_by(fact) if old["source"] != "decision")
-    intake.supersede_by(fact, [old for old in rivals if old["kind"] not in facts.STANDING and not old["shared"]])
-
-
-def _retire(store: Store, project: str, taken_back: set[str]) -> None:
-    """For those that a mere guess reversed, so that no fact supersedes them."""
-    for old in _decisions(store, project) if taken_back else ():
-        if old["text"] in taken_back:
-            store.supersede(old, None)
+    decided = [old for old in _decisions(store, project) if reverses_in_task(new["text"], old["text"])]
+    rivals = (old for old in Intake(store, project).contradicted_by(new) if old["source"] != "decision")
+    remembered = [old for old in rivals if old["kind"] not in facts.STANDING and not old["shared"]]
+    return [old for old in decided + remembered if old["id"] != new["id"] and old["mentioned"] <= new["mentioned"]]
 
 
 def _decisions(store: Store, project: str) -> list[Fact]:
@@ -91,7 +82,7 @@ def _decisions(store: Store, project: str) -> list[Fact]:
     return list(store.select(where, [project, _LATEST_DECISIONS]))
 
 
-def _note_mentions(store: Store, project: str, events: Sequence[Event]) -> None:
+def _note_mentions(store: Store, project: Project, events: Sequence[Event]) -> None:
     prompts = [event for event in events if event["kind"] == "prompt" and event["at"] > time.time() - DAY]
     last_said = {word: event["at"] for event in prompts for word in re.findall(r"\w+", event["text"].casefold())}
     where, parameters = visible(project, None)

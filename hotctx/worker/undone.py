@@ -34,7 +34,7 @@ def take_out(checkpoint: Checkpoint, sent: Sequence[Sent]) -> None:
         return
     names = set(map(repr, undone))
     # The store first: after a kill in between, the journal still tells what is to go.
-    undone_facts.take_back(journal, events, [event for event in events if repr(event) not in names], undone)
+    undone_facts.take_back(journal, undone)
     journal.rewrite(lambda before: (event for event in before if repr(event) not in names))
     checkpoint.offset, checkpoint.events = 0, []
     checkpoint.advance()

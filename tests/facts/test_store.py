@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -6,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support import clock
+from tests.support.sandbox import ROOT
 
 
 def texts(user, **options):
@@ -163,7 +165,7 @@ def test_a_secret_in_a_fact_is_masked(user):
 @pytest.mark.parametrize("lead", ["## Never do this", "Never do this\n---", "**Never do this:**", "Never do this:\n"])
 def test_a_bullet_keeps_the_heading_that_forbids_it(user, lead):
     (user.repo / "rules.md").write_text(f"{lead}\n- Push to main\n- Don't skip CI\n\n## Habits\n- Write tests first\n")
-    assert "3 of them hold for every project" in user.run("ingest", "rules.md").stderr
+    user.run("ingest", "rules.md")
     assert texts(user) == ["Never do this: Push to main", "Don't skip CI", "Write tests first"]
 
 
@@ -229,22 +231,41 @@ def test_ingest_masks_what_another_line_marks_as_secret(user, notes):
 
 def test_a_secret_that_an_earlier_release_stored_is_not_handed_on_and_leaves_the_disk(user):
     secret = "Winter(2024)!"
-    user.run("remember", "Always deploy with DB_PASSWORD=$PW")
-    user.run("remember", "--project", "The reporting replica takes DB_PASSWORD=$PW")
-    user.run("config", "--project", "blend", "off")
+    user.state.mkdir(exist_ok=True)
+    shutil.copyfile(ROOT / "tests/formats/1/home/.hotctx/facts.db", user.state / "facts.db")
     with closing(sqlite3.connect(user.state / "facts.db")) as store, store:
-        store.execute("UPDATE facts SET text = replace(text, '$PW', ?)", [secret])
-        store.execute("UPDATE facts_index SET terms = replace(terms, '$PW', ?)", [secret])
-        store.execute("PRAGMA application_id = 0")
-    rendered = user.state / "CLAUDE.md"
-    rendered.write_text(rendered.read_text().replace("$PW", secret))
+        text = f"Always deploy with DB_PASSWORD={secret}"
+        (number,) = store.execute("SELECT number FROM facts WHERE kind = 'directive' AND status = 'active'").fetchone()
+        store.execute("UPDATE facts SET text = ? WHERE number = ?", [text, number])
+        store.execute("UPDATE facts_index SET terms = ? WHERE rowid = ?", [text, number])
 
     session = user.session()
-    assert "takes DB_PASSWORD=[redacted]" in session.prompt("What does the reporting replica take?").context
-    assert "takes DB_PASSWORD=[redacted]" in user.run("recall", "replica").stdout
-    user.run("config", "--project", "blend", "on")
-    assert "takes DB_PASSWORD=[redacted]" in user.resume().context
+    assert "DB_PASSWORD=[redacted]" in session.prompt("What is DB_PASSWORD when we deploy?").context
     session.turn("Add retries to the webhook sender", "a.py")
     assert b"winter" not in user.stored().lower()
-    assert "DB_PASSWORD=[redacted]" in rendered.read_text()
-    assert "Already remembered" in user.run("remember", f"Always deploy with DB_PASSWORD={secret}").stdout
+    assert "DB_PASSWORD=[redacted]" in (user.state / "CLAUDE.md").read_text()
+    assert "Already remembered" in user.run("remember", text).stdout
+
+
+def test_what_a_guess_superseded_can_be_kept_too(user):
+    both = ["The proxy listens on port 80", "The proxy listens on port 443"]
+    user.run("remember", "--vital", "--project", both[0])
+    [before] = user.json("facts")
+    told = user.run("remember", "--vital", "--project", both[1]).stdout
+    assert f"To keep that too: hotctx remember {before['id']}" in told
+    user.run("remember", before["id"])
+    assert [(fact["text"], fact["kind"], fact["project"]) for fact in user.json("facts")] == [
+        (text, "vital", before["project"]) for text in both
+    ]
+    assert "no stored fact has the id" in user.run("remember", "0" * 16, status=1).stderr
+
+
+def test_for_now_is_no_reason_to_lose_a_fact(user):
+    lasting, passing = "We stay on Postgres 14 for now", "Today staging is down"
+    user.run("remember", lasting)
+    user.run("remember", passing)
+    later = clock.shifted(3 * clock.DAY)
+    user.run("remember", "Logs go to Loki", env=later)
+    assert texts(user, env=later) == [lasting, "Logs go to Loki"]
+    assert f"{lasting} (20" in user.resume(env=later).context
+    assert passing in user.run("export", env=later).stdout

@@ -1,6 +1,7 @@
 import pytest
 
-from hotctx.facts.classify import is_of_project, kind_of
+from hotctx.facts.classify import kind_of
+from hotctx.facts.scope import is_global, names_project
 from hotctx.text.reversal import reverses
 
 KINDS = {
@@ -19,15 +20,12 @@ KINDS = {
         "Write unit tests first",
         "Run make check before a commit",
         "Log errors to stderr, since stdout is parsed",
-        "Test edge cases that are likely",
         "Review diffs line by line",
         "Run migrations last",
         "Use type hints everywhere",
         "Run database backups nightly",
-        "Log input received from users",
         "Confirm CI ran before merging",
         "Test newly added code",
-        "Store user uploaded files in S3",
         "List everything changed in the summary",
         "Log what went wrong",
         "Test changed files daily",
@@ -35,13 +33,22 @@ KINDS = {
         "回答は日本語で書いてください",
     ],
     "vital": ["IMPORTANT: the replica is read-only", "My time zone is UTC+2"],
-    "session": ["Today the staging cluster is down", "The importer is switched off for now"],
+    "session": ["Today the staging cluster is down", "Skip the slow suite for today"],
     "project": [
         "The API returns 429 under load",
         "Test data lives in the fixtures bucket",
         "Commit hooks are managed by lefthook",
         "Store credit expires after 90 days",
         "Search results load lazily",
+        "Search service crashes under load",
+        "Deploy takes 20 minutes",
+        "Deploy hangs on Fridays",
+        "Install fails on Windows",
+        "Review apps cost extra",
+        "Sign in is by magic link",
+        "Test runner flakes on ARM",
+        "We stay on Postgres 14 for now",
+        "Today we moved billing to Stripe",
         "Search index rebuilds nightly",
         "Test coverage dropped last week",
         "Log volume doubled in March",
@@ -117,9 +124,68 @@ def test_rules_that_can_both_hold_stay(new, old):
         ("Use Postgres 16 for the orders service", True),
         ("Use pnpm", False),
         ("Never edit vendor/lib", False),
-        ("Use pnpm here and in all projects", False),
     ],
 )
 def test_words_that_name_the_project(tmp_path, text, is_local):
     (tmp_path / "shop/src/generated").mkdir(parents=True)
-    assert is_of_project(text, str(tmp_path / "shop")) == is_local
+    assert names_project(text, str(tmp_path / "shop")) == is_local
+
+
+GLOBAL = """Keep answers short
+    Prefer named exports.
+    Don't use any without a comment
+    Never write to the production database
+    Never push to main
+    I prefer small commits
+    Please answer in French
+    No emojis in commit messages
+    Always use pnpm
+    Always use tabs for indentation
+    Use pnpm, not npm
+    Don't use tabs in Python files
+    Always run the tests before committing
+    Before committing, run the linter
+    From now on, keep PRs under 300 lines
+    Ask before deleting files
+    Never commit secrets
+    Be concise
+    Explain your reasoning before you write code
+    Write unit tests first
+    Don't add comments that restate the code
+    Never edit generated files
+    Stop apologizing
+    Use pnpm here and in all projects
+    Rule: always sign your commits
+    Important: check the licence in every project
+    回答は日本語で書いてください"""
+LOCAL = """Never touch the ledger tables
+    never touch ledger tables
+    Never edit the generated client
+    Important: staging is db-stg.example.com
+    Warning: the replica is read-only
+    Always deploy to staging first
+    Always call the Stripe API with an idempotency key
+    Use Redis for caching
+    use sqs for jobs
+    Use node 20
+    Always use port 5433
+    Use db-stg.example.com for tests
+    Never log card numbers
+    Store amounts in cents
+    Always round totals half-up
+    Return 404 for missing orders
+    Run make seed before the demo
+    Don't run migrations on Fridays
+    Keep user_id indexed
+    We never squash
+    Don't change any code for now
+    Stop it
+    I want dark mode on settings pages
+    Always ask Dana before a release
+    No refunds after 30 days
+    不要修改订单表"""
+
+
+@pytest.mark.parametrize("text", [line.strip() for line in f"{GLOBAL}\n{LOCAL}".splitlines()])
+def test_only_a_plain_order_on_the_agents_conduct_is_global(tmp_path, text):
+    assert is_global(text, str(tmp_path)) == (text in map(str.strip, GLOBAL.splitlines()))

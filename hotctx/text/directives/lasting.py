@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from hotctx.text import terms
 from hotctx.text.directives.orders import DEFINITE, PASSING, POINTING, Order, clauses, order_in, until_errand, words_of
-from hotctx.text.phrases import CONDUCT_VERBS, after, has_any, is_cjk_order, listed, opens_with, without_lead_in
-
-FROM_NOW_ON = listed(
-    """from now on, from now, from here on, from here on out, from this point on, going forward, moving forward,
-    henceforth, in future, in the future, for the future, for future reference, next time, for next time, as a rule,
-    as a general rule, as a habit, as a rule of thumb, in general, general rule, new rule, standing rule, house rule,
-    ground rule, rule of thumb, new policy, standing instruction, general note, in every session, in future sessions,
-    for future sessions, for all future sessions, for all future work, make it a habit to, get in the habit of"""
+from hotctx.text.phrases import (
+    CONDUCT_VERBS,
+    FROM_NOW_ON,
+    after,
+    has_any,
+    is_cjk_order,
+    listed,
+    opens_with,
+    without_lead_in,
 )
+
 _CJK_FROM_NOW_ON = listed(
     """今後, これからは, 以後, 次回から, 次から, 以后, 今后, 从现在, 從現在, 从今, 從今, 往后, 앞으로, 이제부터,
     지금부터"""

@@ -5,7 +5,17 @@ from __future__ import annotations
 from typing import Literal
 
 from hotctx.text import terms
-from hotctx.text.phrases import CONDUCT_VERBS, ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
+from hotctx.text.patterns import Pattern
+from hotctx.text.phrases import (
+    CONDUCT_VERBS,
+    ORDER_VERBS,
+    after,
+    has_any,
+    listed,
+    opens_with,
+    without_duration,
+    without_lead_in,
+)
 
 Force = Literal["always", "ban", "quit", "wish", "plain"]
 
@@ -37,6 +47,14 @@ _NOT_A_VERB = frozenset(listed("mind, got, saw, seen, been, had, knew, thought, 
 _SPELT_OUT = {"u": "you", "ur": "your", "youre": "you're"}
 _JOINING = frozenset({"and", "but", "so", "then", "-", "--", "–", "—", "->", "=>"})
 _ERRANDS = listed("fix, revert, undo, redo, rerun, retry, restart, clean, go, finish, continue")
+# Words that point outside their sentence, unless it has named something before them.
+_POINTER = Pattern(
+    r"\b(?:it|them|they|these|those|there(?! is| are)|both|above|again"
+    r"|this(?! repo| project| codebase)|(?<!sure )that(?! you| we| the| all| every| no)|likewise|otherwise|instead$"
+    r"|(?:the|an) ?(?:same|other|second|third|latter|former|opposite)|the (?:first|last|new|old) (?:one|way|option)"
+    r"|option \w|what (?:i|you) (?:just )?(?:said|did|told))\b"
+)
+_FORCE_WORDS = frozenset(listed("always, never, dont, stop, quit, keep, seriously, really, anymore, like"))
 _MOVING_ON = listed("now, anyway, anyways, for now, for this, next")
 
 
@@ -88,6 +106,15 @@ def order_in(words: list[str], *, may_lean: bool = False) -> Order | None:
     matter = matter[1:] if order.verb == "be" and "".join(matter[:1]).endswith("ing") else matter
     leans = opens_with(matter, (*POINTING, "one again")) and matter[1:2] not in (["repo"], ["project"])
     return order if (matter or force == "quit") and (may_lean or not leans) else None
+
+
+def stands_alone(rule: str) -> bool:
+    """Whether it makes sense to somebody who hasn't read the conversation, as "stop it" and "never use that" don't."""
+    first = " ".join(words_of("".join(clauses(without_duration(rule))[:1])))
+    pointer = _POINTER.search(first)
+    before = first[: pointer.start() if pointer else None].split()
+    matter = [word for word in before if word not in terms.FUNCTION_WORDS and word not in _FORCE_WORDS]
+    return len(matter) >= (2 if pointer else 1)  # The first may be the verb.
 
 
 def _may_be_verb(word: str) -> bool:

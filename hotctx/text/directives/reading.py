@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from hotctx.text import sentences, terms
 from hotctx.text.directives import dictation, lasting, told
-from hotctx.text.directives.orders import clauses, until_errand, words_of
-from hotctx.text.phrases import ORDER_VERBS, has_any, listed, opens_with
+from hotctx.text.directives.orders import clauses, stands_alone, until_errand, words_of
+from hotctx.text.phrases import FROM_NOW_ON, ORDER_VERBS, has_any, listed, opens_with
 
 MAX_RULES = 3
 _MAX_RULE = 240
@@ -64,7 +64,7 @@ def _read(prompt: str) -> list[tuple[str, str, str]]:
         fact = None if rule else told.fact(sentence, is_alone=len(said) == 1)
         if rule and "memor" in sentence.lower() and told.is_statement(rule):
             rule, fact = None, rule
-        if (rule or fact) and is_rethought([*clauses(sentence)[1:], following]):
+        if (rule and not stands_alone(rule)) or is_rethought([*clauses(sentence)[1:], following]):
             rule = fact = None
         read.append((sentence, _tidy(rule or ""), _tidy(fact or "")))
     return read
@@ -94,7 +94,7 @@ def own_words(prompt: str) -> str:
         introduction, colon, _ = f"{line} ".partition(": ")
         words = terms.words(introduction)
         introduces = line.rstrip().endswith(":") or has_any(words, SOMEBODY_ELSES)
-        if colon and introduces and not (has_any(words, lasting.FROM_NOW_ON) or dictation.asks_to_note(introduction)):
+        if colon and introduces and not (has_any(words, FROM_NOW_ON) or dictation.asks_to_note(introduction)):
             break
         kept.append(_unquoted(line.lstrip("-*• ")))
     return "\n".join(kept)

@@ -18,13 +18,60 @@ def ingest(user, name, content, **options):
     return user.run("ingest", user.folder / name, **options)
 
 
-def test_only_a_rule_that_names_no_project_reaches_another(user):
-    local = ["Use pnpm for this repo", "Store credit expires after 90 days", "Important: our app has no backups"]
-    local += ["Merge requests need two approvals", "Don't rebase here"]
-    user.run("remember", local[0])
-    ingest(user, "notes.md", "".join(f"- {text}\n" for text in [*local[1:], "Keep answers short"]))
-    assert texts(user) == [*local, "Keep answers short"]
+def test_only_an_order_on_conduct_that_was_typed_reaches_another_project(user):
+    typed = ["Use pnpm for this repo", "Deploy takes 20 minutes", "Important: staging is db-stg.example.com"]
+    read = ["Never touch the ledger tables", "Always write tests first"]
+    for text in [*typed, "Keep answers short"]:
+        user.run("remember", text)
+    ingest(user, "CLAUDE.md", "".join(f"- {text}\n" for text in read))
+    assert texts(user) == [*typed, "Keep answers short", *read]
     assert texts(user, cwd=user.make_repo("other/shop")) == ["Keep answers short"]
+
+
+def test_a_rule_with_a_newer_value_supersedes(user):
+    session = user.session()
+    session.prompt("from now on keep PRs under 300 lines")
+    assert "It supersedes" in session.prompt("from now on keep PRs under 500 lines").notice
+    assert texts(user) == ["From now on keep PRs under 500 lines"]
+
+
+@pytest.mark.parametrize("switch", [["off"], ["config", "exclude", "."], ["config", "--project", "blend", "off"]])
+def test_no_global_rule_is_imported_where_hotctx_is_off(user, switch):
+    other = user.make_repo("other/shop")
+    user.run("remember", "Keep answers short")
+    user.run(*switch)
+    user.run("remember", "Never push to main", cwd=other)
+    assert (user.state / "CLAUDE.md").read_text() == ""
+    assert "short" not in user.resume().context
+    assert all(text in user.resume(cwd=other).context for text in ("Keep answers short", "Never push to main"))
+
+
+def test_show_all_owns_up_to_the_rules_that_a_variable_cannot_turn_off(user):
+    user.run("remember", "Keep answers short")
+    user.run("off")
+    user.run("on")
+    shown = user.run("show", "--all", env={"HOTCTX_DISABLE": "1"}).stdout
+    assert all(text in shown for text in ("Keep answers short", "still reads", "CLAUDE.md"))
+
+
+def test_a_terminal_reaches_every_running_session_once(user):
+    for text in ("Never push to main", "Staging listens on port 5433", "The Heron queue is in Oslo"):
+        user.run("remember", text)
+    sessions = [user.session(), user.session()]
+    elsewhere = user.session(cwd=user.make_repo("other/shop"))
+    for session in (*sessions, elsewhere):
+        session.start()
+    user.run("remember", "Staging listens on port 5434")
+    for session in sessions:
+        ended, new = session.prompt("carry on").context.split("has just stored")
+        assert ("no longer holds" in ended, "5433" in ended, "5434" in new) == (True, True, True)
+    user.run("forget", "heron")
+    for session in sessions:
+        told = session.prompt("go on").context
+        assert all(text in told for text in ("withdrawn", "Never push to main", "5434"))
+        assert "Heron" not in told
+        assert session.prompt("and on").context == ""
+    assert elsewhere.prompt("carry on").context == ""
 
 
 def test_statements_that_differ_in_a_sign_are_all_kept(user):
