@@ -10,12 +10,13 @@ from hotctx.model import Action, Work
 Kind = Literal[
     "session",  # The first line: version, session_id, agent, worktree, launch, attended, transcript, offset.
     "start",  # source.
-    "inherit",  # work, session, task: the uncut state that this session was handed, whose it was, and of which task.
-    # With a source (current, cleared) it is a stand-in, which persist replaces.
-    "task",  # task: the one that this turn and the next are on. Of an old one, also work and source (return, command).
-    "closed",  # id: of a task that was closed by hand.
-    "reopened",  # id: of a task whose closing was taken back.
-    "note",  # work, id, source: a state that has no events behind it. A later one with the same id is its new version.
+    "inherit",  # task, session: the task that this session was handed, and whose note it was given.
+    "task",  # task: the one that this turn and the next are on. source (return; command: it begins here, with no turn).
+    "note",  # work, id: a state with no events behind it. A later one with the same id is its new version.
+    "pin",  # branch, worktree, launch: where the session's note was made the current one by hand.
+    "closed",  # id: of a task that was closed by hand,
+    "reopened",  # or opened again.
+    "forgotten",  # until: the turns up to then were forgotten with their task.
     "prompt",  # text, source (queued: in mid-turn; answered: by a hook). Begins a turn. Empty if a machine spoke.
     "remark",  # text: what the agent said in mid-turn.
     "reply",  # text: the agent's last message. Ends the turn. Empty when the host doesn't tell.
@@ -35,12 +36,13 @@ Kind = Literal[
     "check",  # text: the command of a run of tests, a build or a linter. status (passed, failed) if sure. summary.
     "engram",  # id, topic: an observation that the agent saved. Of a task list, also name (the open task) and status.
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
-    "set",  # field, text: set by hand.
+    "set",  # field, text: set by hand. id: for which task.
     "distilled",  # work: what a model made of the digest. id: the open task that it says this is.
     "calls",  # times: when the transcript says that each tool call ended. 0: persist has journalled it from there.
     "compact",
     "end",  # source: the reason.
 ]
+WHOLE_STATE = "state"  # The id of a note that stands for all that was stated of its task until then.
 Field = Literal["task", "decision", "blocker", "unblock", "next"]
 
 
@@ -57,6 +59,7 @@ class Cursor(TypedDict):
 class Event(TypedDict, total=False):
     kind: Kind
     at: float  # Seconds since the epoch.
+    until: float
     branch: str  # With `head` and `worktree`, stamped on work: where the checkout stood.
     head: str
     delivery: str  # Which payload and registration this came by, to tell double firing.

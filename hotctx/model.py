@@ -134,12 +134,9 @@ class _Optional(TypedDict, total=False):
     task: str  # Its task's id.
     short_body: tuple[str, int]  # With its tokens. It stands in for a `body` that leaves no room for warnings.
     tight_body: tuple[str, int]  # And this, for one that leaves none for the line `Also open` as well.
-    word_tokens: list[int]  # For each word of `body`, so that a hook can tell what fits in its place.
-    is_interim: bool  # A hook made it, and it is never stored.
 
 
 class Snapshot(_Optional):
-    version: int
     origin: Origin
     work: Work  # Uncut, for the session that carries it on.
     hot_cache: HotCache
@@ -148,35 +145,25 @@ class Snapshot(_Optional):
     cuts: list[str]
 
 
-class Recent(Origin):
-    """A line of a project's list of its latest sessions."""
+class Recent(Place):
+    """A session, with the name of the task that it was last on."""
 
+    session: str
     task: str
+    ended: float | None
 
 
-class Labelled(Place):
-    """An open task, as the line `Also open` names it."""
-
-    id: str
-    label: str
-    tokens: int
-
-
-class Cued(Place):
-    """A task that a prompt can return to: see `language.returns`."""
+class Task(Place):
+    """A task, as its leading note has it."""
 
     id: str
-    state: int
-    cues: list[str]
-
-
-class TaskEntry(Labelled, Cued):
-    """A line of a project's list of all its tasks."""
-
+    session: str
     description: str
-    status: Status
-    session: str  # The last that worked on it.
-    has_id: bool  # Otherwise its id is made from its name.
+    status: Status | None  # Only if it was stated.
+    why_open: str | None  # None if it isn't, and empty if that was stated.
+    label: str  # For the line `Also open`, with its `tokens`.
+    tokens: int
+    cues: list[str]  # See `text.returns`.
 
 
 class Brief(TypedDict):

@@ -19,9 +19,9 @@ if sys.argv[1] == "hook":
 
     hook.main(sys.argv[2:])
 elif python is None:
-    from hotctx.install.plugin import command
+    from hotctx.cli import bare
 
-    command.without_libraries(sys.argv[2:])
+    bare.without_libraries(sys.argv[2:])
 else:
     from hotctx import cli
 

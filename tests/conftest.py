@@ -31,5 +31,4 @@ def user(tmp_path):
     sandbox = Sandbox(tmp_path)
     yield sandbox
     sandbox.settle()
-    for mark in sandbox.state.glob("projects/*/sessions/*.unnoted"):
-        mark.unlink(missing_ok=True)  # This ends the wait for that session to lie idle.
+    sandbox.end_alarms()

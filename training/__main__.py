@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import click
+from hotctx.worker.session import snapshot_of
 
 from hotctx.errors import HotctxError
 from hotctx.extract import Replay, by_task, picker
 from hotctx.notes import render
 from hotctx.notes.origin import origin_of
-from hotctx.worker.session import snapshot_of
 from training import examples, fitting, sessions
 from training.sessions import Labelled
 

@@ -11,6 +11,7 @@ DEFAULT = "claude"
 # Each key is a module of this package, with a `HOST`.
 TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI", "opencode": "OpenCode"}
 # The command that opens a session again, given its id.
+SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")  # Set for the commands that a session runs.
 REOPEN = {
     "claude": "claude --resume",
     "codex": "codex resume",

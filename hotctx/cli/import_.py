@@ -64,9 +64,9 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
         if journal := importing.store(past, project):
             from hotctx.distill import write_note
 
-            if distill and (failure := write_note(journal, as_current=True)):
+            if distill and (failure := write_note(journal)):
                 _warn(failure)
-            snapshot = store.own(project, journal.key)
+            snapshot = store.own(journal)
     else:
         snapshot = importing.preview(past)
         if snapshot and distill:

@@ -12,7 +12,7 @@ from hotctx.store import config
 from hotctx.sync.drivers import urls
 
 _KEYS = sorted(config.DEFAULTS.keys() - {"enabled"})
-_MAY_BE_ZERO = ("distill_idle_seconds", "distill_daily_limit")
+_MAY_BE_ZERO = ("retention_days", "distill_idle_seconds", "distill_daily_limit")
 
 
 @click.command("config")

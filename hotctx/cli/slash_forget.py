@@ -13,11 +13,13 @@ from hotctx.service import forgetting
 
 def main(folder: str) -> None:
     words = sys.stdin.buffer.read().decode().split()
-    wanted = " ".join(word for word in words if word != "--all")
+    wanted = " ".join(word for word in words if word not in ("--all", "--all-projects"))
     if wanted[:1] + wanted[-1:] in ('""', "''", "“”", "‘’"):  # No shell has taken them off.
         wanted = wanted[1:-1]
     try:
-        for line in forgetting.forget(Project(folder), wanted, every="--all" in words):
+        for line in forgetting.forget(
+            Project(folder), wanted, every="--all" in words, everywhere="--all-projects" in words
+        ):
             _tell_hook(line)
     except (HotctxError, OSError) as error:
         _tell_hook(mask(str(error)))

@@ -14,11 +14,12 @@ _SHOWN_DONE = 10
 
 
 @click.command("tasks")
+@click.option("--open", "only_open", is_flag=True, help="Only those that are unfinished, each with the reason.")
 @click.option("--all-projects", is_flag=True, help="Of every project, and not only this one.")
-@click.option("--json", "as_json", is_flag=True, help="A list of id, description, status, project, branch, updated.")
-def list_tasks(all_projects: bool, as_json: bool) -> None:
-    """List the tasks of every branch, the latest first."""
-    found = tasks.listed(Project.all() if all_projects else [service.here()])
+@click.option("--json", "as_json", is_flag=True, help="A list, with each task's id, name, status, branch and time.")
+def list_tasks(only_open: bool, all_projects: bool, as_json: bool) -> None:
+    """List the tasks of every branch and worktree, the latest first."""
+    found = tasks.listed(Project.all() if all_projects else [service.here()], only_open=only_open)
     if as_json:
         click.echo(json.dumps([task.public() for task in found], ensure_ascii=False, indent=2))
         return
@@ -27,10 +28,13 @@ def list_tasks(all_projects: bool, as_json: bool) -> None:
         if task.id not in older:
             project = task.project if all_projects else None
             where = ", ".join(filter(None, [project, task.branch, ago(time.time() - task.at)]))
-            click.echo(f"{task.id}  {task.status:<11}  {task.description}  ({where})")
+            state = task.why_open or task.status or task.observed or ("open" if task.why_open == "" else "")
+            click.echo(f"{task.id}  {state:<12}  {task.description}  ({where})")
     if older:
         click.echo(f"… and {len(older)} more that are done, which --json lists.")
-    if not found:
+    if not found and only_open:
+        click.echo("No task is open.")
+    elif not found:
         click.echo("No task yet. One begins with the first request in a session, or with `hotctx task`.")
 
 

@@ -47,8 +47,9 @@ def sync() -> None:
 
     project = service.here()
     service.require_on(project)
-    service.current(project)
+    service.catch_up(project)
     report = team.sync(project, config.load(project))
+    service.catch_up(project)
     for line in report.lines:
         click.echo(line)
     if report.failures:

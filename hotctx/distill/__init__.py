@@ -2,59 +2,71 @@
 
 from __future__ import annotations
 
+import math
 import os
+import time
 from collections.abc import Sequence
 
 from hotctx import capture
 from hotctx.distill import answer, digest, hosts, usage, which_task
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.notes import locks
+from hotctx.model import Work
 from hotctx.notes.origin import origin_of
-from hotctx.store import config, unnoted
+from hotctx.store import config, database, gate, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.system import fsutil, layout, log
-from hotctx.system.lockfile import LockFile
-from hotctx.worker import session
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.system import fsutil, layout, log, processes
+from hotctx.worker import saving
+from hotctx.worker.record import Record
+
+_DUE = "WHERE project = ? AND key = ? AND note_due IS NOT NULL"
 
 
-def when_due(journal: Journal, events: Sequence[Event], settings: config.Settings) -> None:
-    """Write the note if the session has ended, was compacted or lies idle. Otherwise wait for it to lie idle."""
-    last_activity, closed = origin_of(events, journal.key, "")["at"], _closed_at(events)
-    if not digest.digest(events) or usage.today()["calls"] >= settings["distill_daily_limit"]:
-        unnoted.take(journal)
-        unnoted.finish(journal)
-    elif closed or unnoted.is_idle(last_activity, settings):
-        _attempt(journal, closed)
-    elif settings["distill_idle_seconds"]:
-        unnoted.start_waiting(journal, last_activity + settings["distill_idle_seconds"])
+def when_due(journal: Journal, settings: config.Settings) -> None:
+    """Write the note if it is due, or else set an alarm for then. One call at a time, so each builds on the last."""
+    project, identity = journal.project, (journal.project.id, journal.key)
+    with locks.held(project.session_path(journal.key, layout.LOCK)):
+        with locks.of_project(project):
+            saving.catch_up(project)
+        for due, alarm, attempt in database.rows(f"SELECT note_due, alarm, attempt FROM sessions {_DUE}", *identity):
+            if due > time.time() and due < math.inf and not time.time() < alarm <= due:
+                database.execute(f"UPDATE sessions SET alarm = note_due {_DUE}", *identity)
+                processes.start_detached(
+                    layout.python_module("hotctx.store.alarm", project.launch, journal.key, str(due))
+                )
+            elif due <= time.time():
+                _attempt(journal, due, attempt, settings)
 
 
-def write_note(journal: Journal, *, as_current: bool = False) -> str | None:
+def write_note(journal: Journal) -> str | None:
     """Returns why it failed, which is also logged."""
-    project = journal.project
+    project, asked_at = journal.project, time.time()
     try:
-        events = Checkpoint.load(journal).events
-        offered = which_task.shown(journal, events)
-        event = ask(events, config.load(project), Forgotten(project), offered)
+        record = Record(journal)
+        offered = which_task.shown(record)
+        event = ask(record.events, config.load(project), Forgotten(project), offered, which_task.handed(record))
     except HotctxError as error:
         if os.path.exists(journal.path):
             log.error("distill", error)
         return str(error)
-    if event and os.path.exists(journal.path):  # Unless it was cleared meanwhile.
-        with locks.locked(project):
-            which_task.file_note(journal, event, offered)
-            session.persist(journal, as_current=as_current)
+    if event and os.path.exists(journal.path):
+        with locks.of_project(project):
+            if gate.admits(project, asked_at):
+                which_task.file_note(Record(journal), event, offered)
+                saving.catch_up(project)
     return None
 
 
 def ask(
-    events: Sequence[Event], settings: config.Settings, forgotten: Forgotten, open_tasks: dict[str, str] | None = None
+    events: Sequence[Event],
+    settings: config.Settings,
+    forgotten: Forgotten,
+    open_tasks: dict[str, str] | None = None,
+    handed: Work | None = None,
 ) -> Event | None:
-    """The `distilled` event, or None if nothing is new. This can take minutes, so don't hold persist's lock."""
-    if not (text := digest.digest(events, open_tasks)):
+    """The `distilled` event, or None if nothing is new. This can take minutes, so don't hold the project's lock."""
+    if not (text := digest.digest(events, open_tasks, handed)):
         return None
 
     def clean(statement: str) -> str:
@@ -77,37 +89,19 @@ def digest_of(journal: Journal) -> str | None:
     """What the next call would send or, when nothing is new, the whole session's digest."""
     if not os.path.exists(journal.path):
         return None
-    events = Checkpoint.load(journal).events
-    unnoted_events = [event for event in events if event["kind"] != "distilled"]
-    digests = (digest.digest(each, which_task.shown(journal, each)) for each in (events, unnoted_events))
-    return next(filter(None, digests), "")
+    record = Record(journal)
+    known = which_task.shown(record), which_task.handed(record)
+    unnoted = [event for event in record.events if event["kind"] != "distilled"]
+    return next(filter(None, (digest.digest(each, *known) for each in (record.events, unnoted))), "")
 
 
-def _attempt(journal: Journal, closed: float | None) -> None:
-    """One call at a time for a session, so that each starts from the note before. Nothing else takes this lock."""
-    project = journal.project
-    with LockFile(project.session_path(journal.key, layout.LOCK)):
-        if not (os.path.exists(journal.path) and unnoted.is_wanted(project, config.load(project))):
-            return
-        unnoted.take(journal, at_any_rate=True)
-        try:
-            if _is_first_attempt(journal, closed):
-                write_note(journal)
-        finally:
-            unnoted.finish(journal)
-
-
-def _closed_at(events: Sequence[Event]) -> float | None:
-    """When the session ended or was compacted, if it has done nothing since."""
-    last = next((event for event in reversed(events) if event["kind"] in ("prompt", "reply", "compact", "end")), None)
-    return last["at"] if last and last["kind"] in ("compact", "end") else None
-
-
-def _is_first_attempt(journal: Journal, closed: float | None) -> bool:
-    """Two runs can see one occasion, and a call that failed isn't to be paid for twice."""
-    text = digest.digest(Checkpoint.load(journal).events)
-    path = journal.project.session_path(journal.key, layout.DISTILL_ATTEMPT)
-    attempt = fsutil.digest(f"{closed} {text}").encode()
-    is_first = fsutil.read_bytes(path) != attempt
-    fsutil.write_atomic(path, attempt, durable=False)
-    return is_first
+def _attempt(journal: Journal, due: float, last_attempt: str | None, settings: config.Settings) -> None:
+    """Two workers can see one occasion, and a call that failed isn't to be paid for twice."""
+    identity, events = (journal.project.id, journal.key), Record(journal).events
+    closed = [event["at"] for event in events if event["kind"] in ("compact", "end")][-1:]
+    text = digest.digest(events)
+    attempt = fsutil.digest(f"{closed} {text}")
+    if text and attempt != last_attempt and usage.today()["calls"] < settings["distill_daily_limit"]:
+        database.execute(f"UPDATE sessions SET attempt = ? {_DUE}", attempt, *identity)
+        write_note(journal)
+    database.execute(f"UPDATE sessions SET note_due = NULL {_DUE} AND note_due = ?", *identity, due)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from hotctx import extract
 from hotctx.distill import answer
 from hotctx.events import Event
-from hotctx.extract import subjects
+from hotctx.model import Work
 from hotctx.text import prompts
 from hotctx.text.strings import shorten
 
@@ -15,14 +16,17 @@ _ENTRY_LIMITS = (2100, 1200, 700, 400, 200)
 _SPEAKERS = {"prompt": "User", "feedback": "User", "commit": "Commit", "reply": "Agent", "remark": "Agent, in mid-turn"}
 
 
-def digest(events: Sequence[Event], open_tasks: Mapping[str, str] | None = None) -> str | None:
+def digest(
+    events: Sequence[Event], open_tasks: Mapping[str, str] | None = None, handed: Work | None = None
+) -> str | None:
     """At most MAX_CHARS, or None if nothing is new since the last note.
 
-    The last exchange stays whole; earlier entries lose their middles, and then the oldest go.
+    `handed` is what other sessions have made of the task. The last exchange stays whole; earlier entries lose their
+    middles, and then the oldest go.
     """
-    stretch = subjects.last(events)
-    if stretch.handed and "source" in stretch.handed:  # After a return, what came before is another task's.
-        events = stretch.events
+    stretch = extract.split(events)[-1].events
+    if any(event["kind"] == "task" and "source" in event for event in stretch):
+        events = stretch  # After a return, what came before is another task's.
     start = max((index + 1 for index, event in enumerate(events) if event["kind"] == "distilled"), default=0)
     entries = list(_entries(events[start:]))
     if not entries:
@@ -30,8 +34,8 @@ def digest(events: Sequence[Event], open_tasks: Mapping[str, str] | None = None)
     head = [_OPENING]
     if start:
         head.append(f"Earlier note, on this session so far: {answer.as_answer(events[start - 1]['work'])}")
-    elif inherited := [event["work"] for event in events if event["kind"] == "inherit"]:
-        head.append(f"Earlier note, on the session before: {answer.as_answer(inherited[-1])}")
+    elif handed:
+        head.append(f"Earlier note, on the session before: {answer.as_answer(handed)}")
     if open_tasks:
         head.append("\n".join(["Open tasks, by id:", *(f"{task}: {name}" for task, name in open_tasks.items())]))
     room = MAX_CHARS - _size(head)

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from hotctx.store import locks
 from hotctx.system import fsutil, layout
-from hotctx.system.lockfile import LockFile
 
 VERSION = 1
 
@@ -35,7 +35,7 @@ def add_tokens(count: int) -> None:
 
 @contextmanager
 def _changing() -> Iterator[dict[str, int]]:
-    with LockFile(layout.state(layout.DISTILL_USAGE + layout.LOCK)):
+    with locks.held(layout.state(layout.DISTILL_USAGE + layout.LOCK)):
         used = today()
         yield used
         fsutil.write_json(layout.state(layout.DISTILL_USAGE), {"version": VERSION, "day": _day(), **used})

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from hotctx.events import Event
+from hotctx.events import WHOLE_STATE, Event
 from hotctx.extract import answers, clearing
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.model import Work
@@ -129,6 +129,8 @@ class Ledger:
         """What was cleared since an earlier note stays so. A note's new version drops what it no longer has."""
         texts = {*work["recent_decisions"], *work["blockers"], *filter(None, [work["next"]])}
         known = self._seeds.get(name, set())
+        if name == WHOLE_STATE:
+            known = {item.text for item in self._items()}
         if name:
             self._drop(known - texts)
         self._seeds[name] = texts if name else known | texts

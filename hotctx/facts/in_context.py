@@ -4,14 +4,18 @@ from collections.abc import Collection, Iterable
 
 from hotctx.facts.fact import key
 from hotctx.model import Fact, Snapshot
-from hotctx.notes.store import VERSION, read_cache
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout
 
+VERSION = 2
+
 
 def read(journal: Journal) -> dict[str, str]:
-    stored = read_cache(_path(journal), "keys")
-    return {each: stored.get("ids", {}).get(each, "") for each in stored["keys"]} if stored else {}
+    try:
+        stored = fsutil.read_json(_path(journal), VERSION) or {}
+    except fsutil.DamagedFileError:
+        return {}
+    return {each: stored.get("ids", {}).get(each, "") for each in stored.get("keys", ())}
 
 
 def write(journal: Journal, given: dict[str, str]) -> None:

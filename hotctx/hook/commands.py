@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
-
 from hotctx import agents
 from hotctx.agents.base import Call
-from hotctx.store import pending
+from hotctx.store import progress
 from hotctx.store.journal import Journal
 from hotctx.system import layout
 from hotctx.text import commands
 
 _MAX_TEXT = 8000  # Four times the longest fact.
 _NO_SNAPSHOT = "hotctx: No snapshot here yet. One is saved after each turn of work."
-_NO_LIBRARIES = "Not forgotten: that needs hotctx's libraries, which aren't installed yet. Try again in a minute."
 _GOES_ON = "Other copies are still being removed, in the background."
 _NO_ANSWER = "This takes a while, and goes on in the background. To check it, run `hotctx forget TEXT` in a terminal."
 
@@ -55,19 +52,17 @@ def run(journal: Journal, call: Call) -> tuple[str, str]:
 def _forget(journal: Journal, text: str) -> str:
     if len(text) > _MAX_TEXT:
         return f"Not forgotten: give at most {_MAX_TEXT} characters. A few of its words will do."
-    if layout.WITHOUT_LIBRARIES in os.environ:
-        return _NO_LIBRARIES
     return _ask_command(journal.project.launch, text)
 
 
 def _ask_command(folder: str, text: str) -> str:
-    """Forgetting needs libraries and may take long, so a process that can outlive the hook does it."""
+    """Forgetting may take long, so a process that can outlive the hook does it."""
     from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
     command = layout.python_module("hotctx.cli.slash_forget", folder)
     child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
     try:
-        said, _ = child.communicate(text.encode(errors="replace"), timeout=pending.WAIT_SECONDS)
+        said, _ = child.communicate(text.encode(errors="replace"), timeout=progress.WAIT_SECONDS)
     except TimeoutExpired as late:
         return f"{late.output.decode(errors='replace')}{_GOES_ON}" if late.output else _NO_ANSWER
     failure = "That failed. To see why, run `hotctx forget TEXT` in a terminal." if child.returncode else ""

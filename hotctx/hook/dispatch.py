@@ -7,14 +7,14 @@ import os
 from hotctx import capture
 from hotctx.agents.base import Call
 from hotctx.events import Event
-from hotctx.hook import touching
+from hotctx.hook import scheduled, touching
 from hotctx.masking import mask
 from hotctx.project.identity import Project
-from hotctx.store import config, pending
+from hotctx.store import config, gate, progress, side
 from hotctx.store.config import Settings
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
-from hotctx.system import layout, log
+from hotctx.system import log
 
 _WORK = ("prompt", "tool", "stop")
 
@@ -23,15 +23,17 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     """Record a call, and return the texts for the model and for the user."""
     project = Project.of_session(call.launch, call.cwd)
     settings = config.load(project)
-    if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
-        return "", ""
     journal = Journal.of_session(project, call.session_id)
+    if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
+        gate.keep_out(journal.key)
+        return "", ""
     if call.subagent:
         from hotctx.hook import facts
 
         _record(call, agent, delivery, journal, settings)
         return facts.for_subagent(journal, settings, agent, call.subagent), ""
-    _mind_jobs(call, journal)
+    state = side.read(journal)
+    scheduled.mind(call, journal, state)
     if call.moment == "prompt" and call.events[0]["text"].lstrip().startswith("/"):
         from hotctx.hook import commands
 
@@ -39,7 +41,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     if call.is_answered:  # What the model is owed has to wait for a prompt that reaches it.
         return _respond(call, agent, delivery, journal, settings)
     deferred = ""
-    if call.moment == "prompt" and os.path.exists(project.session_path(journal.key, layout.DEFERRED)):
+    if call.moment == "prompt" and "owed" in state:
         from hotctx.hook import resume
 
         deferred = resume.deferred(journal, settings, agent)
@@ -51,19 +53,6 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
     return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
-
-
-def _mind_jobs(call: Call, journal: Journal) -> None:
-    """A scheduled job's prompt is recorded as any that a machine wrote: without its text."""
-    if call.moment not in ("prompt", "stop"):
-        return
-    if call.scheduled or os.path.exists(journal.project.session_path(journal.key, layout.SCHEDULED)):
-        from hotctx.hook import scheduled
-
-        if call.moment == "stop":
-            scheduled.note(journal, call.scheduled)
-        elif scheduled.includes(journal, call.events[0]["text"]):
-            call.events[0]["text"] = ""
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
@@ -102,12 +91,11 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         context, notice = facts.at_prompt(journal, settings, call, events[0]["text"], spent)
         return "\n\n".join(filter(None, (task, context))), "\n".join(filter(None, (back, notice)))
     if call.moment == "end" and call.events[0]["source"] == "clear":
-        from hotctx.notes import store
+        from hotctx.notes import choose
 
-        store.note_cleared(journal)
-        pending.start_persist(project, pending.START_GOES_FIRST_SECONDS)
-    elif call.moment in ("stop", "compact", "end"):
-        pending.start_persist(project)
+        choose.note_cleared(journal)
+    if call.moment in ("stop", "compact", "end"):
+        progress.start_worker(project, journal.key)
     return "", ""
 
 
@@ -123,15 +111,8 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
         events[0].update(project.checkout.stamp())
     if not journal.append(events, lambda: _header(call, agent, project), delivery):
         return []
-    if call.moment != "start":
-        pending.mark(journal, is_work=call.moment in _WORK and not (call.is_answered or _asks_for_snapshot(call)))
-    if settings["distill"] and call.moment in ("prompt", "stop", "end") and not call.is_answered:
-        from hotctx.store import unnoted
-
-        if call.moment == "end":
-            unnoted.take(journal)  # Here, since after /clear the next start comes before persist.
-        else:
-            unnoted.mark(journal)
+    if call.moment in _WORK and not (call.is_answered or _asks_for_snapshot(call)):
+        progress.note_change(project)
     return events
 
 

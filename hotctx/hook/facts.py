@@ -106,17 +106,8 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
 
 
 def _recall(journal: Journal, prose: str, tokens: int) -> str:
-    """Facts and, for a question about the past, excerpts, which get at least half of the budget."""
-    from hotctx.text import prompts
+    if not os.path.exists(layout.facts()):
+        return ""
+    from hotctx.hook import inject
 
-    subject = prompts.asked_of_the_past(prose) if os.path.exists(layout.state(layout.HISTORY)) else []
-    facts, spent = "", 0
-    if os.path.exists(layout.facts()):
-        from hotctx.hook import inject
-
-        facts, spent = inject.recall(journal, prose, tokens // 2 if subject else tokens)
-    if not subject:
-        return facts
-    from hotctx.hook import past
-
-    return "\n\n".join(filter(None, (facts, past.recall(journal, subject, tokens - spent))))
+    return inject.recall(journal, prose, tokens)[0]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 
 from hotctx.agents.base import Call
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.hook import facts
+from hotctx.hook import deferral, facts
 from hotctx.model import Snapshot
-from hotctx.notes import choose, open_tasks, render, store
+from hotctx.notes import choose, render, tasks
 from hotctx.project.identity import Project
-from hotctx.store import config, pending
+from hotctx.store import config, database, progress
 from hotctx.store.config import Settings
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -19,6 +20,9 @@ from hotctx.text.strings import well_formed
 
 HEADING = "## Hot Cache"
 _STILL_WRITING = "A model is still writing a better note. The agent gets the best there is with your first message."
+_UNSAVED = (
+    "hotctx: The latest work is recorded but not yet saved, so it may be missing here. `hotctx status` tells more."
+)
 _OFFER = (
     "A small model can write this note far better. `hotctx config distill on` lets hotctx send it a masked digest of "
     "each session, through your own agent and on your plan. This is said only once."
@@ -33,36 +37,35 @@ def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, i
     if snapshot and source != "compact":  # A compaction interrupts nobody, and the agent may work on with no prompt.
         question = render.QUESTION
         try:
-            if settings["distill"] and _defer_to_note(journal, snapshot, settings, source):
+            if settings["distill"] and _defer_to_note(journal, snapshot, source):
                 # A conversation that goes on gets each fact once, and these count as given.
                 context, aside = blend if source in facts.CONTINUING else "", _STILL_WRITING
             elif is_attended and not settings["distill"] and _is_first_offer(journal.project):
                 aside = _OFFER
-        except OSError as error:
+        except (OSError, HotctxError) as error:
             log.error("resume", error)
     return context, "\n".join(filter(None, (warning, notice, aside, question)))
 
 
 def deferred(journal: Journal, settings: Settings, agent: str) -> str:
     """What the start didn't tell the model, as it stands now."""
-    from hotctx.hook import deferral
-
-    if not (owed := deferral.take(journal)):
+    if not (source := deferral.take(journal)):
         return ""
-    source, awaited = owed
-    snapshot, context, _ = _last_work(journal, settings, agent, source, awaited)
+    snapshot, context, _ = _last_work(journal, settings, agent, source, was_deferred=True)
     return _joined(context, facts.at_start(journal, settings, agent, source, snapshot)[0])
 
 
-def _defer_to_note(journal: Journal, snapshot: Snapshot, settings: Settings, source: str) -> bool:
-    from hotctx.store import unnoted
-
-    if not unnoted.is_being_written(journal.project, snapshot["origin"], settings):
-        return False
-    from hotctx.hook import deferral
-
-    deferral.owe(journal, source, snapshot["origin"]["session"])
-    return True
+def _defer_to_note(journal: Journal, snapshot: Snapshot, source: str) -> bool:
+    """If a model's note of that work is due. One that is overdue, as after a restart of the machine, is begun now."""
+    theirs = Journal(journal.project, snapshot["origin"]["session"])
+    due = "SELECT note_due FROM sessions WHERE project = ? AND key = ? AND note_due IS NOT NULL"
+    for (at,) in database.rows(due, journal.project.id, theirs.key):
+        # After /clear, this start comes before the worker has seen the end.
+        if at <= time.time() or theirs.last_events()[-1]["kind"] == "end":
+            progress.start_worker(journal.project, theirs.key)
+            deferral.owe(journal, source)
+            return True
+    return False
 
 
 def _is_first_offer(project: Project) -> bool:
@@ -79,90 +82,67 @@ def _joined(context: str, blend: str) -> str:
 
 
 def _last_work(
-    journal: Journal, settings: Settings, agent: str, source: str, awaited: str = ""
+    journal: Journal, settings: Settings, agent: str, source: str, *, was_deferred: bool = False
 ) -> tuple[Snapshot | None, str, str]:
     project, now = journal.project, time.time()
     invitation = render.INVITATION if settings["markers"] else ""
     if source == "clear" and not settings["resume_on_clear"]:
         return None, invitation, ""
     try:
-        snapshot, basis = _at_once(journal, source) or _up_to_date(journal, source)
-        if awaited and awaited != journal.key and (newer := store.own(project, awaited)):
-            snapshot, basis = newer, "cleared" if basis == "own" else basis  # What it had as its own was a copy.
+        snapshot, basis, warning = _up_to_date(journal, "resume" if was_deferred and source == "clear" else source)
         others = choose.other_work(project, snapshot, now) if basis == "current" else None
-    except NewerFormatError as error:
+    except (NewerFormatError, database.UnusableError) as error:
         log.error("resume", error)
         return None, "", f"hotctx: {error}"
     if snapshot is None:
-        return None, invitation, render.elsewhere(others, now) if others else ""
+        return None, invitation, render.elsewhere(others, now) if others else warning
     if basis != "own":
-        _hand_over(snapshot, journal, basis)
-    if snapshot.get("is_interim"):
-        _start_persist(project)
-    snapshot = open_tasks.beside(snapshot, project, now)
+        _hand_over(snapshot, journal)
+    snapshot = tasks.beside(snapshot, project, now)
     changes = render.changes_since(snapshot, project.checkout)
     compacted = source == "compact"
     context = render.for_model(snapshot, changes, now, invite=settings["markers"], compacted=compacted)
-    return snapshot, context, render.for_user(snapshot, changes, now, agent, others, compacted=compacted)
+    notice = render.for_user(snapshot, changes, now, agent, others, compacted=compacted)
+    return snapshot, context, "\n".join(filter(None, (warning, notice)))
 
 
 def on_request(journal: Journal, *, reaches_model: bool = True) -> str:
     """The answer to "What was I working on?"."""
     project = journal.project
-    snapshot, _ = _up_to_date(journal, "resume")
+    snapshot, _, _ = _up_to_date(journal, "resume")
     if snapshot is None:
         return ""
     if reaches_model:
         from hotctx.facts import in_context
 
         in_context.add(journal, in_context.keys_in(snapshot))
-    snapshot = open_tasks.beside(snapshot, project, time.time())
+    snapshot = tasks.beside(snapshot, project, time.time())
     return render.for_model(snapshot, render.changes_since(snapshot, project.checkout), time.time(), invite=False)
 
 
-def _at_once(journal: Journal, source: str, *, at_any_rate: bool = False) -> tuple[Snapshot, choose.Basis] | None:
-    """A stand-in for the snapshot, if there is unsaved work and it isn't worth waiting for persist."""
-    if not pending.with_work(journal.project):
-        return None
-    from hotctx.hook import unsaved
-
-    snapshot, basis, is_sure = unsaved.stand_in(journal, source)
-    return (snapshot, basis) if snapshot and (is_sure or at_any_rate) else None
+def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis, str]:
+    """With a warning for the user if the worker didn't get to the latest work in time."""
+    with suppress(database.LostError):
+        return _after_worker(journal, source)
+    return _after_worker(journal, source)
 
 
-def _start_persist(project: Project) -> None:
+def _after_worker(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis, str]:
     try:
-        pending.start_persist(project, pending.START_GOES_FIRST_SECONDS)
+        is_saved = progress.wait_for_worker(journal.project)
     except OSError as error:
         log.error("resume", error)
+        is_saved = False
+    if not is_saved and progress.is_forgetting(journal.project):
+        return None, "own", _UNSAVED
+    is_told = is_saved or layout.WITHOUT_LIBRARIES in os.environ
+    return *choose.for_session(journal, source), "" if is_told else _UNSAVED
 
 
-def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis]:
+def _hand_over(snapshot: Snapshot, journal: Journal) -> None:
     try:
-        pending.persist_and_wait(journal.project)
-    except OSError as error:
-        log.error("resume", error)
-    # Persist may have failed, or lack its libraries as yet.
-    chosen = _at_once(journal, source, at_any_rate=True) or choose.for_session(journal.project, journal.key, source)
-    if chosen[0]:
-        return chosen
-    from hotctx.notes import repair
-
-    return _up_to_date(journal, source) if repair.mark_for_rebuild(journal.project) else chosen
-
-
-def _hand_over(snapshot: Snapshot, journal: Journal, basis: choose.Basis) -> None:
-    """Write what the session is given into its journal, which then stands alone."""
-    try:
-        if snapshot.get("is_interim"):
-            if snapshot["origin"]["session"] != journal.key:
-                journal.append([{**open_tasks.inheritance(snapshot), "source": basis}])
-                pending.mark(journal, is_work=False)  # Persist puts the real one in its place.
-            return
         if snapshot["origin"]["session"] != journal.key:
-            journal.append([open_tasks.inheritance(snapshot)])
-        if basis == "cleared":
-            store.keep_as_own(journal, snapshot)
+            journal.append([tasks.inheritance(snapshot)])
     except (OSError, HotctxError) as error:
         log.error("resume", error)
 
@@ -175,7 +155,7 @@ def added_to_summary(call: Call) -> str:
         return ""
     if not isinstance(content, str) or HEADING in content:
         return ""
-    pending.persist_and_wait(project)
-    snapshot = store.own(project, fsutil.digest(call.session_id))
+    progress.wait_for_worker(project)
+    snapshot = choose.of_session(Journal.of_session(project, call.session_id))
     # Last, so that where Engram cuts a long summary, the agent's own words stay.
     return f"{well_formed(content).rstrip()}\n\n{HEADING}\n{snapshot['body']}" if snapshot else ""

@@ -5,47 +5,40 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import cues
+from hotctx.notes import render, returns, store, tasks
+from hotctx.store import database, side
 from hotctx.store.journal import Journal
-from hotctx.system import fsutil, layout, log
+from hotctx.system import layout, log
 from hotctx.text.strings import DAY
 
 
 def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, str, int]:
     """The texts for the model and for the user, and at most how many tokens the first has."""
     try:
-        resumed = _resumed_by_command(journal) if prose else None
-        if not resumed and cues.has_no_other(journal):
-            return "", "", 0
-        fits = cues.fits(journal.project, prose, time.time(), is_attended=is_attended)
-        # Spares most prompts the loading of snapshots: without a task that fits best, there is no return.
-        if resumed or (fits and cues.returned_to(fits, cues.last_named(journal) or "")):
-            return _bring(journal, fits, resumed)
+        project, resumed = journal.project, _resumed_by_command(journal) if prose else None
+        with database.reading():
+            current, among = tasks.of_session(journal), tasks.within_reach(project)
+        named = returns.returned_to(project, among, prose, time.time(), resumed or current, is_attended=is_attended)
+        if task := named or resumed:
+            return _bring(journal, task, "return" if named else "")
     except Exception as error:
         log.error("tasks", error)
     return "", "", 0
 
 
 def _resumed_by_command(journal: Journal) -> str | None:
-    path = journal.project.session_path(journal.key, layout.RESUMED)
-    if not os.path.exists(path):
+    if "resumed" not in side.read(journal):
         return None
-    task, is_fresh = fsutil.read_bytes(path) or b"", time.time() - os.path.getmtime(path) < DAY
-    fsutil.remove(path)
-    return task.decode() if is_fresh else None
+    with side.changing(journal) as state:
+        task, at = state.pop("resumed", ("", 0))
+    return task if time.time() - at < DAY else None
 
 
-def _bring(journal: Journal, fits: dict[str, int], resumed: str | None) -> tuple[str, str, int]:
-    from hotctx.notes import open_tasks, render
-
-    project, current = journal.project, open_tasks.of_session(journal)
-    named = cues.returned_to(fits, resumed or current)
-    task = named or resumed
-    snapshot = open_tasks.read(project, task) if task else None
-    if not (task and snapshot):
+def _bring(journal: Journal, task: str, source: str) -> tuple[str, str, int]:
+    project = journal.project
+    if not (snapshot := store.of_task(project, task)):
         return "", "", 0
-    if not open_tasks.is_on(journal, task):
-        journal.append([{"kind": "task", "task": task, "work": snapshot["work"], "source": "return" if named else ""}])
+    journal.append([{"kind": "task", "task": task, "source": source}])
     if os.path.exists(layout.facts()):
         from hotctx.facts import in_context
 

@@ -13,7 +13,8 @@ from hotctx.hook import read_payload
 from hotctx.notes import choose
 from hotctx.project.identity import Project
 from hotctx.store import config
-from hotctx.system import fsutil, log
+from hotctx.store.journal import Journal
+from hotctx.system import log
 from hotctx.text.strings import DAY, age, one_line
 
 _GAP = " · "
@@ -51,7 +52,8 @@ def _parts(session_id: str, project: Project) -> list[str]:
     now = time.time()
     errors = [error for error in log.recent_errors(1) if error["time"] > log.timestamp(now - _TROUBLE_SECONDS)]
     parts = [f"trouble: {error['message']}" for error in errors]
-    snapshot, _ = choose.for_session(project, fsutil.digest(session_id), "resume")
+    journal = Journal.of_session(project, session_id)
+    snapshot = choose.of_session(journal) if os.path.exists(journal.path) else choose.current(project)
     if snapshot is None:
         return parts or ["no task yet"]
     work, seconds = snapshot["work"], now - snapshot["origin"]["at"]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hotctx import agents
+from hotctx import agents, migration
 from hotctx.errors import HotctxError
 from hotctx.facts import claude_md
 from hotctx.store import config
@@ -14,7 +14,7 @@ from hotctx.system import fsutil, layout
 
 def data() -> list[Path]:
     home = Path(layout.state())
-    patterns = (*layout.DATA, *(f"{layout.LAST_RUN}/{agent}" for agent in agents.TITLES))
+    patterns = (*layout.DATA, *migration.OF_THE_HOME, *(f"{layout.LAST_RUN}/{agent}" for agent in agents.TITLES))
     found = sorted(path for pattern in patterns for path in home.glob(pattern))
     if claude_md.is_ours():
         found += [path for path in [Path(layout.rendered_facts())] if path.exists()]
@@ -24,7 +24,7 @@ def data() -> list[Path]:
 
 
 def delete(found: list[Path]) -> None:
-    """Hooks and runs of persist create nothing more once `roots` is gone. What they had begun takes another round."""
+    """Hooks and workers create nothing more once `roots` is gone. What they had begun takes another round."""
     roots = Path(layout.state(layout.ROOTS))
     for is_last in (False, False, True):
         with suppress(*() if is_last else (OSError,)):
@@ -40,7 +40,7 @@ def _remove(paths: list[Path], folder: Path) -> None:
             fsutil.when_free(partial(shutil.rmtree, path))
         else:
             fsutil.remove(str(path))
-    for each in [*{path.parent for path in paths}, Path(layout.state(layout.ERASURES)), folder]:
+    for each in [*{path.parent for path in paths}, folder]:
         with suppress(OSError):
             each.rmdir()
 

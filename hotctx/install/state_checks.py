@@ -11,9 +11,8 @@ from hotctx.errors import HotctxError
 from hotctx.facts import claude_md, store
 from hotctx.install.hosts.setup import Findings, Note, Problem
 from hotctx.masking import mask
-from hotctx.notes import choose
 from hotctx.project.identity import Project
-from hotctx.store import config
+from hotctx.store import config, database
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -43,8 +42,8 @@ def folder() -> Findings:
 def files() -> Findings:
     checks = (
         _settings,
-        lambda: choose.current(_here()),
-        lambda: [journal.worktree() for journal in Journal.all(_here())],
+        database.check,
+        lambda: [journal.header() for journal in Journal.all(_here())],
         lambda: Forgotten(_here()),
         store.check,
         _rendered_file,

@@ -2,7 +2,7 @@
 
 from hotctx import tokens
 from hotctx.model import Cost, Origin, Snapshot, Work
-from hotctx.notes import bound, budget, open_tasks, render, store
+from hotctx.notes import budget, render
 from hotctx.system import log
 
 SCHEMA_VERSION = 1
@@ -17,16 +17,13 @@ def from_work(
         fitted = budget.Fitted(previous["hot_cache"], previous["hot_cache"]["git_branch"])
         body, count = previous["body"], previous["tokens"]
         short_body, tight_body = previous.get("short_body"), previous.get("tight_body")
-        word_tokens = previous.get("word_tokens", [])
     else:
         fitted = budget.fit(work, origin["branch"])
         body, count = fitted.body, fitted.tokens
         short_body, tight_body = None, None
-        word_tokens = tokens.count_parts(bound.words(body))
     short_body = short_body or _shorter(work, origin["branch"], count, budget.SHORT_BODY_TOKENS)
     tight_body = tight_body or _shorter(work, origin["branch"], count, _TIGHT_BODY_TOKENS)
     snapshot: Snapshot = {
-        "version": store.VERSION,
         "origin": origin,
         "work": work,
         "hot_cache": {
@@ -50,18 +47,11 @@ def from_work(
         },
         "body": body,
         "tokens": count,
-        "word_tokens": word_tokens,
         "cuts": budget.describe_cuts(work, fitted.work),
     }
     if short_body:
         snapshot["short_body"] = short_body
     return {**snapshot, "tight_body": tight_body} if tight_body else snapshot
-
-
-def with_work(snapshot: Snapshot, work: Work, project_name: str) -> Snapshot:
-    """Of the same task, at the same time."""
-    changed = from_work(work, snapshot["origin"], project_name, snapshot["hot_cache"]["session_cost"], snapshot)
-    return {**changed, "task": open_tasks.id_of(snapshot)}
 
 
 def label(work: Work) -> tuple[str, int]:

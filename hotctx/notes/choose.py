@@ -1,101 +1,113 @@
-"""Which snapshot a session gets. Choosing only reads."""
+"""Which note a session gets. Choosing only reads."""
 
 from __future__ import annotations
 
-import os
 import time
-from typing import Literal
+from sqlite3 import Row
+from typing import Any, Literal
 
-from hotctx.model import Origin, Recent, Snapshot
-from hotctx.notes import store
-from hotctx.notes.store import CLOCK_SLACK
+from hotctx.model import Recent, Snapshot
+from hotctx.notes import store, tasks
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
+from hotctx.store import database
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 from hotctx.text.strings import DAY
 
 Basis = Literal["own", "cleared", "current"]
 
+_CLEAR_SECONDS = 60
+_LATEST = """SELECT number, session, task, worktree, branch, launch, attended, began, at, ended, description
+    FROM notes WHERE project = ? AND attended = ? AND {} ORDER BY at DESC LIMIT 30"""
+_LAST_OF_SESSION = "NOT is_aside AND task = (SELECT task FROM sessions WHERE project = notes.project AND key = session)"
 
-def for_session(project: Project, session: str = "", source: str = "startup") -> tuple[Snapshot | None, Basis]:
-    """`session` is its journal's key, and `source` says how it starts. By default, a new one."""
-    if source != "startup" and (own := store.own(project, session)):
+
+def for_session(journal: Journal, source: str) -> tuple[Snapshot | None, Basis]:
+    """`source` says how the session starts."""
+    if source != "startup" and (own := of_session(journal)):
         return own, "own"
-    if source == "clear" and (cleared := store.cleared(project)):
+    if source == "clear" and (before := _just_cleared(journal.project)) and (cleared := of_session(before)):
         return cleared, "cleared"
-    return current(project), "current"
+    return current(journal.project), "current"
+
+
+def of_session(journal: Journal) -> Snapshot | None:
+    """The task that the session is on: as it has left it, or else as it was handed over."""
+    project, task = journal.project, tasks.of_session(journal)
+    return store.of_stretch(project, journal.key, task) or store.of_task(project, task)
 
 
 def current(project: Project) -> Snapshot | None:
     """The one for this branch, or else the worktree's latest."""
-    worktree, branch = project.checkout.key, Branch(project.checkout)
-    snapshot = _in_slot(project, branch)
-    if snapshot and snapshot["origin"]["launch"] == project.subfolder:
-        return snapshot
-    recent = store.recent(project)
-    here = [entry for entry in recent if entry["worktree"] == worktree]
-    same_branch = [entry for entry in (recent if branch.name else here) if branch.has(entry)]
-    # In a monorepo, fresh work from the same folder matters more than fresher work from another.
-    fresh = [entry for entry in same_branch if entry["launch"] == project.subfolder and time.time() - entry["at"] < DAY]
-    attended = [entry for entry in fresh if entry["attended"] or not (snapshot and snapshot["origin"]["attended"])]
-    return _best(project, attended) or snapshot or _best(project, same_branch) or _best(project, here) or _last(project)
+    with database.reading():
+        notes = _on_branch(project)
+        best = store.leading(notes)
+        # In a monorepo, fresh work from the same folder matters more than fresher work from another.
+        fresh = [note for note in notes if note["launch"] == project.subfolder and time.time() - note["at"] < DAY]
+        nearest = store.leading(note for note in fresh if best and note["attended"] >= best["attended"])
+        return store.numbered(nearest or best or store.leading(_latest(project, "worktree = ?", project.checkout.key)))
 
 
-def _in_slot(project: Project, branch: Branch) -> Snapshot | None:
-    """Work follows its branch, so the slots of other worktrees and of its former names count too."""
-    own_slot = store.slot_path(project, project.checkout.key, branch.name)
-    found = []
-    for path in store.branch_slots(project, branch.names) if branch.name else [own_slot]:
-        snapshot = store.read(path)
-        # What was put into this slot by hand may come from any branch.
-        if snapshot and (branch.has(snapshot["origin"]) or (path == own_slot and _is_placed(snapshot, branch))):
-            found.append(snapshot)
-    best = None
-    for snapshot in sorted(found, key=lambda snapshot: snapshot["origin"]["at"]):
-        if best is None or displaces(snapshot["origin"], best["origin"], time.time()):
-            best = snapshot
-    return best
+def of_branch(project: Project) -> Snapshot | None:
+    with database.reading():
+        return store.numbered(store.leading(_on_branch(project)))
 
 
-def _is_placed(snapshot: Snapshot, branch: Branch) -> bool:
-    return snapshot["origin"]["branch"] != branch.name
+def at_place(project: Project, worktree: str, branch: str | None) -> Snapshot | None:
+    with database.reading():
+        return store.numbered(store.leading(_latest(project, "branch IS ? AND worktree = ?", branch, worktree)))
 
 
-def displaces(new: Origin, old: Origin, now: float) -> bool:
-    if new["session"] == old["session"]:
-        return True
-    if old["attended"] and not new["attended"]:
-        return new["at"] - old["at"] > DAY
-    if new["attended"] and not old["attended"]:
-        return old["at"] - new["at"] <= DAY
-    return new["at"] >= old["at"] or old["at"] > now + CLOCK_SLACK
+def by_branch(project: Project) -> dict[str | None, Snapshot]:
+    with database.reading():
+        names = [name for (name,) in database.rows("SELECT DISTINCT branch FROM notes WHERE project = ?", project.id)]
+        found = {name: store.numbered(store.leading(_latest(project, "branch IS ?", name))) for name in names}
+    return {name: snapshot for name, snapshot in found.items() if snapshot}
 
 
 def other_work(project: Project, snapshot: Snapshot | None, now: float) -> Recent | None:
     """What the user should hear of besides: a session that ran alongside or, with no snapshot here, any other."""
-    recent = store.recent(project)
+    recent: list[Any] = [{**note, "task": note["description"]} for note in _latest(project, _LAST_OF_SESSION)]
     if snapshot is None:
-        return next((entry for entry in recent if entry["attended"]), recent[0] if recent else None)
-    origin = snapshot["origin"]
+        return next(iter(recent), None)
+    origin, description = snapshot["origin"], snapshot["work"]["active_task"]["description"]
+    entry: Recent
     for entry in recent:
         alongside = entry["ended"] is None or entry["at"] > origin["began"]
-        differs = (
-            entry["session"] != origin["session"] and entry["task"] != snapshot["work"]["active_task"]["description"]
-        )
+        differs = entry["session"] != origin["session"] and entry["task"] != description
         if alongside and differs and entry["attended"] and entry["worktree"] == origin["worktree"]:
             return entry if now - entry["at"] < DAY else None
     return None
 
 
-def _best(project: Project, entries: list[Recent]) -> Snapshot | None:
-    if not entries:
+def note_cleared(journal: Journal) -> None:
+    """The start that follows /clear isn't told which session it follows."""
+    fsutil.write_atomic(_cleared_path(journal.project), f"{journal.key} {time.time()}".encode(), durable=False)
+
+
+def _just_cleared(project: Project) -> Journal | None:
+    try:
+        key, at = (fsutil.read_bytes(_cleared_path(project)) or b"").decode().split()
+        return Journal(project, key) if abs(time.time() - float(at)) < _CLEAR_SECONDS else None
+    except ValueError:
         return None
-    best = entries[-1]
-    for entry in reversed(entries):
-        if displaces(entry, best, time.time()):
-            best = entry
-    return store.own(project, best["session"])
 
 
-def _last(project: Project) -> Snapshot | None:
-    paths = store.slot_paths(project, project.checkout.key)
-    return store.read(max(paths, key=os.path.getmtime)) if paths else None
+def _cleared_path(project: Project) -> str:
+    return project.path(layout.LAST_CLEARED.format(project.checkout.key))
+
+
+def _on_branch(project: Project) -> list[Row]:
+    """Work follows its branch, so that of other worktrees and of its former names counts too."""
+    branch = Branch(project.checkout)
+    if not branch.name:
+        return _latest(project, "branch IS NULL AND worktree = ?", project.checkout.key)
+    notes: list[Any] = [note for name in branch.names for note in _latest(project, "branch = ?", name)]
+    return [note for note in notes if branch.has(note)]
+
+
+def _latest(project: Project, where: str, *parameters: object) -> list[Row]:
+    """People's first, and apart, so that a run of scripted sessions can't push them out."""
+    query = _LATEST.format(where)
+    return [note for attended in (True, False) for note in database.rows(query, project.id, attended, *parameters)]

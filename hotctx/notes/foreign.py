@@ -5,10 +5,13 @@ from typing import Any, get_args
 
 from hotctx import agents, capture
 from hotctx.errors import HotctxError
+from hotctx.events import Event
 from hotctx.model import Action, Origin, Snapshot, Status, Work
-from hotctx.notes import build, open_tasks, save, store, tasks
+from hotctx.notes import build, choose, render, tasks
+from hotctx.notes.origin import as_events
 from hotctx.project.identity import Project
-from hotctx.store.forgotten import Forgotten
+from hotctx.store import gate, progress
+from hotctx.store.journal import Journal
 from hotctx.system import fsutil
 from hotctx.text.strings import QUOTE_GAP, shorten
 
@@ -62,60 +65,63 @@ def _add_ending(work: Work, data: Any) -> None:
         work["quote_ranks"] = _items(data, "quote_ranks")
 
 
-def is_news(project: Project, work: Work, at: float) -> bool:
-    """Whether it is later than this branch's snapshot, or is the one that was loaded, with something forgotten."""
-    local = store.read(store.slot_path(project, project.checkout.key, project.checkout.position()[0]))
-    if local is None:
-        return True
-    origin = local["origin"]
-    is_loaded = origin["session"] == _session_key(origin["session_id"])
-    return at > origin["at"] or (is_loaded and at == origin["at"] and work != local["work"])
+def is_news(project: Project, at: float) -> bool:
+    """Whether a server's snapshot of that time is later than this branch's, and than any `clear`."""
+    local = choose.of_branch(project)
+    return gate.admits(project, at) and (local is None or at > local["origin"]["at"])
 
 
-def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> Snapshot | None:
-    """Make it this branch's snapshot, unless the one here is as new. The caller holds persist's lock."""
-    work = Forgotten(project).scrub_work(work)
-    if not is_news(project, work, at):
-        return None
-    snapshot = snapshot_of(project, work, session_id, agent, at)
-    save.save(project, snapshot, as_current=True)
-    tasks.keep(project, snapshot, at_any_rate=True)
-    return snapshot
+def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> None:
+    """Journal it as this branch's snapshot. It carries on the task of that name, if there is one here."""
+    origin, name = _origin(project, session_id, agent, at), work["active_task"]["description"]
+    known = (
+        each["id"]
+        for each in tasks.listed(project)
+        if (each["branch"], each["description"]) == (origin["branch"], name)
+    )
+    _journal(project, origin, as_events(next(known, tasks.new_id(origin["branch"], name)), work, origin))
 
 
 def take_handoff(project: Project, work: Work, at: float) -> None:
-    """It becomes an open task, and the current one unless there is later work here. The caller holds persist's lock."""
-    if work["active_task"]["status"] != "done" and not tasks.is_open(work):
+    """It becomes an open task, and the current one unless there is later work here."""
+    if work["active_task"]["status"] != "done" and render.why_open(work) is None:
         work = {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
-    snapshot = snapshot_of(project, work, f"handoff {handoff_id(work)} {at}", at=at)
-    snapshot["task"] = handoff_id(work)
-    save.save(project, snapshot)
-    tasks.keep(project, snapshot)
+    task = handoff_id(work, project.checkout.position()[0])
+    origin = _origin(project, f"handoff {task} {at}", agents.DEFAULT, at)
+    events = as_events(task, work, origin)
+    _journal(project, origin, [{**event, "id": task} if event["kind"] == "note" else event for event in events])
 
 
-def handoff_id(work: Work) -> str:
-    return open_tasks.new_id(work.get("handed_by"), work["active_task"]["description"])
+def handoff_id(work: Work, branch: str | None) -> str:
+    return tasks.new_id(work.get("handed_by"), work["active_task"]["description"], branch)
 
 
-def snapshot_of(
-    project: Project, work: Work, session_id: str = "", agent: str = agents.DEFAULT, at: float = 0
-) -> Snapshot:
-    """As though the work had been done in this checkout, by default just now."""
-    branch, at = project.checkout.position()[0], at or time.time()
-    origin: Origin = {
+def _journal(project: Project, origin: Origin, events: list[Event]) -> None:
+    project.register()
+    header: Event = {"session_id": origin["session_id"], "agent": origin["agent"], "launch": origin["launch"]}
+    Journal(project, origin["session"]).append(events, lambda: header)
+    progress.note_change(project)
+
+
+def snapshot_of(project: Project, work: Work) -> Snapshot:
+    return build.from_work(work, _origin(project, "", agents.DEFAULT, time.time()), project.name, None)
+
+
+def _origin(project: Project, session_id: str, agent: str, at: float) -> Origin:
+    """As though the work had been done in this checkout."""
+    return {
         "session": _session_key(capture.line(session_id)),
         "session_id": capture.line(session_id),
         "agent": capture.line(agent),
         "attended": True,
         "worktree": project.checkout.key,
         "launch": project.subfolder,
-        "branch": branch,
+        "branch": project.checkout.position()[0],
         "head": None,
         "began": at,
         "at": at,
         "ended": at,
     }
-    return build.from_work(work, origin, project.name, None)
 
 
 def _session_key(session_id: str) -> str:

@@ -18,11 +18,12 @@ from hotctx.system import fsutil, layout
 from hotctx.text.strings import one_line
 
 
-class _WithoutDescription(TypedDict, total=False):
+class _Optional(TypedDict, total=False):
     laid: int  # The time of `objects/info`, which changes when git repacks.
+    former_roots: list[str]
 
 
-class Entry(_WithoutDescription):
+class Entry(_Optional):
     version: int
     id: str
     root: str
@@ -81,6 +82,15 @@ class Project:
     def superproject_ids(self) -> list[str]:
         return [parent.id for parent in self.superprojects()]
 
+    def occupant_at(self, at: float) -> str:
+        """The id of the project that had this path then. A former one had it until this repository was made."""
+        mark = _mark(self._entry)
+        if mark is not None and at < mark / 1e9:
+            for _, entry in _entries():
+                if entry["id"] != self.id and self._entry["root"] in (entry["root"], *entry.get("former_roots", ())):
+                    return entry["id"]
+        return self.id
+
     def path(self, *parts: str) -> str:
         """A path in this project's state."""
         return layout.state(layout.PROJECTS, self.id, *parts)
@@ -126,15 +136,30 @@ class Project:
 
     def _known_id(self) -> str | None:
         if self._stored and self._occupies(self._stored):
-            return self._stored["id"]
-        for path, other in _entries() if self._entry["inode"] is not None else ():
-            if other["inode"] != self._entry["inode"]:
-                continue
-            # Another disk may have the same inode, so by its age alone only a repository that has left counts.
-            if _has_same_mark(other, self._entry) or (not _is_in_place(other) and self._is_older_than(path)):
-                self._moved_from = path
-                return other["id"]
-        return None
+            return self._carry_on(self._stored)
+        entries = list(_entries()) if self._entry["inode"] is not None else []
+        moves = [(path, other) for path, other in entries if self._was_renamed(path, other)]
+        moves = moves or [(path, other) for path, other in entries if self._was_copied(other)]
+        if not moves:
+            return None
+        self._moved_from, before = max(moves, key=lambda move: os.path.getmtime(move[0]))
+        return self._carry_on(before)
+
+    def _carry_on(self, before: Entry) -> str:
+        if former := sorted({*before.get("former_roots", ()), before["root"]} - {self._entry["root"]}):
+            self._entry["former_roots"] = former
+        return before["id"]
+
+    def _was_renamed(self, path: str, other: Entry) -> bool:
+        """Another disk may have the same inode, so by its age alone only a repository that has left counts."""
+        if other["inode"] != self._entry["inode"]:
+            return False
+        return _has_same_mark(other, self._entry) or (not _is_in_place(other) and bool(self._is_older_than(path)))
+
+    def _was_copied(self, other: Entry) -> bool:
+        """A move to another disk is a copy and a deletion, after which only the remote or the mark is the same."""
+        has_same_remote = other["remote"] is not None and other["remote"] == self._entry["remote"]
+        return (has_same_remote or _has_same_mark(other, self._entry)) and not os.path.lexists(other["root"])
 
     def _occupies(self, before: Entry) -> bool:
         """Whether this is the project that was registered at this path."""

@@ -41,7 +41,7 @@ def share(project: Project, given: Handoff) -> None:
 def take(project: Project, given: Handoff) -> Snapshot:
     """Make it the current task here. Taking a later handoff of the same task brings that task up to date."""
     work = Forgotten(project).scrub_work(given.work)
-    return tasks.adopt(project, work, foreign.handoff_id(work))
+    return tasks.adopt(project, work, foreign.handoff_id(work, given.branch))
 
 
 def preview(project: Project, given: Handoff) -> Snapshot:

@@ -2,25 +2,29 @@
 
 import re
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from hotctx import service
 from hotctx.errors import HotctxError
 from hotctx.facts.fact import MAX_LIMIT
 from hotctx.history import archive
 from hotctx.project.identity import Project
-from hotctx.store import config, pending
+from hotctx.store import config, database
 from hotctx.text.strings import DAY, well_formed
+
+_Found = TypeVar("_Found")
 
 _UNITS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 
 
 def scope(project: Project, *, all_projects: bool, for_agent: bool = False) -> list[str] | None:
-    """The projects to look at, with this one's unsaved work saved. An agent sees none in which hotctx is off."""
-    service.finish_forgetting()
-    if pending.has_work(project):
-        service.current(project)
+    """The projects to look at, with their unsaved work saved. An agent sees none in which hotctx is off."""
+    for each in (project, *(Project.all() if all_projects else ())):
+        service.catch_up(each)
     if not all_projects:
         return [project.id]
     return [each.id for each in Project.all() if not config.why_off(each, config.load(each))] if for_agent else None
@@ -31,11 +35,20 @@ def search(projects: list[str] | None, query: str, limit: int) -> list[archive.H
         raise HotctxError("say what to search for")
     if not 1 <= limit <= MAX_LIMIT:
         raise HotctxError(f"the limit must be from 1 to {MAX_LIMIT}")
-    return archive.search(projects, well_formed(query), limit)
+    return _read(projects, lambda: archive.search(projects, well_formed(query), limit))
 
 
 def log(projects: list[str] | None, since: str | None) -> list[archive.Session]:
-    return archive.sessions(projects, _moment(since.strip()) if since else 0)
+    return _read(projects, lambda: archive.sessions(projects, _moment(since.strip()) if since else 0))
+
+
+def _read(projects: list[str] | None, query: Callable[[], list[_Found]]) -> list[_Found]:
+    with suppress(database.LostError):
+        return query()
+    for each in Project.all():
+        if projects is None or each.id in projects:
+            service.catch_up(each)
+    return query()
 
 
 def _moment(text: str) -> float:

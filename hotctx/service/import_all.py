@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,25 +11,21 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from hotctx import service
 from hotctx.agents.transcripts.jsonlines import Records
 from hotctx.errors import HotctxError
-from hotctx.history import indexing
-from hotctx.model import Snapshot
-from hotctx.notes import save, store
-from hotctx.notes.locks import locked
+from hotctx.notes import store
 from hotctx.notes.origin import origin_of
 from hotctx.project.identity import Project
 from hotctx.service import importing
 from hotctx.service.importing import PastSession
-from hotctx.store import config, unindexed
+from hotctx.store import config, gate, locks
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
-from hotctx.worker import session
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.worker import scrubbing
 
 Outcome = Literal["imported", "had", "empty", "off"]
 
-_INDEX_EVERY = 100
 _CLIENTS_WORKTREES = "/.claude/worktrees/"  # Removed when their sessions end, and nothing else then tells whose.
 _OWN_WORKTREES = "/.worktrees/"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode", "custom-title")
@@ -45,7 +40,7 @@ class Report:
 
 
 def run(paths: Sequence[Path], track: Callable[[Sequence[Path]], Iterable[Path]], *, dry_run: bool) -> Report:
-    """Each session is stored whole before the next is read, so the run can be stopped at any point."""
+    """Each session's journal is written whole before the next is read, so the run can be stopped at any point."""
     report, importer = Report(), _Importer(dry_run)
     for path in track(sorted(paths, key=_last_written)):
         try:
@@ -56,10 +51,8 @@ def run(paths: Sequence[Path], track: Callable[[Sequence[Path]], Iterable[Path]]
         report.outcomes[outcome] += 1
         if outcome == "imported":
             report.projects.add(project_id)
-            if report.outcomes[outcome] % _INDEX_EVERY == 0 and not dry_run:
-                indexing.update()
-    if not dry_run:
-        indexing.update()
+    for project in () if dry_run else Project.all():
+        service.catch_up(project)
     return report
 
 
@@ -78,20 +71,21 @@ class _Importer:
 
     def take(self, path: Path) -> tuple[Outcome, str]:
         name = fsutil.digest(f"{path}\0{_size(path)}")
-        if (known := self._done.get(name)) == [] or (known and _is_stored(known[0], known[-1])):
+        if (known := self._done.get(name)) == [] or (known and gate.home_of(known[-1])):
             return "had" if known else "empty", ""
         if _is_unused(path):
             return "empty", ""
         past = self._read(path, self._settings)
         if not past.root:
             raise _BadFileError(f"{path} doesn't tell which folder its session ran in")
-        project, worktree = self._place(past)
+        key = fsutil.digest(past.events[0]["session_id"])
+        project, worktree = self._place(past, key)
         settings = config.load(project)
-        if config.why_off(project, settings):
+        if gate.is_kept_out(key) or not gate.admits(project, past.events[0]["at"]):
             return "off", ""
         if settings["exclude"] != self._settings["exclude"]:
             past = self._read(path, settings)
-        journal = Journal.of_session(project, past.events[0]["session_id"])
+        journal = Journal(project, key)
         try:
             outcome = self._store(past, journal, worktree)
         except OSError:
@@ -120,8 +114,18 @@ class _Importer:
         cause = error if isinstance(error, HotctxError) else f"hotctx failed on it ({type(error).__name__})"
         return _BadFileError(f"{path} was not taken in: {cause}")
 
-    def _place(self, past: PastSession) -> tuple[Project, str]:
-        """Its project and its worktree's key. A folder that is gone is the same project when it comes back."""
+    def _place(self, past: PastSession, key: str) -> tuple[Project, str]:
+        """Its project and its worktree's key. A known session stays where it is, wherever its folder went."""
+        project, worktree = self._place_by_folder(past)
+        if (home := gate.home_of(key) or project.occupant_at(past.events[-1]["at"])) == project.id:
+            return project, worktree
+        if home not in self._registered():
+            self._registered.cache_clear()
+        known = self._registered().get(home, project)
+        return known, Journal(known, key).header().get("worktree", "main")
+
+    def _place_by_folder(self, past: PastSession) -> tuple[Project, str]:
+        """A folder that is gone is the same project when it comes back."""
         if os.path.isdir(past.root):
             is_inside = os.path.isdir(past.launch) and fsutil.is_within(os.path.realpath(past.launch), past.root)
             project = Project(past.launch if is_inside else past.root)
@@ -143,14 +147,9 @@ class _Importer:
             return "empty"
         if self._dry_run:
             return "imported"
-        with locked(project):
+        with locks.of_project(project):
+            scrubbing.register(project)
             importing.write_journal(past, journal, worktree)
-            # Not a whole run of persist: an old decision must not become a fact that supersedes a newer one.
-            *earlier, last_task = importing.stretches(Checkpoint.load(journal).events)
-            _keep_earlier(journal, filter(None, (session.rebuild(journal, each.replay, worktree) for each in earlier)))
-            if snapshot := session.rebuild(journal, last_task.replay, worktree):
-                save.save(project, snapshot)
-            unindexed.mark(project.id, journal.key)
         return "imported"
 
 
@@ -163,34 +162,19 @@ def _is_unused(path: Path) -> bool:
     return False
 
 
-def _keep_earlier(journal: Journal, snapshots: Iterable[Snapshot]) -> None:
-    """As notes and not as tasks, since they are history, and never open work. Those of an earlier import go."""
-    project, remaining = journal.project, iter(snapshots)
-    for number in itertools.count(1):
-        key = f"{journal.key}-{number}"
-        path = store.note_places(project, key)[1]
-        if snapshot := next(remaining, None):
-            fsutil.write_json(path, {**snapshot, "origin": {**snapshot["origin"], "session": key}})
-        elif os.path.exists(path):
-            fsutil.remove(path)
-        else:
-            return
-        unindexed.mark(project.id, key)
-
-
 def _has(journal: Journal, past: PastSession) -> bool:
-    """A session that hooks recorded stays as it is: what its journal lacks was said while hotctx was off."""
-    if any("delivery" in event for event, _ in journal.read()):
+    """A session whose turns hooks recorded stays as it is. One that they only saw reopened lacks its past."""
+    own = [event for event, _ in journal.read()]
+    if any("delivery" in event and event["kind"] == "prompt" and event["text"] for event in own):
         return True
-    note = store.note(journal.project, journal.key)
-    slack = 0 if os.path.exists(journal.path) else store.CLOCK_SLACK  # Hooks have their own times.
-    return bool(note and note["origin"]["at"] + slack >= origin_of(past.events, journal.key, "")["at"])
-
-
-def _is_stored(project_id: str, key: str) -> bool:
-    """Not after `clear`."""
-    files = (layout.JOURNALS, key + layout.JOURNAL), (layout.NOTES, key + layout.OWN_SNAPSHOT)
-    return any(os.path.exists(layout.state(layout.PROJECTS, project_id, *file)) for file in files)
+    is_pruned = any(event["kind"] == "note" for event in own)
+    slack = store.CLOCK_SLACK if is_pruned else 0  # Hooks have their own times.
+    stored = [
+        event for event in own if "delivery" not in event and event["kind"] not in ("session", "inherit", "usage")
+    ]
+    return (
+        bool(stored) and max(event["at"] for event in stored) + slack >= origin_of(past.events, journal.key, "")["at"]
+    )
 
 
 def _last_written(path: Path) -> tuple[float, Path]:

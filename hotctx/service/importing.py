@@ -5,32 +5,31 @@ from __future__ import annotations
 import heapq
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from hotctx import agents, capture, distill, extract, worker
+from hotctx import agents, capture, distill, extract
 from hotctx.agents.transcripts import READERS, agent_of
 from hotctx.agents.transcripts.base import cursor_at
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.extract import subjects
-from hotctx.extract.subjects import Stretch
 from hotctx.masking import mask
 from hotctx.model import Snapshot
+from hotctx.notes import store as notes
 from hotctx.notes.brief import choose, frame
-from hotctx.notes.locks import locked
 from hotctx.notes.origin import origin_of
 from hotctx.project.checkout import Checkout
 from hotctx.project.identity import Project
 from hotctx.service.spool import Spool
-from hotctx.store import config
+from hotctx.store import config, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil
-from hotctx.worker import session, transcript_tail, undone
+from hotctx.worker import saving, scrubbing, snapshots, transcript_tail, undone
+from hotctx.worker.record import BY_HAND, Record
 
 Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
 
@@ -39,7 +38,7 @@ _MAX_FOLDERS = 50
 _MACOS_ALIAS = "/private"  # There, the client's folder is /private/tmp/x when its tools say /tmp/x.
 _MAX_TRIES = 50  # How many of a project's transcripts are searched for one of substance.
 # What a journal may hold that its transcript doesn't. Files include those of subagents and of the shell.
-_JOURNAL_ONLY = ("session", "start", "inherit", "task", "closed", "set", "distilled", "end", "file")
+_JOURNAL_ONLY = (*("session", "start", "inherit", "task", "pin", "forgotten"), *BY_HAND, "distilled", "end", "file")
 
 
 @dataclass
@@ -137,13 +136,13 @@ def preview(past: PastSession) -> Snapshot | None:
     events = _remembered(past.events, forgotten)
     name = project.name if project else capture.line(os.path.basename(past.root)) or "root"
     origin = origin_of(events, fsutil.digest(events[0]["session_id"]), "")
-    replay = stretches(events)[-1].replay
-    return session.snapshot_of(replay, origin, name, past.root if project else None, forgotten.covers)
+    *_, last_task = extract.by_task(events)
+    return snapshots.snapshot_of(last_task, [], origin, name, project.checkout if project else None, forgotten.covers)
 
 
 def brief(past: PastSession, snapshot: Snapshot) -> str:
     """Of the session's last task, which was read with `keep_all`."""
-    last = stretches(past.events)[-1].events
+    *_, last = extract.by_task(past.events)
     began = next((event["at"] for event in last if event["kind"] == "prompt"), 0)
     events = map(Forgotten(past.project).scrub, past.every_event())
     return frame.given(choose.brief((each for each in events if each and each["at"] >= began), snapshot["work"]))
@@ -158,18 +157,22 @@ def distilled(past: PastSession, settings: config.Settings) -> PastSession:
 def store(past: PastSession, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
     journal = Journal.of_session(project, past.events[0]["session_id"])
-    with locked(project):
-        worker.save_pending(project)
+    with locks.of_project(project):
+        saving.catch_up(project)
         if not os.path.exists(journal.path) and not has_work(past, project):
             return None
         write_journal(past, journal, project.checkout.key)
-        return journal if session.persist(journal, as_current=True) else None
+        journal.append([{"kind": "pin", "launch": project.subfolder, **project.checkout.stamp()}])
+        saving.catch_up(project)
+        saving.save_facts(Record(journal))
+    return journal if notes.own(journal) else None
 
 
 def write_journal(past: PastSession, journal: Journal, worktree: str) -> None:
-    """The caller holds persist's lock."""
+    """The caller holds the project's lock."""
     forgotten = Forgotten(journal.project)
     journal.append([], lambda: {**past.events[0], "worktree": worktree})
+    scrubbing.reread(journal)
     journal.replace(lambda before: filter(None, map(forgotten.scrub, _merged(before, past, journal.project.subfolder))))
 
 
@@ -195,9 +198,15 @@ def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator
         kept = [event for event in kept if _key(event) not in doubles]
     has_usage = any(event["kind"] == "usage" for event in kept)
     told = (event for event in past.every_event() if event["kind"] != "usage" or not has_usage)
+    gaps = [event for event in kept if event["kind"] == "forgotten"]
+    told = (event for event in told if not any(_is_within(event, gap) for gap in gaps))
     yield {**own, "launch": launch}
     # A model's note bears the time of the last event that it sums up.
     yield from heapq.merge(kept, told, key=lambda event: (event["at"], event["kind"] == "distilled"))
+
+
+def _is_within(event: Event, gap: Event) -> bool:
+    return gap["at"] - transcript_tail.LAG_SECONDS <= event["at"] <= gap["until"]
 
 
 def _key(event: Event) -> str:
@@ -249,14 +258,3 @@ def _dated(events: Iterable[Event], at: float) -> Iterator[Event]:
     for event in events:
         at = event.get("at", at)
         yield {**event, "at": at}
-
-
-def stretches(events: Sequence[Event]) -> list[Stretch]:
-    """The work on each task, in order. A transcript doesn't tell where its tasks begin."""
-    found = [subjects.last(events)]
-    while turn := next((turn for turn, is_new in found[-1].later_turns() if is_new), None):
-        whole = found.pop()
-        after = whole.place_of(turn) + 1
-        mark: Event = {"kind": "task", "at": turn.at, "task": ""}
-        found += [whole.before(turn), subjects.last([*whole.events[:after], mark, *whole.events[after:]])]
-    return found

@@ -1,173 +1,152 @@
-"""A project's tasks: listing them, resuming and closing one, and taking in somebody else's."""
+"""A project's tasks: listing them, resuming and closing one, setting its fields, and taking in somebody else's."""
 
 import os
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hotctx import service, worker
+from hotctx import capture, service
 from hotctx.errors import HotctxError
-from hotctx.events import Event
-from hotctx.model import Snapshot, Status, TaskEntry, Work
-from hotctx.notes import open_tasks, save, store, tasks
-from hotctx.notes.locks import locked
+from hotctx.events import Event, Field
+from hotctx.model import Snapshot, Status, Task, Work
+from hotctx.notes import render, store, tasks
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
-from hotctx.store import cues, forgotten, pending, unindexed
+from hotctx.service import sessions
+from hotctx.store import database, forgotten, marks
+from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
-from hotctx.system import fsutil, layout, log
-from hotctx.text import returns
-from hotctx.text.strings import DAY, one_line
-from hotctx.worker import session, task_recovery
+from hotctx.system import log
+from hotctx.text import terms
+from hotctx.text.strings import one_line
 
 _MAX_LISTED = 10
-_TURN_SECONDS = 120  # A turn that has recorded nothing for longer may have been killed.
 
 
 @dataclass(frozen=True)
-class Task:
+class Listed:
     id: str
     description: str
-    status: Status
+    status: Status | None  # Only if it was stated.
+    observed: str | None
+    why_open: str | None  # None if it isn't, and empty if that was stated.
     project: str  # Its name.
     branch: str | None
     at: float
-    is_open: bool  # Known to be unfinished, where `status` may be a guess.
 
-    def public(self) -> dict[str, str | None]:
-        keys = ("id", "description", "status", "project", "branch")
-        return {**{key: getattr(self, key) for key in keys}, "updated": log.timestamp(self.at)}
+    def public(self) -> dict[str, object]:
+        keys = ("id", "description", "status", "project", "branch", "observed")
+        is_open = {"open": self.why_open is not None, "reason": self.why_open or None}
+        return {**{key: getattr(self, key) for key in keys}, "updated": log.timestamp(self.at), **is_open}
 
 
-def listed(projects: Iterable[Project]) -> list[Task]:
-    """The latest first. One whose name was forgotten is left out."""
-    found = [
-        Task(e["id"], e["description"], e["status"], project.name, e["branch"], e["at"], e["state"] == returns.OPEN)
-        for project in projects
-        for e in _entries(project)
-        if e["description"] != forgotten.TASK
-    ]
-    return sorted(found, key=lambda task: task.at, reverse=True)
+def listed(projects: Iterable[Project], *, only_open: bool = False) -> list[Listed]:
+    """Of all worktrees, the latest first. One whose name was forgotten is left out."""
+    found = []
+    for project in projects:
+        service.catch_up(project)
+        for task in tasks.left_open(project) if only_open else tasks.listed(project):
+            if task["description"] != forgotten.TASK:
+                found.append(_as_it_stands(project, task))
+    return sorted((each for each in found if each.why_open is not None or not only_open), key=lambda each: -each.at)
 
 
 def current(project: Project) -> Snapshot:
-    """The task that a session starting here would get. Its `work` is uncut."""
-    if snapshot := service.current(project):
+    """The task of the session that the command runs inside, or else the one that a session starting here would get."""
+    if snapshot := service.meant(project):
         return snapshot
     raise HotctxError("there is no task here yet")
 
 
 def get(project: Project, wanted: str) -> Snapshot:
     """The task with this id, or the one that this text names. Its `work` is uncut."""
-    entry = _named(project, one_line(wanted))
-    if not (snapshot := open_tasks.read(project, entry["id"])):
-        with locked(project):
-            task_recovery.recover(project)
-        snapshot = open_tasks.read(project, entry["id"])
-    if not snapshot:
-        raise HotctxError(f"the file of task {entry['id']} was damaged, and its journal is gone")
-    return snapshot
-
-
-def resume(project: Project, wanted: str) -> Snapshot:
-    service.require_on(project)
-    snapshot = get(project, wanted)
-    work = snapshot["work"]
-    if work["active_task"]["status"] == "done":
-        work = {**work, "active_task": {**work["active_task"], "status": "in-progress"}, "status_is_sure": False}
-    return adopt(project, work, open_tasks.id_of(snapshot))
-
-
-def adopt(project: Project, work: Work, task: str | None = None) -> Snapshot:
-    """Make checked and masked work the current task here: a new one, or the one with this id."""
-    journal = Journal(project, os.urandom(8).hex())
-    task = task or open_tasks.new_id(journal.key)
-    with locked(project):
-        worker.save_pending(project)
-        event: Event = {"kind": "task", "task": task, "work": work, "source": "command", **project.checkout.stamp()}
-        journal.append([event], lambda: {"session_id": journal.key, "launch": project.subfolder})
-        snapshot = session.persist(journal, as_current=True)
-        hand_to_running_session(project, task, work)
+    service.catch_up(project)
+    snapshot = store.of_task(project, _named(project, one_line(wanted))["id"])
     assert snapshot
     return snapshot
 
 
-def hand_to_running_session(project: Project, task: str, work: Work) -> None:
-    """Or its next turn would make its own task the current one again. The caller holds persist's lock."""
-    if (running := running_session(project)) and not open_tasks.is_on(other := running[0], task):
-        fsutil.write_atomic(project.session_path(other.key, layout.RESUMED), task.encode(), durable=False)
-        if running[1]["kind"] in ("prompt", "file", "shell") and time.time() - running[1]["at"] < _TURN_SECONDS:
-            other.append(
-                [{"kind": "task", "task": task, "work": work, "source": "return"}]
-            )  # Its agent ran the command.
+def home_of(project: Project, wanted: str) -> Project:
+    """An id works from any folder, also that of a task whose own folder is gone."""
+    service.catch_up(project)
+    homes = [home for (home,) in database.rows("SELECT project FROM tasks WHERE id = ?", one_line(wanted).casefold())]
+    return next(each for each in Project.all() if each.id == homes[0]) if homes and project.id not in homes else project
+
+
+def resume(project: Project, wanted: str) -> None:
+    service.require_on(project)
+    _take_up(project, get(project, wanted)["task"], [])
+
+
+def adopt(project: Project, work: Work, task: str, events: Iterable[Event] = ()) -> Snapshot:
+    """Make checked and masked work the current task here. What was added here to an earlier version of it stays."""
+    service.catch_up(project)
+    _take_up(project, task, [{"kind": "note", "id": task, "work": work, **project.checkout.stamp()}, *events])
+    return current(project)
 
 
 def close(project: Project, wanted: str = "") -> str:
     """Returns the task's description."""
+    project = home_of(project, wanted)
     service.require_on(project)
-    _entries(project)
     snapshot = get(project, wanted) if wanted else current(project)
-    task = open_tasks.id_of(snapshot)
-    with locked(project):
-        stored = open_tasks.read(project, task) or snapshot
-        for journal in Journal.all(project):
-            is_recent = time.time() - os.path.getmtime(journal.path) < cues.FRESH_SECONDS
-            if journal.key == stored["origin"]["session"] or (is_recent and open_tasks.of_session(journal) == task):
-                journal.append([{"kind": "closed", "id": task}])
-                _close_copy(project, store.own_path(project, journal.key), task)
-                unindexed.mark(project.id, journal.key)
-        for path in store.slot_paths(project):
-            _close_copy(project, path, task, is_slot=True)
-        tasks.keep(project, session.closed(stored, project), at_any_rate=True)
+    sessions.tell(Journal(project, snapshot["origin"]["session"]), [{"kind": "closed", "id": snapshot["task"]}])
+    service.catch_up(project)
     return snapshot["work"]["active_task"]["description"]
 
 
-def _close_copy(project: Project, path: str, task: str, *, is_slot: bool = False) -> None:
-    if (snapshot := store.read(path)) and open_tasks.id_of(snapshot) == task:
-        (save.write_slot if is_slot else fsutil.write_json)(path, session.closed(snapshot, project))
+def set_field(project: Project, field: Field, text: str) -> None:
+    """On the current task. A name given after that was closed begins the next one."""
+    snapshot = service.meant(project)
+    event: Event = {"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}
+    if field != "unblock":
+        Forgotten(project).lift(text)
+    inside = sessions.calling(project)
+    if snapshot and not (field == "task" and render.status(snapshot["work"]) == "done"):
+        sessions.tell(inside or Journal(project, snapshot["origin"]["session"]), [{**event, "id": snapshot["task"]}])
+    elif inside and not snapshot:
+        sessions.tell(inside, [event])
+    else:
+        sessions.begin(project, tasks.new_id(os.urandom(8)), [event])
+    service.catch_up(project)
 
 
-def _entries(project: Project) -> list[TaskEntry]:
-    """With any unsaved work in them."""
-    if os.path.isdir(project.path()) and (pending.has_work(project) or not tasks.is_listed(project)):
-        with locked(project):
-            worker.save_pending(project)
-    return tasks.listed(project)
+def _take_up(project: Project, task: str, events: list[Event]) -> None:
+    known = tasks.get(project, task)
+    reopened: list[Event] = [{"kind": "reopened", "id": task}] if known and known["status"] == "done" else []
+    sessions.begin(project, task, [*reopened, *events])
+    service.catch_up(project)
 
 
-def _named(project: Project, wanted: str) -> TaskEntry:
-    """Of those that fit, an unfinished one goes before a finished one, and one of this branch before another's."""
+def _as_it_stands(project: Project, task: Task) -> Listed:
+    """What was only observed keeps a task open for two weeks."""
+    snapshot = store.of_task(project, task["id"])
+    assert snapshot
+    work, why_open = snapshot["work"], task["why_open"]
+    if why_open and time.time() - task["at"] > tasks.FRESH_SECONDS:
+        why_open = None
+    place = project.name, task["branch"], task["at"]
+    return Listed(task["id"], task["description"], task["status"], render.observed(work), why_open, *place)
+
+
+def _named(project: Project, wanted: str) -> Task:
+    """Its name must hold all the words. An unfinished one goes before a finished one, and this branch's first."""
     if not wanted:
-        raise HotctxError("name a task: by some of its text, or by its id in `hotctx tasks`")
-    entries, text, wish = _entries(project), wanted.casefold(), returns.Wish(f"back to {wanted}")
-    entries = [each for each in entries if each["description"] != forgotten.TASK or each["id"] == text]
-    fits = {each["id"]: wish.fit(each["cues"], 0) for each in entries if each["cues"]}
-    best = max(fits.values(), default=0)
+        raise HotctxError("name a task: by some of its words, or by its id in `hotctx tasks`")
+    text, words = wanted.casefold(), terms.telling(wanted)
+    among = [each for each in tasks.listed(project) if each["description"] != forgotten.TASK or each["id"] == text]
+    phrase = marks.Marks(marks.of_phrase(wanted))
     found = (
-        [each for each in entries if text in (each["id"], each["description"].casefold())]
-        or [each for each in entries if text in each["description"].casefold()]
-        or [each for each in entries if best and fits.get(each["id"]) == best]
+        [each for each in among if text in (each["id"], each["description"].casefold())]
+        or [each for each in among if phrase.on_item(each["description"])]
+        or [each for each in among if words and words <= terms.telling(each["description"])]
     )
     branch = Branch(project.checkout)
     found = [each for each in found if each["status"] != "done"] or found
-    found = [each for each in found if cues.is_here(each, project, branch)] or found
+    found = [each for each in found if tasks.is_here(each, project, branch)] or found
     if not found:
         raise HotctxError("no task matches that. `hotctx tasks` lists them")
     if len(found) > 1:
         lines = [f"{each['id']}  {each['description']}" for each in found[:_MAX_LISTED]]
         raise HotctxError("\n  ".join([f"{len(found)} tasks match. Give one's id:", *lines]))
     return found[0]
-
-
-def running_session(project: Project) -> tuple[Journal, Event] | None:
-    """The session that the user is most likely in, with its last event: of those in this worktree, the last active."""
-    journals = sorted(Journal.all(project), key=lambda journal: os.path.getmtime(journal.path), reverse=True)
-    for journal in journals:
-        if time.time() - os.path.getmtime(journal.path) > DAY:
-            break
-        header = next((event for event, _ in journal.read()), None)
-        hooked = [event for event in journal.last_events() if "delivery" in event]
-        is_ours = header and header.get("attended", True) and header.get("worktree") == project.checkout.key
-        if is_ours and hooked and hooked[-1]["kind"] != "end":
-            return journal, hooked[-1]
-    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import Any
 
@@ -15,7 +16,7 @@ VERSION = 1
 DEFAULTS: Settings = {
     "enabled": True,
     "exclude": [],
-    "retention_days": 30,
+    "retention_days": 0,
     "resume_on_clear": True,
     "markers": True,
     "distill": False,
@@ -78,10 +79,7 @@ def read() -> Settings:
 
 def store(key: str, value: object, project: Project | None = None) -> None:
     """Set a key for the user or for one project. None takes it out again."""
-    import json
-
-    with open(layout.state(layout.CONFIG_LOCK), "wb", opener=fsutil.open_private) as guard:
-        fsutil.lock(guard.fileno())
+    with fsutil.locked(layout.state(layout.CONFIG_LOCK)):
         stored = section = {"version": VERSION, **read()}
         if project:
             project.register()

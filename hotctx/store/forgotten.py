@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 from hotctx.events import Event
 from hotctx.project.identity import Project
-from hotctx.store.marks import Marks, Span
+from hotctx.store import marks
 from hotctx.system import fsutil, layout
 
 
@@ -16,13 +16,20 @@ class Stored(TypedDict):
     marks: list[str]
     added: dict[str, float]  # When each global mark was last added.
     allowed: dict[str, float]  # The global marks that a project has lifted, each until it is added anew.
+    tasks: list[str]  # The ids of those that went with their turns.
+    count: int  # Of the commands to forget. The database counts those that are finished.
 
 
-VERSION = 1
-TASK = "(forgotten)"  # Stands for a forgotten task's name.
+VERSION = 2
+TASK = "(forgotten)"  # Stands for the name of a forgotten task or branch.
 _QUOTATIONS = ("last_prompt", "left_off")
 _TEXT_FIELDS = ("text", "question", "topic", "path", "name")
-_PROSE = ("prompt", "reply", "remark", "plan", "summary", "feedback", "report")
+_SAID = (
+    *(*_TEXT_FIELDS, *_QUOTATIONS, "branch", "summary", "command", "handed_by", "type", "sdd_change"),
+    *("description", "recent_decisions", "blockers", "next"),
+)
+_MASK = "[redacted]"
+_PROSE = ("prompt", "reply", "report", "record", "remark", "plan", "summary", "feedback")
 _ITEMS = ("marker", "set", "answer", "file")
 
 
@@ -41,7 +48,20 @@ class Forgotten:
         """Whether a fact, a decision, a path or the like is a forgotten one."""
         return self.marks is not None and bool(self.marks.on_item(text))
 
-    def repeated_in(self, text: str) -> list[Span]:
+    @property
+    def has_tasks(self) -> bool:
+        return bool(self._tasks)
+
+    def covers_task(self, task: str) -> bool:
+        return task in self._tasks
+
+    def masked(self, text: str) -> str:
+        """Without the secrets that were forgotten, in whichever project."""
+        for start, end in sorted(self.marks.secrets_in(text), reverse=True) if self.marks else ():
+            text = text[:start] + _MASK + text[end:]
+        return text
+
+    def repeated_in(self, text: str) -> list[marks.Span]:
         """Where prose says something forgotten."""
         return self.marks.in_prose(text) if self.marks else []
 
@@ -49,6 +69,13 @@ class Forgotten:
         """The event without what is forgotten. None if it is nothing else."""
         if not self:
             return event
+        kept = self._without_statements(event)
+        if kept and self.covers(kept.get("branch", "")):
+            kept = {**kept, "branch": TASK}
+        masked: Event | None = with_texts(kept, self.masked)
+        return masked
+
+    def _without_statements(self, event: Event) -> Event | None:
         if "work" in event:
             return {**event, "work": self.scrub_work(event["work"])}
         if event["kind"] in _PROSE:
@@ -57,23 +84,25 @@ class Forgotten:
         return None if any(map(is_gone, texts_of(event))) else event
 
     def scrub_work(self, work: Any) -> Any:
-        return _without_items(work, self.covers, self._is_said_in)
+        return with_texts(_without_items(work, self.covers, self._is_said_in), self.masked)
 
-    def add(self, marks: set[str]) -> None:
+    def add(self, new: set[str], tasks: Iterable[str] = ()) -> None:
+        """From now on nothing stores these again, and what is stored is due to be scrubbed."""
+
         def change(stored: Stored) -> None:
-            stored["marks"] = sorted({*stored["marks"], *marks})
+            stored["marks"] = sorted({*stored["marks"], *new})
+            stored["tasks"] = sorted({*stored["tasks"], *tasks})
+            stored["count"] += 1
             if self._path == self._global_path:
-                stored["added"].update(dict.fromkeys(marks, time.time()))
+                stored["added"].update(dict.fromkeys(new, time.time()))
 
-        if marks:
+        if new:
             self._change(change)
 
     def lift(self, text: str) -> None:
         """Allow a text again, since the user has stated it anew. What a project allows, the others still don't."""
         if not self.marks or not (found := self.marks.on_item(text)):
             return
-        from hotctx.store import marks
-
         lifted = found | marks.of_statement(text)
 
         def change(stored: Stored) -> None:
@@ -94,18 +123,28 @@ class Forgotten:
         own = everywhere if self._path == self._global_path else _read(self._path)
         added = everywhere["added"]
         in_force = [mark for mark in everywhere["marks"] if own["allowed"].get(mark) != added.get(mark, 0)]
-        self.marks: Marks | None = None
-        if in_force or own["marks"]:
-            from hotctx.store import marks  # Most hooks have no use for it.
-
-            self.marks = marks.Marks([*in_force, *own["marks"]])
+        self.marks = marks.Marks([*in_force, *own["marks"]]) if in_force or own["marks"] else None
+        self.count = everywhere["count"] + (0 if own is everywhere else own["count"])
+        self._tasks = own["tasks"]
 
     def _change(self, change: Callable[[Stored], None]) -> None:
-        with open(layout.state(layout.FORGOTTEN_LOCK), "wb", opener=fsutil.open_private) as guard:
-            fsutil.lock(guard.fileno())
+        with fsutil.locked(layout.state(layout.FORGOTTEN_LOCK)):
             change(stored := _read(self._path))
-            fsutil.write_json(self._path, {"version": VERSION, **stored})
+            fsutil.write_json(self._path, {**stored, "version": VERSION})
         self._load()
+
+
+def count(project: Project) -> int:
+    return sum(_read(path)["count"] for path in (layout.state(layout.FORGOTTEN), project.path(layout.FORGOTTEN)))
+
+
+def with_texts(value: Any, change: Callable[[str], str], *, is_text: bool = False) -> Any:
+    """A copy of an event or a work, with all that somebody said in it changed. An id may look like a secret."""
+    if isinstance(value, dict):
+        return {key: with_texts(each, change, is_text=key in _SAID) for key, each in value.items()}
+    if isinstance(value, list):
+        return [with_texts(each, change, is_text=is_text) for each in value]
+    return change(value) if is_text and isinstance(value, str) else value
 
 
 def texts_of(event: Event) -> list[str]:
@@ -121,6 +160,8 @@ def _without_items(work: Any, is_gone: Callable[[str], bool], is_quoted: Callabl
     return {
         **work,
         **{key: None for key in _QUOTATIONS if work.get(key) and is_quoted(work[key])},
+        **({"steps": [step for step in work["steps"] if not is_quoted(step["text"])]} if "steps" in work else {}),
+        **({"check": None} if work.get("check") and is_quoted(work["check"]["command"]) else {}),
         **({"status_is_sure": False} if was_unblocked else {}),
         "active_task": {
             **task,
@@ -135,11 +176,9 @@ def _without_items(work: Any, is_gone: Callable[[str], bool], is_quoted: Callabl
     }
 
 
-def _without_sentences(text: str, spans: Iterable[Span]) -> str:
-    from hotctx.store.marks import sentence_around
-
+def _without_sentences(text: str, spans: Iterable[marks.Span]) -> str:
     kept, position = [], 0
-    for start, end in sorted(sentence_around(text, *span) for span in spans):
+    for start, end in sorted(marks.sentence_around(text, *span) for span in spans):
         kept.append(text[position:start])
         position = max(position, end)
     return "".join(kept) + text[position:]
@@ -147,4 +186,4 @@ def _without_sentences(text: str, spans: Iterable[Span]) -> str:
 
 def _read(path: str) -> Stored:
     stored = fsutil.read_json(path, VERSION) or {"marks": []}
-    return {"marks": stored["marks"], "added": stored.get("added", {}), "allowed": stored.get("allowed", {})}
+    return {"added": {}, "allowed": {}, "tasks": [], "count": 0, **stored}  # type: ignore[typeddict-item]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import sys
@@ -15,11 +16,13 @@ from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
 from hotctx.system import fsutil, layout
 
-VERSION = 1
+VERSION = 2
 _OPENING = f'{{"kind":"session","version":{VERSION},'.encode()
 # Two registrations of one hook run side by side, so the twin of a call is among the last few lines.
 _TWIN_BYTES = 32_768
 _TWIN_SECONDS = 10
+_TAIL_BYTES = 65_536
+_BATCH = 2000
 
 
 class Journal:
@@ -27,7 +30,6 @@ class Journal:
         self.project = project
         self.key = key
         self.path = project.path(layout.JOURNALS, key + layout.JOURNAL)
-        self.checkpoint_path = project.session_path(key, layout.CHECKPOINT)
 
     @classmethod
     def of_session(cls, project: Project, session_id: str) -> Journal:
@@ -72,7 +74,16 @@ class Journal:
                 raise OSError(f"no space left for {self.path}")
         return True
 
-    def read(self, offset: int = 0) -> Iterator[tuple[Event, int]]:
+    def size(self) -> int:
+        """Up to the end of a whole write."""
+        try:
+            with open(self.path, "rb", buffering=0) as file:
+                fsutil.lock(file.fileno())
+                return file.seek(0, os.SEEK_END)
+        except FileNotFoundError:
+            return 0
+
+    def read(self, offset: int = 0, end: int = sys.maxsize) -> Iterator[tuple[Event, int]]:
         """Each event from `offset` on, with the offset after it. A line that a kill tore is skipped."""
         if not os.path.exists(self.path):
             return
@@ -81,32 +92,48 @@ class Journal:
             file.seek(offset)
             for line in file:
                 offset += len(line)
+                if offset > end:
+                    return
                 if line.endswith(b"\n") and (event := _decode(line)):
                     yield event, offset
 
-    def worktree(self) -> str | None:
-        return next((event.get("worktree") for event, _ in self.read()), None)
+    def batches(self, offset: int, end: int) -> Iterator[list[Event]]:
+        unread = (event for event, _ in self.read(offset, end))
+        while batch := list(itertools.islice(unread, _BATCH)):
+            yield batch
 
-    def last_events(self, size: int = 65_536) -> list[Event]:
+    def header(self) -> Event:
+        nothing: Event = {}
+        return next((event for event, _ in self.read()), nothing)
+
+    def last_task(self) -> str | None:
+        """The id of the task that the journal's end names, without decoding its lines."""
+        try:
+            with open(self.path, "rb", buffering=0) as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+                _, found, rest = file.read().rpartition(b'"task":"')
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return rest.partition(b'"')[0].decode() if found else None
+
+    def last_events(self, size: int = _TAIL_BYTES) -> list[Event]:
         return [event for event, _ in self.read(max(os.path.getsize(self.path) - size, 0))]
 
     def rewrite(self, change: Callable[[list[Event]], Iterable[Event]]) -> bool:
-        """Replace the events, with appenders kept waiting. The caller holds persist's lock. False if none changed."""
+        """Replace the events, while appenders wait. The caller holds the project's lock. False if none changed."""
         with self._held():
             before = [event for event, _ in self.read()]
             after = list(change(before))
             if after == before:
                 return False
-            status = os.stat(self.path)
-            fsutil.remove(self.checkpoint_path)
+            written = os.path.getmtime(self.path) if before else max(event["at"] for event in after)
             fsutil.write_atomic(self.path, _encode(after))
-            os.utime(self.path, (status.st_atime, status.st_mtime))  # Retention counts from the last event.
+            os.utime(self.path, (written, written))  # Retention counts from the last event.
         return True
 
     def replace(self, change: Callable[[Iterator[Event]], Iterable[Event]]) -> None:
         """Like `rewrite`, but one event at a time, and retention counts from now."""
         with self._held():
-            fsutil.remove(self.checkpoint_path)
             after = change(event for event, _ in self.read())
             fsutil.write_pieces(self.path, (_encode([event]) for event in after))
 
@@ -146,7 +173,7 @@ def _encode(events: list[Event]) -> bytes:
 
 def _decode(line: bytes) -> Event | None:
     if not line.startswith(b"{"):
-        return None  # An error would import `json`, and every new journal has an empty first line.
+        return None
     try:
         event: Event = json.loads(line.decode())
     except ValueError:

@@ -14,8 +14,7 @@ from __future__ import annotations
 import os
 import time
 
-from hotctx.store import pending
-from hotctx.system import fsutil, layout
+from hotctx.system import fsutil, layout, processes
 
 
 class Libraries:
@@ -58,7 +57,7 @@ class Libraries:
 
     def start_building(self) -> None:
         fsutil.touch(self.attempt)
-        pending.start_detached(
+        processes.start_detached(
             layout.python_module("hotctx.install.plugin.build", self.root, libraries=False), needs_libraries=False
         )
 

@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from hotctx.system import fsutil
-from hotctx.text import statements
+from hotctx.text import sentences, statements
 from hotctx.text.strings import is_unspaced, is_word_edge
 
 Span = tuple[int, int]
 
-_WHOLE, _WORDING, _PHRASE, _FIRST_RELEASE = "=", "+", "~", ""
+_WHOLE, _WORDING, _PHRASE, _SECRET, _FIRST_RELEASE = "=", "+", "~", "*", ""
+_SHORTEST_SECRET = 8
 _OPENING = 3  # Letters whose one-byte hash rules out most places at once, and is too short to give them away.
 _DISTINCTIVE = 20  # With fewer letters, a statement inside a longer sentence may well be part of another one.
 _PUNCTUATION = "`*_\"'“”‘’«»()[]{},;:!?…—–、。，；：！？「」（）"
@@ -44,6 +45,12 @@ def of_phrase(text: str) -> set[str]:
     return _of_part(_PHRASE, text) or {of_whole(text)}
 
 
+def of_secret(text: str) -> set[str]:
+    """For what looks like one: a word of some length, with letters and digits. They find it as a phrase's do."""
+    is_word = len(text) >= _SHORTEST_SECRET and len(text.split()) == 1
+    return _of_part(_SECRET, text) if is_word and any(map(str.isalpha, text)) and any(map(str.isdigit, text)) else set()
+
+
 class Marks:
     def __init__(self, marks: Iterable[str]) -> None:
         self.all = set(marks)
@@ -62,6 +69,12 @@ class Marks:
         """Those that rule out a fact, a decision, a path or the like. One that only contains a statement is another."""
         found = self._search(text, (_PHRASE, _FIRST_RELEASE), anywhere=False)
         return {mark for mark, _ in found} | ({of_whole(text)} & self.all)
+
+    def has_phrase(self, text: str) -> bool:
+        return any(self._search(text, (_PHRASE,), anywhere=True))
+
+    def secrets_in(self, text: str) -> list[Span]:
+        return [span for _, span in self._search(text, (_SECRET,), anywhere=True)]
 
     def in_prose(self, text: str, *, anywhere: bool = False) -> list[Span]:
         """Where a text repeats something. A short statement counts only as a whole sentence, unless `anywhere`."""
@@ -86,8 +99,6 @@ class Marks:
 
 
 def sentence_around(text: str, start: int, end: int) -> Span:
-    from hotctx.text import sentences  # Few hooks find anything forgotten.
-
     touched = [span for span in sentences.spans(text) if span[0] < end and span[1] > start]
     return touched[0][0], touched[-1][1]
 
@@ -107,7 +118,7 @@ def _of_part(kind: str, text: str) -> set[str]:
 def _mark(kind: str, text: str, start: int, end: int) -> str:
     """The span runs from a letter to a letter. Signs that cling to it count too: C is not C++, nor uv uv-tools."""
     spelling = letters = _letters(text[start:end])
-    if kind == _PHRASE:
+    if kind in (_PHRASE, _SECRET):
         while end < len(text) and text[end] in _NAME_ENDINGS:
             end += 1
     elif kind == _WORDING:

@@ -5,10 +5,9 @@ import time
 
 from hotctx.errors import HotctxError
 from hotctx.model import Work
-from hotctx.notes import foreign
-from hotctx.notes.locks import locked
+from hotctx.notes import foreign, tasks
 from hotctx.project.identity import Project
-from hotctx.store import cues
+from hotctx.store import gate, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.membership import Team
@@ -31,7 +30,7 @@ def send(postgres: Postgres, team: Team, project: Project, repository: str, work
     here, now = [team.org, team.agent, repository], postgres.clock.to_server(time.time())
     sender, branch = fsutil.digest(work["handed_by"].casefold(), 16), _branch(project)
     with postgres.transaction(sender):
-        postgres.query(_EXPIRE, [*here, now - cues.FRESH_SECONDS])
+        postgres.query(_EXPIRE, [*here, now - tasks.FRESH_SECONDS])
         postgres.query(_SAVE, [*here, sender, branch, now, json.dumps(work)])
     _note_seen(project, f"handoff:{sender} {branch} {now}", is_own=True)
 
@@ -39,7 +38,7 @@ def send(postgres: Postgres, team: Team, project: Project, repository: str, work
 def receive(postgres: Postgres, team: Team, project: Project, repository: str) -> list[str]:
     """Take in this branch's new handoffs, and take what was forgotten here out of one's own. Returns what came."""
     here, seen, forgotten = [team.org, team.agent, repository], _seen(project), Forgotten(project)
-    oldest, lines = postgres.clock.to_server(time.time()) - cues.FRESH_SECONDS, []
+    oldest, lines = postgres.clock.to_server(time.time()) - tasks.FRESH_SECONDS, []
     for sender, branch, at, stored in postgres.query(_READ, [*here, oldest]):
         try:
             work = foreign.work_of(stored)
@@ -50,9 +49,8 @@ def receive(postgres: Postgres, team: Team, project: Project, repository: str) -
         if seen.get(key) and kept != work:
             with postgres.transaction(sender):
                 postgres.query(_SCRUB, [json.dumps(kept), *here, sender, branch, at])
-        elif key not in seen and branch == _branch(project):
-            with locked(project):
-                foreign.take_handoff(project, kept, min(postgres.clock.to_local(at), time.time()))
+        elif key not in seen and branch == _branch(project) and gate.admits(project, postgres.clock.to_local(at)):
+            foreign.take_handoff(project, kept, min(postgres.clock.to_local(at), time.time()))
             _note_seen(project, key, is_own=False)
             lines.append(f"Handoff from {kept.get('handed_by')}: {kept['active_task']['description']}")
     return lines
@@ -68,6 +66,6 @@ def _seen(project: Project) -> dict[str, bool]:
 
 
 def _note_seen(project: Project, key: str, *, is_own: bool) -> None:
-    with locked(project):
+    with locks.of_project(project):
         seen = [*_seen(project).items(), (key, is_own)][-_MAX_SEEN:]
         fsutil.write_json(project.path(layout.SEEN_HANDOFFS), {"version": VERSION, "seen": dict(seen)})

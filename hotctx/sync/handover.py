@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from hotctx.model import Work
 from hotctx.notes import foreign
-from hotctx.notes.locks import locked
 from hotctx.project.identity import Project
+from hotctx.store import locks
 from hotctx.sync.clock import Clock
 from hotctx.system import fsutil, layout
 
@@ -48,13 +48,11 @@ class Handover:
 
     def load(self, branch: str, verdict: Verdict, work: Work, *, session_id: str, agent: str) -> bool:
         """Make the server's work the current branch's snapshot, unless there is nothing new in it."""
-        if not foreign.is_news(self._project, work, verdict.local):
-            return False
-        with locked(self._project):
-            loaded = foreign.adopt(self._project, work, session_id=session_id, agent=agent, at=verdict.local)
-            if loaded:
+        with locks.of_project(self._project):
+            if is_news := foreign.is_news(self._project, verdict.local):
+                foreign.adopt(self._project, work, session_id=session_id, agent=agent, at=verdict.local)
                 self._keep(branch, verdict.local, verdict.server)
-        return bool(loaded)
+        return is_news
 
     def _theirs(self, theirs: float, ours: float) -> Verdict:
         local = min(self._clock.to_local(theirs), time.time())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hotctx.errors import HotctxError
 from hotctx.model import Snapshot
-from hotctx.notes import foreign, store
+from hotctx.notes import choose, foreign
 from hotctx.project import git
 from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
@@ -74,8 +74,7 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: str, 
 
 
 def _latest_by_branch(project: Project) -> dict[str, Snapshot]:
-    snapshots = sorted(filter(None, map(store.read, store.slot_paths(project))), key=lambda each: each["origin"]["at"])
-    return {fsutil.digest(snapshot["origin"]["branch"] or ""): snapshot for snapshot in snapshots}
+    return {fsutil.digest(branch or ""): snapshot for branch, snapshot in choose.by_branch(project).items()}
 
 
 def _owner(project: Project, settings: Settings) -> str:

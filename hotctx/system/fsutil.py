@@ -6,9 +6,9 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from hashlib import blake2b
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.system import layout
@@ -22,7 +22,7 @@ MAX_JSON_MB = 16
 _IN_USE_SECONDS = 3
 _BEING_REPLACED_SECONDS = 0.25
 _CREATE = os.O_CREAT | getattr(os, "O_BINARY", 0)
-_stops_at_purge: bool | None = None  # None until the audit hook is added, which can't be undone.
+_stops_at_purge = False
 
 
 def digest(data: str | bytes, size: int = 8) -> str:
@@ -37,22 +37,20 @@ def has_state() -> bool:
 
 
 def stop_at_purge(is_on: bool = True) -> None:
-    """Keep a process that nobody watches from creating anything once the state is purged, by a library too."""
+    """Keep a process that nobody watches from creating anything once the state is purged."""
     global _stops_at_purge
-    if _stops_at_purge is None:
-        sys.addaudithook(_refuse_after_purge)
     _stops_at_purge = is_on
 
 
-def _refuse_after_purge(event: str, arguments: tuple[Any, ...]) -> None:
-    creates = event == "os.mkdir" or (event == "open" and arguments[2] & os.O_CREAT)
-    if creates and _stops_at_purge and not has_state():
+def _refuse_after_purge() -> None:
+    if _stops_at_purge and not has_state():
         raise PermissionError(f"{layout.state()} was purged")
 
 
 def make_folder(path: str) -> None:
     """Like `os.makedirs`, which would leave the parents open to other users."""
     if not os.path.isdir(path):
+        _refuse_after_purge()
         make_folder(os.path.dirname(path))
         try:
             os.mkdir(path, 0o700)
@@ -70,6 +68,7 @@ def when_free(action: Callable[[], Result], seconds: float = _IN_USE_SECONDS) ->
 
 def open_private(path: str, flags: int) -> int:
     """Open a file for writing; it and its folders are created for the owner alone. Fits `open(opener=...)`."""
+    _refuse_after_purge()
     try:
         return when_free(lambda: os.open(path, flags | _CREATE, 0o600), _BEING_REPLACED_SECONDS)
     except (FileNotFoundError, NotADirectoryError):
@@ -80,7 +79,7 @@ def open_private(path: str, flags: int) -> int:
 def touch(path: str) -> None:
     descriptor = open_private(path, os.O_WRONLY)
     try:
-        os.utime(descriptor if os.utime in os.supports_fd else path)  # Persist may have renamed it already.
+        os.utime(descriptor if os.utime in os.supports_fd else path)
     finally:
         os.close(descriptor)
 
@@ -128,6 +127,14 @@ def lock(descriptor: int, *, wait: bool = True) -> bool:
         cause = f"files in {layout.state()} can't be locked ({error.strerror})"
         raise HotctxError(f"{cause}: set HOTCTX_HOME to a folder on a local disk") from None
     return True
+
+
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[BinaryIO]:
+    """A file, created if need be, for this process alone. This is the lock of hooks, which can't import filelock."""
+    with open(open_private(path, os.O_RDWR), "r+b", buffering=0) as file:
+        lock(file.fileno())
+        yield file
 
 
 def read_bytes(path: str) -> bytes | None:

@@ -4,20 +4,19 @@ import os
 import sys
 
 IMPORT_ROOT = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
-# Variables of a copy that runs as a plugin: its data folder (see state/libraries.py), and that it has to do without.
+# Variables of a copy that runs as a plugin: its data folder (see store/libraries.py), and that it has to do without.
 PLUGIN_DATA, WITHOUT_LIBRARIES = "HOTCTX_PLUGIN", "HOTCTX_WITHOUT_LIBRARIES"
 
 # Under HOTCTX_HOME: see `state`.
 CONFIG, CONFIG_LOCK = "config.json", "config.lock"
 FACTS, FACTS_LOCK, RENDERED_FACTS, RECALLS = "facts.db", "facts.lock", "CLAUDE.md", "recalls.log"
 FORGOTTEN, FORGOTTEN_LOCK = "forgotten.json", "forgotten.lock"  # Each project has the first too.
-ERASURES, ERASURE, ERASURES_LOCK = "erasures", ".jsonl", "erasures.lock"  # One for each unfinished `forget`.
+KEPT_OUT = "kept-out"  # An empty file for each session that no import may take, named by its key.
 LOG, OLDER_LOG, LAST_RUN, COUNTERS = "hotctx.log", "hotctx.log.1", "last-run", "hot-set.counters"
 RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
 DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
 TOLD = "told"  # An empty file for each trouble that the user has been told of.
-HISTORY, HISTORY_LOCK, INDEXING_LOCK = "history.db", "history.db.lock", "history.db.indexing.lock"
-UNINDEXED = "unindexed"  # A mark for each session that has changed since the history's index read it.
+DATABASE, DAMAGED_DATABASE = "state.db", "state.db.damaged"
 IMPORTED = "imported-transcripts.log"  # Hashes of the transcripts that `import --all` has been through.
 PAGE = "view.html"  # What `hotctx view` writes, unless it is given another place.
 PROJECTS, ROOTS = "projects", "roots"
@@ -25,32 +24,28 @@ PROJECTS, ROOTS = "projects", "roots"
 _HASH = "[0-9a-f]" * 16
 DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
-    *(f"{ERASURES}/{_HASH}{ERASURE}*", ERASURES_LOCK, f"{RENDERED_FACTS}.*.tmp"),
+    *(f"{KEPT_OUT}/{_HASH}", f"{RENDERED_FACTS}.*.tmp"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
-    *(f"{HISTORY}*", UNINDEXED, IMPORTED, PAGE, f"{PAGE}.*.tmp"),
+    *(f"{DATABASE}*", IMPORTED, PAGE, f"{PAGE}.*.tmp"),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )
 
 # In a project's folder: see `Project.path`. Braces stand for a worktree's key.
 JOURNALS, JOURNAL = "journals", ".jsonl"  # One for each session, named by its key.
-SNAPSHOTS = "snapshots"  # One for each worktree and branch, as JSON and as YAML.
-NOTES = "notes"  # The last snapshot of each session whose journal is gone, named as in SESSIONS.
-TASKS, TASK = "tasks", ".json"  # Each task's last snapshot, named by its id.
-TASK_LISTS = OPEN_TASKS, TASK_CUES, TASK_INDEX = "tasks-open.json", "tasks-cues.json", "tasks.json"
-PENDING = "pending"  # For each worktree, a mark for each journal that has unsaved events.
-RECENT, CLEARED = "recent.json", "cleared-{}.json"
+SNAPSHOTS = "snapshots"  # One for each worktree and branch, as YAML, for other programs.
+CHANGES = "changes"  # Grows by a byte whenever a journal has new work.
+CLEARED = "cleared.json"  # When `hotctx clear` last ran.
+LAST_CLEARED = "last-cleared-{}"  # The session that the agent's /clear has last ended.
 HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock of each server that gets it.
 SEEN_HANDOFFS = "handoffs.json"  # Those that went to a team or came from it.
 LOCK = ".lock"
-PERSIST_LOCK, PERSIST_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue-{}.lock", "sync.lock", "sync-queue-{}.lock"
+WORKER_LOCK, WORKER_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue.lock", "sync.lock", "sync-queue-{}.lock"
 
 # A session's other files, named by its key and one of these endings: see `Project.session_path`.
 SESSIONS = "sessions"
-OWN_SNAPSHOT, CHECKPOINT, IN_CONTEXT, DEFERRED = ".json", ".checkpoint.json", ".given.json", ".owed.json"
-SCHEDULED, SUBAGENTS = ".scheduled", ".subagents"  # Hashes: of its jobs' prompts, and of those given the rules.
+SIDE, IN_CONTEXT = ".side.json", ".given.json"
+SUBAGENTS = ".subagents"  # Hashes of those that were given the rules.
 GIVEN = ".given"  # Hashes of what the conversation has been given.
-RESUMED = ".resumed"  # The id of the task that `hotctx resume` wants its next prompt to bring.
-UNNOTED, WRITING, DISTILL_ATTEMPT = ".unnoted", ".writing", ".attempt"  # And LOCK, held during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.
 

@@ -1,9 +1,13 @@
-"""`python -m hotctx.worker FOLDER [SECONDS TO WAIT FIRST]`"""
+"""`python -m hotctx.worker FOLDER [SESSION]`"""
 
 import sys
-import time
 
-from hotctx.worker import main
+from hotctx.system import fsutil, log
+from hotctx.worker import turn
 
-time.sleep(float(sys.argv[2]) if sys.argv[2:] else 0)
-main(sys.argv[1])
+fsutil.stop_at_purge()
+try:
+    turn.run(*sys.argv[1:3])
+except Exception as error:
+    log.error("worker", error)
+    raise SystemExit(1) from error

@@ -1,81 +1,71 @@
-"""Deleting journals some time after their last event. A session's note and a branch's snapshot stay."""
+"""With `retention_days` set, an old journal gives way to its notes. It keeps those, so a rebuild has them too."""
 
 import os
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from hotctx.errors import NewerFormatError
+from hotctx.events import Event
 from hotctx.history import page_file
-from hotctx.notes import locks, store
+from hotctx.notes import store
+from hotctx.notes.origin import as_events
 from hotctx.project.identity import Project
-from hotctx.store import config, journal, unindexed
-from hotctx.system import fsutil, layout, log
+from hotctx.store import config, database, locks, progress
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 from hotctx.text.strings import DAY
-from hotctx.worker import session
-
-_DRAFT_SECONDS = 3600
+from hotctx.worker import saving, scrubbing
+from hotctx.worker.record import Record
 
 
 def old_journals() -> None:
-    """In every project, since one that is no longer worked on has no run of its own."""
-    now = time.time()
-    for project in Path(layout.state(layout.PROJECTS)).glob("*/"):
-        oldest = now - config.load_by_id(project.name)["retention_days"] * DAY
-        unsaved = {mark.name.partition(".")[0] for mark in project.glob(f"{layout.PENDING}/*/*")}
-        for path in _older(project / layout.JOURNALS, oldest, layout.JOURNAL):
-            with suppress(FileNotFoundError, NewerFormatError):
-                if path.stem in unsaved:
-                    _save_at_last(project, path, oldest)
-                else:
-                    _delete(project, path)
-        # Also those that came from a server, and so never had a journal.
-        for path in _older(project / layout.SESSIONS, oldest):
-            if not (project / layout.JOURNALS / (path.name.partition(".")[0] + layout.JOURNAL)).exists():
-                path.unlink(missing_ok=True)
-        for folder, _, _ in os.walk(project):
-            for draft in _older(Path(folder), now - _DRAFT_SECONDS, layout.DRAFT):  # Left by a kill in mid-write.
-                draft.unlink(missing_ok=True)
+    """In every project, since one that is no longer worked on has no worker of its own."""
+    days = {
+        each: config.load_by_id(each)["retention_days"] for each in fsutil.list_folder(layout.state(layout.PROJECTS))
+    }
+    for project in Project.all() if any(days.values()) else ():
+        oldest = time.time() - days.get(project.id, 0) * DAY
+        if days.get(project.id) and (progress.is_behind(project) or _older(project, oldest)):
+            with locks.of_project(project):
+                saving.catch_up(project)
+                _prune(project, oldest)
 
 
-def _older(folder: Path, oldest: float, ending: str = "") -> Iterator[Path]:
-    """This looks at every file after every turn, so it makes a Path only of those that it finds."""
-    for name in fsutil.list_folder(str(folder)):
+def _prune(project: Project, oldest: float) -> None:
+    if journals := _older(project, oldest):
+        for journal in journals:
+            with suppress(NewerFormatError):
+                _leave_notes(journal, oldest)
+        saving.catch_up(project)
+        scrubbing.wipe_traces()
+        page_file.discard()
+
+
+def _older(project: Project, oldest: float) -> list[Journal]:
+    found = []
+    for (key,) in database.rows("SELECT key FROM sessions WHERE project = ? AND written IS NOT NULL", project.id):
         with suppress(FileNotFoundError):
-            if name.endswith(ending) and os.stat(f"{folder}/{name}").st_mtime < oldest:
-                yield folder / name
+            if os.path.getmtime((journal := Journal(project, key)).path) < oldest:
+                found.append(journal)
+    return found
 
 
-def _save_at_last(folder: Path, path: Path, oldest: float) -> None:
-    """A session was killed, and no other has started in its worktree since. Its snapshot stays, as any other does."""
-    project = next((each for each in Project.all() if each.id == folder.name), None)
-    with locks.locked(project) if project else nullcontext():
-        if path.stat().st_mtime >= oldest:
-            return  # It has just been resumed.
-        try:
-            if project:
-                session.persist(journal.Journal(project, path.stem))
-        except (OSError, NewerFormatError):
-            raise
-        except Exception as error:
-            log.error("persist", error)  # It would fail again, and so stay for good.
-        _delete(folder, path)
-        for mark in folder.glob(f"{layout.PENDING}/*/{path.stem}*"):
-            mark.unlink(missing_ok=True)
+def _leave_notes(journal: Journal, oldest: float) -> None:
+    kept = list(_notes(Record(journal)))
+    scrubbing.reread(journal)
+    journal.rewrite(lambda events: kept if os.path.getmtime(journal.path) < oldest else events)  # It may be resumed.
+    for path in Path(journal.project.path(layout.SESSIONS)).glob(f"{journal.key}.*"):
+        path.unlink(missing_ok=True)
 
 
-def _delete(project: Path, path: Path) -> None:
-    with path.open("rb") as file:
-        journal.check_version(str(path), file.readline())
-    own = project / layout.SESSIONS / (path.stem + layout.OWN_SNAPSHOT)
-    if (snapshot := store.read(str(own))) and snapshot["origin"]["session"] == path.stem:
-        fsutil.make_folder(str(project / layout.NOTES))
-        fsutil.replace(str(own), str(project / layout.NOTES / own.name))
-    for ending in (layout.OWN_SNAPSHOT, layout.CHECKPOINT):
-        (project / layout.SESSIONS / (path.stem + ending)).unlink(missing_ok=True)
-    unindexed.mark(project.name, path.stem)  # Before too, since after a kill nothing would tell that it has gone.
-    page_file.discard()
-    fsutil.when_free(path.unlink)
-    unindexed.mark(project.name, path.stem)
-    page_file.discard()
+def _notes(record: Record) -> Iterator[Event]:
+    journal, lasting = record.journal, ("closed", "reopened", "pin", "forgotten")
+    found = [event for event in record.events if event["kind"] in lasting]
+    for snapshot in store.of_session(journal):
+        found += as_events(
+            snapshot["task"], snapshot["work"], snapshot["origin"], snapshot["hot_cache"]["session_cost"]
+        )
+    yield from (event for event in record.events if event["kind"] == "session")
+    yield from sorted(found, key=lambda event: event["at"])

@@ -1,36 +1,35 @@
-"""Taking what was forgotten out of all that is stored. Each kind of thing that a project stores has a step in STEPS."""
+"""Taking what was forgotten out of all that is stored. It needs no library, so that a plugin can always do it.
+
+`forget` only stores marks. A project whose row counts fewer of those commands is scrubbed by whoever comes next, so a
+kill leaves nothing behind. The caller holds the project's lock.
+"""
 
 import json
-import math
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
-from hotctx.errors import HotctxError, NewerFormatError
+from hotctx import migration
+from hotctx.errors import NewerFormatError
 from hotctx.events import Event
-from hotctx.extract import Replay, subjects
 from hotctx.facts import removal
-from hotctx.history import indexing, page_file
-from hotctx.model import Fact, Snapshot, Work
-from hotctx.notes import build, locks, save, store, tasks
+from hotctx.facts.fact import key as fact_key
+from hotctx.history import page_file, sources
+from hotctx.masking import mask
+from hotctx.model import Fact, Work
+from hotctx.notes import export, tasks
 from hotctx.project.identity import Project
-from hotctx.store import erasures, marks, unindexed
-from hotctx.store.erasures import Erasure
+from hotctx.store import database, forgotten, marks, progress
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
-from hotctx.system.lockfile import BusyError
-from hotctx.text.strings import is_unspaced
-from hotctx.worker import session
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.text.strings import is_unspaced, one_line
+from hotctx.worker.record import Record
 
-Track = Callable[[Sequence[Project]], Iterable[Project]]
 _SIEVE_WORDS = 4
 _SOURCE_SHARE = 0.7  # An item with so many of its other words in a sentence was taken from it.
+_NO_TURNS = ("session", "start", "usage", "compact", "end", "forgotten")
 
 
 class Sieve:
@@ -41,132 +40,183 @@ class Sieve:
         self._wanted = [[_as_stored(word) for word in reversed(words)] for words in longest]
         self.is_blind = not self._wanted
 
-    def passes(self, path: str | Path) -> bool:
-        try:
-            with open(path, "rb", buffering=0) as file:
-                if self.is_blind:
-                    return True
+    def passes(self, encoded: bytes) -> bool:
+        """For JSON."""
+        data = encoded.lower()
+        return self.is_blind or any(all(word.search(data) for word in words) for words in self._wanted)
+
+    def journals(self, project: Project) -> Iterator[Journal]:
+        for journal in Journal.all(project):
+            with suppress(FileNotFoundError), open(journal.path, "rb", buffering=0) as file:
                 fsutil.lock(file.fileno())  # A hook that hasn't seen the marks may be writing.
-                data = file.read().lower()
-        except FileNotFoundError:
-            return False
-        return any(all(word.search(data) for word in words) for words in self._wanted)
-
-
-@dataclass
-class Report:
-    went: list[tuple[str, str]] = field(default_factory=list)  # A project's name, and a text that it has lost.
-    failures: list[str] = field(default_factory=list)
+                is_suspect = self.is_blind or self.passes(file.read())
+            if is_suspect:
+                yield journal
 
 
 class Scrub(Forgotten):
-    """One erasure in one project. It finds more than the marks that stay would, and notes what it finds."""
+    """The marks of one project, at work on what is stored. It notes what they find."""
 
-    def __init__(self, project: Project, erasure: Erasure, sieve: Sieve) -> None:
+    def __init__(self, project: Project, sieve: Sieve) -> None:
         super().__init__(project)
         self.project, self.sieve = project, sieve
-        self.found: dict[str, bool] = {}  # Each text, and whether it is a sentence of prose.
+        self.found: dict[str, None] = {}
         self.failures: list[str] = []
-        self.spared: list[str] = []  # Items that stay, and with them the sentences that they were taken from.
-        self.is_home = project.id == erasure.home
-        self._until = erasure.at if sieve.is_blind else math.inf  # What was said after a kill is no part of it.
-        in_force = self.marks.all if self.marks and self.is_home else set()
-        self._items = marks.Marks(in_force.intersection(erasure.marks))
-        self._phrase = marks.Marks(erasure.phrase if self.is_home else ())
-
-    def __bool__(self) -> bool:
-        return True
-
-    def scrub(self, event: Event) -> Event | None:
-        return super().scrub(event) if event["at"] <= self._until else event
-
-    def is_forgotten(self, text: str) -> bool:
-        return bool(text) and (super().covers(text) or bool(self._phrase.on_item(text)))
+        self._spared: list[str] = []  # Items that stay, and with them the sentences that they were taken from.
 
     def covers(self, text: str) -> bool:
-        if is_forgotten := self.is_forgotten(text):
-            self.found.setdefault(text, False)
+        if is_forgotten := bool(text) and super().covers(text):
+            self.found[text] = None
         return is_forgotten
 
-    def repeated_in(self, text: str) -> list[tuple[int, int]]:
-        repeats = [*super().repeated_in(text), *self._items.in_prose(text, anywhere=True)]
-        spans = [*(span for span in repeats if not self._is_spared(text, *span)), *self._phrase.in_prose(text)]
-        self.found |= {text[slice(*marks.sentence_around(text, *span))].strip(): True for span in spans}
+    def masked(self, text: str) -> str:
+        if (kept := super().masked(text)) != text:
+            self.found[kept] = None
+        return kept
+
+    def repeated_in(self, text: str) -> list[marks.Span]:
+        spans = [span for span in super().repeated_in(text) if not self.is_spared(text, *span)]
+        self.found |= dict.fromkeys(text[slice(*marks.sentence_around(text, *span))].strip() for span in spans)
         return spans
 
-    def keep_out(self) -> None:
-        """Give what has been found marks of its own."""
-        new = set()
-        for text, is_prose in self.found.items():
-            new |= marks.of_sentence(text) if is_prose else {marks.of_whole(text)}
-        self.add(new - self.marks.all if self.marks else new)
+    def spare(self, texts: Iterable[str]) -> None:
+        self._spared = [text for text in texts if not Forgotten.covers(self, text)]
 
-    def spare(self, work: Work | None) -> None:
-        items = items_of(work) if work else ()
-        self.spared = [text for kind, text in items if kind != "file" and not self.is_forgotten(text)]
-
-    def _is_spared(self, text: str, start: int, end: int) -> bool:
+    def is_spared(self, text: str, start: int, end: int) -> bool:
+        if Forgotten.covers(self, text[start:end]) and self.marks and self.marks.has_phrase(text[start:end]):
+            return False
         sentence = _words(text[slice(*marks.sentence_around(text, start, end))])
-        others = (_words(item) - _words(text[start:end]) for item in self.spared)
+        others = (_words(item) - _words(text[start:end]) for item in self._spared)
         is_source = any(len(words & sentence) > _SOURCE_SHARE * len(words) for words in others)
         return is_source and not marks.stands_alone(text, start, end)
 
-
-def scrub_facts(erasure: Erasure, report: Report) -> None:
-    """The first step, and once more the last: a run of persist may have been about to store a decision."""
-    projects = cache(lambda: {each.id: each for each in Project.all()})
-
-    def is_forgotten(fact: Fact) -> bool:  # It may have been stated anew since a kill.
-        return Forgotten(projects().get(fact["project"]) if fact["project"] else None).covers(fact["text"])
-
-    for fact in removal.delete(erasure.global_keys, erasure.own_keys, erasure.home, is_forgotten):
-        if fact["project"]:
-            owner = projects().get(fact["project"])
-            report.went.append((owner.name if owner else fact["project"], fact["text"]))
-
-
-def scrub_project(project: Project, erasure: Erasure, sieve: Sieve, report: Report) -> None:
-    """The caller holds the project's lock."""
-    scrub = Scrub(project, erasure, sieve)
-    for step in STEPS:
-        step(scrub)
-    erasure.note_done(project)
-    report.went += [(project.name, text) for text in scrub.found]
-    report.failures += scrub.failures
-
-
-def finish(erasure: Erasure, sieve: Sieve, report: Report, track: Track = iter) -> None:
-    """Scrub each project that is still to do, and end the erasure."""
-    for project in track([each for each in Project.all() if erasure.awaits(each) and os.path.isdir(each.path())]):
-        with locks.locked(project):
+    def run(self) -> None:
+        """Follow it with `finish`."""
+        self._facts()
+        for journal in Journal.all(self.project) if self.has_tasks else self.sieve.journals(self.project):
             try:
-                scrub_project(project, erasure, sieve, report)
-            except HotctxError as error:  # One project's trouble must not keep the text in the others.
-                report.failures.append(str(error))
-    scrub_facts(erasure, report)
-    if erasure.global_keys or erasure.own_keys:
+                self._journal(journal)
+            except NewerFormatError as error:
+                self.failures.append(str(error))
+        self._notes()
+        for draft in Path(self.project.path()).rglob(f"*{layout.DRAFT}"):  # Left by a kill in mid-write.
+            draft.unlink(missing_ok=True)
+
+    def _facts(self) -> None:
+        everywhere = Forgotten(None)
+
+        def is_forgotten(fact: Fact) -> bool:
+            marked = everywhere if fact["project"] is None else self
+            is_ours = fact["project"] in (None, self.project.id)
+            return is_ours and (marked.covers(fact["text"]) or marked.masked(fact["text"]) != fact["text"])
+
+        suspects = (
+            f for f in removal.within_reach(self.project.id) if self.sieve.passes(json.dumps(f["text"]).encode())
+        )
+        keys = [fact_key(fact["text"]) for fact in suspects if is_forgotten(fact)]
+        if keys:
+            self.found |= dict.fromkeys(
+                fact["text"] for fact in removal.delete(keys, [], self.project.id, is_forgotten)
+            )
+
+    def _journal(self, journal: Journal) -> None:
+        events = [event for event, _ in journal.read()]
+        self.spare(stated_in(journal, events))
+        spans = self._forgotten_turns(journal) if self.has_tasks else []
+        if spans or list(map(self.scrub, events)) != events:
+            unsave(self.project, [journal.key])
+            journal.rewrite(lambda events: filter(None, map(self.scrub, _without_turns(journal, events, spans))))
+
+    def _forgotten_turns(self, journal: Journal) -> list[tuple[float, float]]:
+        stretches = (events for task, events in Record(journal).stretches() if self.covers_task(task))
+        times = ([event["at"] for event in events if event["kind"] not in _NO_TURNS] for events in stretches)
+        return [(each[0], each[-1]) for each in times if each]
+
+    def _notes(self) -> None:
+        """They also hold what the project's own files said, which is in no journal."""
+        sessions = set()
+        with database.reading():
+            for session, snapshot in database.rows(
+                "SELECT session, snapshot FROM notes WHERE project = ?", self.project.id
+            ):
+                if self.sieve.passes(snapshot.encode()):
+                    work = database.decoded(snapshot)["work"]
+                    self.spare(text for kind, text in items_of(work) if kind != "file")
+                    if self.scrub_work(work) != work:
+                        sessions.add(session)
+        if sessions:
+            unsave(self.project, sessions)
+
+
+def prepare(project: Project) -> None:
+    """Convert what an earlier release has left, and finish what a killed `forget` has."""
+    if register(project) != forgotten.count(project):
+        scrub = Scrub(project, Sieve())
+        scrub.run()
+        finish([scrub])
+        for failure in scrub.failures:
+            log.error("forget", failure)
+
+
+def register(project: Project) -> int:
+    """Give the project its row. Returns how many commands to forget have been finished in it."""
+    name, root = project.name, one_line(mask(project.root))
+    row = next(iter(database.rows("SELECT * FROM projects WHERE id = ?", project.id)), None)
+    if not row:
+        migration.convert(project)
+    if not row or (row["name"], row["root"]) != (name, root):
+        added = "INSERT INTO projects (id, name, root) VALUES (?1, ?2, ?3)"
+        database.execute(f"{added} ON CONFLICT (id) DO UPDATE SET name = ?2, root = ?3", project.id, name, root)
+    return row["scrubbed"] if row else 0
+
+
+def finish(scrubs: Sequence[Scrub]) -> None:
+    if any(scrub.found or scrub.sieve.is_blind or scrub.has_tasks for scrub in scrubs):
         removal.wipe_traces()
-    indexing.update(unless_lost=True)
-    page_file.discard()  # One may have been written meanwhile.
-    erasure.end()
+        wipe_traces()
+    page_file.discard()
+    with database.writing():
+        for scrub in scrubs:
+            database.execute("UPDATE projects SET scrubbed = ? WHERE id = ?", scrub.count, scrub.project.id)
 
 
-def catch_up(project: Project) -> None:
-    """Do this project's part of what a kill has left undone. The caller holds its lock."""
-    for erasure in erasures.unfinished():
-        if erasure.awaits(project):
-            scrub_facts(erasure, report := Report())
-            scrub_project(project, erasure, Sieve(), report)
-            _log(report)
+def wipe_traces() -> None:
+    with database.writing() as connection:
+        sources.wipe(connection)
+    database.compact()
 
 
-def finish_all() -> None:
-    """All that a kill has left undone, unless another process is at it."""
-    if erasures.unfinished():
-        with suppress(BusyError), locks.for_erasures():
-            for erasure in erasures.unfinished():
-                finish(erasure, Sieve(), report := Report())
-                _log(report)
+def reread(journal: Journal) -> None:
+    """Call before a journal is rewritten: its size will no longer tell what is new."""
+    progress.note_change(journal.project)
+    database.execute("UPDATE sessions SET cursor = 0 WHERE project = ? AND key = ?", journal.project.id, journal.key)
+
+
+def unsave(project: Project, sessions: Iterable[str]) -> None:
+    """Delete all that was derived from these sessions, until the worker has read them again.
+
+    That takes in the other sessions of their tasks, whose notes repeat what these have stated.
+    """
+    of_session, keys = "WHERE project = ? AND session = ?", set(sessions)
+    with database.writing() as connection:
+        peers = f"SELECT session FROM stretches WHERE project = ? AND task IN (SELECT task FROM stretches {of_session})"
+        keys |= {peer for key in keys for (peer,) in database.rows(peers, project.id, project.id, key)}
+        for key in keys:
+            worked_on = f"project = ? AND task IN (SELECT task FROM stretches {of_session})"
+            database.execute(f"DELETE FROM task_files WHERE {worked_on}", project.id, project.id, key)
+            for table in ("tasks", "notes", "stretches"):
+                database.execute(f"DELETE FROM {table} {of_session}", project.id, key)
+            sources.drop(connection, project.id, key)
+            reread(Journal(project, key))
+        export.discard(project)
+
+
+def stated_in(journal: Journal, events: Sequence[Event]) -> list[str]:
+    """A session's items."""
+    names = database.rows(
+        "SELECT description FROM notes WHERE project = ? AND session = ?", journal.project.id, journal.key
+    )
+    return [*(name for (name,) in names), *(event["text"] for event in events if "field" in event)]
 
 
 def items_of(work: Work) -> Iterator[tuple[str, str]]:
@@ -179,97 +229,13 @@ def items_of(work: Work) -> Iterator[tuple[str, str]]:
     yield from (("reference", ref["type"]) for ref in work["engram_refs"])
 
 
-def _journals(scrub: Scrub) -> None:
-    for journal in Journal.all(scrub.project):
-        if scrub.sieve.passes(journal.path):
-            try:
-                _journal(scrub, journal)
-            except NewerFormatError as error:
-                scrub.failures.append(str(error))
-
-
-def _journal(scrub: Scrub, journal: Journal) -> None:
-    before = store.own(scrub.project, journal.key)
-    events = [event for event, _ in journal.read()]
-    # A session that a kill or a removed worktree kept from being saved has items too.
-    scrub.spare(before["work"] if before else Replay(events).work(scrub.is_forgotten))
-    if list(map(scrub.scrub, events)) == events:
-        return
-    if scrub.is_home:  # The marks first, so that no import brings back what only this erasure finds.
-        scrub.keep_out()
-    journal.rewrite(lambda events: filter(None, map(scrub.scrub, events)))
-    if before and before["origin"]["session"] == journal.key and scrub.scrub_work(before["work"]) != before["work"]:
-        _rebuild(journal, before)
-
-
-def _rebuild(journal: Journal, before: Snapshot) -> None:
-    """So that, say, an earlier request takes the place of a forgotten task."""
-    snapshot = session.of_stretch(journal, subjects.last(Checkpoint.load(journal).events), before["origin"]["worktree"])
-    is_forgotten = Forgotten(journal.project).covers
-    if snapshot:
-        save.save(journal.project, snapshot)
-        tasks.keep(journal.project, snapshot)
-    elif all(is_forgotten(text) for kind, text in items_of(before["work"]) if kind != "task"):
-        tasks.drop(journal.project, (e["id"] for e in tasks.of_session(journal) if e["id"] == before.get("task")))
-        save.discard(journal.project, journal.key)
-
-
-def _snapshots(scrub: Scrub) -> None:
-    """For those that no journal can make again: pruned sessions', and ones from before a change of branch."""
-    slots = store.slot_paths(scrub.project)
-    for path in filter(scrub.sieve.passes, (*slots, *store.own_paths(scrub.project), *tasks.paths(scrub.project))):
-        try:
-            snapshot = store.read(path)
-        except NewerFormatError as error:
-            scrub.failures.append(str(error))
-            continue
-        if snapshot is None:
-            continue
-        scrub.spare(snapshot["work"])
-        if (work := scrub.scrub_work(snapshot["work"])) != snapshot["work"]:
-            scrubbed = build.with_work(snapshot, work, scrub.project.name)
-            (save.write_slot if path in slots else fsutil.write_json)(path, scrubbed)
-
-
-def _recent_tasks(scrub: Scrub) -> None:
-    if scrub.sieve.passes(scrub.project.path(layout.RECENT)):
-        entries = store.recent(scrub.project)
-        if (kept := [entry for entry in entries if not scrub.covers(entry["task"])]) != entries:
-            save.write_recent(scrub.project, kept)
-
-
-def _task_lists(scrub: Scrub) -> None:
-    """They hold stems of words, which no sieve knows."""
-    if (scrub.found or scrub.sieve.is_blind) and tasks.listed(scrub.project):
-        tasks.relist(scrub.project)
-
-
-def _leftovers(scrub: Scrub) -> None:
-    """Checkpoints, which journals make again, and the drafts that a kill in mid-write has left."""
-    for folder, _, names in os.walk(scrub.project.path()):
-        for name in names:
-            path = os.path.join(folder, name)
-            if name.endswith((layout.CHECKPOINT, layout.DRAFT)) and scrub.sieve.passes(path):
-                fsutil.remove(path)
-
-
-def _history(scrub: Scrub) -> None:
-    """The index follows the files, so this comes after them. After a kill, what was found is no longer known."""
-    if scrub.found or scrub.sieve.is_blind:
-        unindexed.mark(scrub.project.id)
-        unindexed.note(unindexed.TRACES)
-
-
-def _page(scrub: Scrub) -> None:
-    page_file.discard()
-
-
-STEPS = (_journals, _snapshots, _recent_tasks, _task_lists, _leftovers, _history, _page)
-
-
-def _log(report: Report) -> None:
-    for failure in report.failures:
-        log.error("forget", failure)
+def _without_turns(journal: Journal, events: list[Event], spans: list[tuple[float, float]]) -> list[Event]:
+    """An event stays in their place, so that no import brings them back. What follows them is a new task."""
+    kept = [e for e in events if e["kind"] in _NO_TURNS or not any(start <= e["at"] <= end for start, end in spans)]
+    kept += [{"kind": "forgotten", "at": start, "until": end} for start, end in spans]
+    for _, end in spans:
+        kept.append({"kind": "task", "at": end, "task": tasks.new_id(journal.key, "after", end), "source": "forgotten"})
+    return kept
 
 
 def _words(text: str) -> set[str]:

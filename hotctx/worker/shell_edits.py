@@ -13,8 +13,8 @@ from hotctx.store import config
 from hotctx.store.journal import Journal
 from hotctx.system import log
 from hotctx.worker import git_changes
-from hotctx.worker.checkpoint import Checkpoint
 from hotctx.worker.git_changes import Change
+from hotctx.worker.record import Record
 
 MAX_EDITS = 50
 MAX_UNTRACKED = 20  # More new files than this at once are a build's output.
@@ -37,15 +37,15 @@ class Turn:
         return not any(start < changed_at <= end for start, end in self.tree_moves)
 
 
-def collect(checkpoint: Checkpoint) -> None:
-    project = checkpoint.journal.project
-    turns = [turn for turn in _turns(checkpoint.events) if turn.ran_shell and turn.end > checkpoint.git_checked]
+def collect(record: Record) -> None:
+    project = record.journal.project
+    turns = [turn for turn in _turns(record.events) if turn.ran_shell and turn.end > record.git_checked]
     if not turns or not project.checkout.git_dir:
         return
     try:
         changes = git_changes.changes(project.checkout)
     except HotctxError as error:
-        log.error("persist", error)
+        log.error("worker", error)
         return
     root, settings = project.checkout.root, config.load(project)
     edits = {
@@ -58,9 +58,9 @@ def collect(checkpoint: Checkpoint) -> None:
         if len(untracked) > MAX_UNTRACKED or _is_binary(os.path.join(root, path)):
             del edits[path]
     latest = sorted(edits.values(), key=lambda edit: edit["at"])[-MAX_EDITS:]
-    found = _unreported(capture.prepare(latest, root, root), checkpoint)
-    checkpoint.append([{**edit, "holder": project.checkout.key} for edit in found])
-    checkpoint.git_checked = turns[-1].end
+    found = _unreported(capture.prepare(latest, root, root), record)
+    record.append([{**edit, "holder": project.checkout.key} for edit in found])
+    record.git_checked = turns[-1].end
 
 
 def _turns(events: Sequence[Event]) -> Iterator[Turn]:
@@ -93,12 +93,12 @@ def _edit(change: Change, turns: list[Turn], root: str) -> Event | None:
     return {"kind": "file", "at": at, "path": path, "action": "created" if change.is_new else "modified"}
 
 
-def _unreported(edits: list[Event], checkpoint: Checkpoint) -> list[Event]:
+def _unreported(edits: list[Event], record: Record) -> list[Event]:
     """Without the edits that this session has recorded already, or that another one made with its own tools."""
     if not edits:
         return []
-    journal = checkpoint.journal
-    own = [event for event in checkpoint.events if event["kind"] == "file"]
+    journal = record.journal
+    own = [event for event in record.events if event["kind"] == "file"]
     busy = [other for other in Journal.all(journal.project) if os.path.getmtime(other.path) >= edits[0]["at"] - 1]
     foreign = [event for other in busy if other.key != journal.key for event in other.last_events() if "path" in event]
     found = []

@@ -17,7 +17,7 @@ from hotctx.events import Event
 from hotctx.store import config
 from hotctx.system import log
 from hotctx.worker import tool_calls, undone
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.worker.record import Record
 
 MAX_BYTES = 64 * 1024 * 1024  # A starting session may be waiting for this run.
 LAG_SECONDS = 2  # How far the client's writing and its hooks may be apart.
@@ -25,8 +25,8 @@ _EXIT_SECONDS = 0.5
 _UNHOOKED = ("prompt", "remark", "reply", "feedback", "summary", "plan", "report", "todo", "pull_request", "shell")
 
 
-def collect(checkpoint: Checkpoint) -> None:
-    events, project = checkpoint.events, checkpoint.journal.project
+def collect(record: Record) -> None:
+    events, project = record.events, record.journal.project
     header = _last(events, "session")
     path, settings = _path(events), config.load(project)
     reader = READERS.get(header.get("agent", agents.DEFAULT))
@@ -34,7 +34,7 @@ def collect(checkpoint: Checkpoint) -> None:
         return
     before = _last(events, "usage").get("cursor") or cursor_at(header.get("offset", 0))
     cursor, root = copy.deepcopy(before), project.checkout.root
-    check = tool_calls.Check(checkpoint, settings)
+    check = tool_calls.Check(record, settings)
     # Codex ends a session when it goes on in another file.
     is_latest = not _last(events, "end")
     try:
@@ -48,25 +48,25 @@ def collect(checkpoint: Checkpoint) -> None:
             # Also without news, since a prompt may reach the journal after the notice that it was blocked.
             sent = reader.sent(file, start, MAX_BYTES)
     except OSError as error:
-        log.error("persist", error)
+        log.error("worker", error)
         return
     first = next((event["text"] for event in events if event["kind"] == "prompt"), "")
     for title in reader.title(Path(path), header["session_id"], first) if first else ():
         found += _new_title(title, events)
     try:
-        undone.take_out(checkpoint, sent)
+        undone.take_out(record, sent)
     except HotctxError as error:  # The store is busy or damaged. The next run reads the same part again.
-        log.error("persist", error)
+        log.error("worker", error)
         found = [event for event in found if event["kind"] != "usage"]
     found = [event for event in found if not undone.is_undone(event, sent, root)]
     known = {_identity(event) for event in events}
     news = [event for event in found if _identity(event) not in known]
     news = [event for event in news if event["kind"] != "usage" or event["cursor"] != before]
     if calls := check.outcome():
-        checkpoint.journal.append([*news, *calls])
-        checkpoint.reload()  # What condensing keeps depends on the order.
+        record.journal.append([*news, *calls])
+        record.reload()  # What condensing keeps depends on the order.
     else:
-        checkpoint.append(news)
+        record.append(news)
 
 
 def patience(events: Sequence[Event]) -> float:

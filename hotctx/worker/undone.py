@@ -6,11 +6,22 @@ from collections.abc import Iterator, Sequence
 from hotctx import capture
 from hotctx.agents.transcripts.base import Sent
 from hotctx.events import Event
-from hotctx.notes import save, store, tasks
-from hotctx.worker import undone_facts
-from hotctx.worker.checkpoint import Checkpoint
+from hotctx.worker import scrubbing, undone_facts
+from hotctx.worker.record import Record
 
-_OF_THE_SESSION = ("session", "start", "inherit", "usage", "set", "closed", "compact", "end")  # No turn's doing.
+_OF_THE_SESSION = (
+    "session",
+    "start",
+    "inherit",
+    "usage",
+    "set",
+    "closed",
+    "reopened",
+    "note",
+    "pin",
+    "compact",
+    "end",
+)  # No turn's doing.
 _WORK = ("reply", "file", "shell")
 _SLOWEST_HOOK_SECONDS = 120  # The client notes a block only when the blocking hook has answered.
 _LAG_SECONDS = 2
@@ -23,11 +34,11 @@ def is_undone(event: Event, sent: Sequence[Sent], root: str) -> bool:
     return any(each.at <= at < each.until for each in sent) and not _outlasts_turn(event, root)
 
 
-def take_out(checkpoint: Checkpoint, sent: Sequence[Sent]) -> None:
-    """From the journal and the store. The caller holds persist's lock."""
+def take_out(record: Record, sent: Sequence[Sent]) -> None:
+    """From the journal and the store. The caller holds the project's lock."""
     if all(each.fate == "kept" for each in sent):
         return
-    journal = checkpoint.journal
+    journal = record.journal
     events = sorted((event for event, _ in journal.read()), key=lambda event: event["at"])
     undone = _undone(events, sent, journal.project.checkout.root)
     if not undone:
@@ -35,13 +46,9 @@ def take_out(checkpoint: Checkpoint, sent: Sequence[Sent]) -> None:
     names = set(map(repr, undone))
     # The store first: after a kill in between, the journal still tells what is to go.
     undone_facts.take_back(journal, undone)
+    scrubbing.reread(journal)
     journal.rewrite(lambda before: (event for event in before if repr(event) not in names))
-    checkpoint.offset, checkpoint.events = 0, []
-    checkpoint.advance()
-    own = store.own(journal.project, journal.key)
-    if own and own["origin"]["session"] == journal.key:  # Nothing may be left to save in its place.
-        tasks.drop(journal.project, (e["id"] for e in tasks.of_session(journal) if e["at"] >= undone[0]["at"]))
-        save.discard(journal.project, journal.key, since=undone[0]["at"])
+    record.reload()
 
 
 def _undone(events: list[Event], sent: Sequence[Sent], root: str) -> list[Event]:

@@ -50,8 +50,8 @@ def test_a_plan_is_sent_once_and_a_turn_that_was_cut_off_tells_how_far_it_got():
 @pytest.mark.parametrize("kind", ["distilled", "inherit"])
 def test_an_earlier_note_is_never_cut_and_is_nothing_new(kind):
     note = {"kind": kind, "work": answer.work_in('{"task": "Cache the cart", "decisions": ["A", "B"]}', str.strip)}
-    assert digest.digest([note, {"kind": "end"}]) is None
-    text = digest.digest([note, *({"kind": "prompt", "text": "word " * 398} for _ in range(200))])
+    assert digest.digest([note, {"kind": "end"}], handed=note["work"]) is None
+    text = digest.digest([note, *({"kind": "prompt", "text": "word " * 398} for _ in range(200))], handed=note["work"])
     assert len(text) <= 16_000
     assert '"left_off": null, "decisions": ["A", "B"], "blockers": [], "next": null}' in text
 

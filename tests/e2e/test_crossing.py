@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from hotctx.notes import render, store
+from hotctx.notes import choose, render
+from hotctx.project.identity import Project
 from tests.support.sandbox import ROOT
 
 TASK, OTHER = "Add CSV export to the reports page", "Unrelated: fix the flaky websocket reconnect test"
@@ -26,7 +27,7 @@ def test_a_missing_library_loses_no_work(user):
     assert TASK in user.run("tasks").stdout
 
 
-def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user):
+def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user, monkeypatch):
     session = user.session().turn(TASK, "export.py", reply="Next: Add a download button")
     session.turn(OTHER, "socket.py").end()
     user.run("resume", "csv")
@@ -35,8 +36,8 @@ def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user):
     reopening = [line for line in user.run("search", "download").stdout.splitlines() if "--resume" in line]
     assert {line.split()[-1] for line in reopening} == {session.id}
 
-    [slot] = user.state.glob("projects/*/snapshots/*.json")
-    banner = render.for_user(store.read(str(slot)), [], 0, "codex", None, compacted=False)
+    monkeypatch.setenv("HOME", str(user.home))
+    banner = render.for_user(choose.current(Project(user.repo)), [], 0, "codex", None, compacted=False)
     assert TASK in banner
     assert "Claude Code" not in banner
 

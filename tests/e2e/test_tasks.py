@@ -1,7 +1,5 @@
 """Days with interruptions, through the installed hooks."""
 
-import shutil
-
 from hotctx import tokens
 from tests.e2e.test_distill import LocalModel
 from tests.support.clock import DAY, shifted
@@ -9,6 +7,7 @@ from tests.support.clock import DAY, shifted
 FEATURE = "Add retry with exponential backoff to the webhook sender"
 DECISION, BLOCKER, NEXT = "Keep the attempts in memory", "Staging has no signing key", "Write the migration guide"
 LEFT = f"Half of it works.\nDecision: {DECISION}\nBlocker: {BLOCKER}\nNext: {NEXT}"
+BLOCKED = f"{FEATURE} [blocked]"
 SIDE, QUESTION = "Bump the year in LICENSE", "what does the README say about install?"
 OTHER = "Export invoices as CSV"
 
@@ -39,7 +38,7 @@ def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
     assert f"Also open: {FEATURE}" in start.context
     assert f"Also open: {FEATURE}" in start.notice
     assert DECISION not in start.context.partition("\n\n")[0]
-    assert (shown(user)["also_open"], names(user)) == ([FEATURE], [SIDE, FEATURE])
+    assert (shown(user)["also_open"], names(user)) == ([BLOCKED], [SIDE, FEATURE])
     assert "Also open" not in user.resume(env=shifted(15 * DAY)).context
 
     back = later.prompt("back to the retry work")
@@ -59,7 +58,7 @@ def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
 
 def test_resume_and_done_reach_a_running_session(user):
     running = interrupted(user).turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas")
-    assert "2 tasks match" in user.run("resume", "ex", status=1).stderr
+    assert "2 tasks match" in user.run("resume", "the", status=1).stderr
     assert BLOCKER in user.run("resume", "retry").stdout
     user.run("decide", "Give up after a day")
     now = shown(user)
@@ -74,13 +73,21 @@ def test_resume_and_done_reach_a_running_session(user):
     user.run("done")
     running.turn(QUESTION, reply="Use pip.").end()
     listed = user.json("tasks")
-    assert {task["status"] for task in listed} == {"done"}
-    assert len(listed) == 3
-    assert list(listed[0]) == ["id", "description", "status", "project", "branch", "updated"]
+    assert {task["description"]: task["status"] for task in listed} == {FEATURE: "done", OTHER: "done", SIDE: None}
+    assert list(listed[0]) == [
+        "id",
+        "description",
+        "status",
+        "project",
+        "branch",
+        "observed",
+        "updated",
+        "open",
+        "reason",
+    ]
     assert shown(user)["blockers"] == []
 
-    (project,) = user.state.glob("projects/*")
-    shutil.rmtree(project / "tasks")
+    user.lose_database()
     assert user.json("tasks") == listed
     assert not user.errors()
 
@@ -95,7 +102,7 @@ def test_a_kill_a_clear_and_a_compaction_lose_no_task(user):
     killed.write("LICENSE")
     second = user.session()
     at_once = second.start().context
-    assert all(text in at_once for text in (FEATURE, NEXT, SIDE))
+    assert all(text in at_once for text in (f"Also open: {FEATURE}", f"Task: {SIDE}"))
     assert shown(user)["also_open"] == [FEATURE]
     second.turn("Fix the typo in the contributing guide", "CONTRIBUTING.md", reply="Fixed.").end("clear")
     third = user.session()
@@ -110,7 +117,7 @@ def test_tasks_keep_to_their_branch_and_scripts_to_themselves(user):
     interrupted(user)
     script = begun(user, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     script.turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas").end()
-    assert shown(user)["also_open"] == [FEATURE]
+    assert shown(user)["also_open"] == [BLOCKED]
     user.sh("git worktree add -q ../other -b other")
     there = user.repo.parent / "other"
     elsewhere = begun(user, cwd=there).turn("Speed up the search index", "index.py")
@@ -124,8 +131,10 @@ def test_tasks_keep_to_their_branch_and_scripts_to_themselves(user):
 
 def test_tasks_outlive_their_journals_but_not_forget_or_clear(user):
     interrupted(user).end()
-    for journal in user.state.glob("projects/*/journals/*"):
-        journal.unlink()
+    user.prune()
+    assert b"Half of it" in user.stored()
+    assert b'"kind":"prompt"' not in user.stored()
+    user.lose_database()
     user.run("forget", BLOCKER)
     assert b"signing" not in user.stored()
     assert b" sign " not in user.stored()
@@ -149,11 +158,11 @@ def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
     model.answer({"task": "Drop Python 2", "status": "done", "continues": "new"})
     begun(user).turn("drop the compatibility shims", "sender.py").end()
     now = shown(user)
-    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [FEATURE])
+    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [BLOCKED])
 
     model.answer({"task": FEATURE, "status": "done", "continues": feature})
     begun(user).turn("back to the retry work", "sender.py", reply="It is in.").end()
-    assert [task["status"] for task in user.json("tasks")] == ["done"] * 3
+    assert [task["status"] for task in user.json("tasks")] == ["blocked", "done", None]  # What was stated stands.
     assert not user.errors()
 
 

@@ -40,14 +40,14 @@ with open("guard", "wb") as first, open("guard", "wb") as second:
 OPEN_FILES = """
 import os, threading
 from hotctx.system import fsutil
-from hotctx.system.lockfile import LockFile
 path = os.path.abspath("file")
 fsutil.write_atomic(path, b"old")
 threading.Timer(0.5, open(path).close).start()
 fsutil.write_atomic(path, b"new\\n\\x1a")
-with LockFile(path):
-    print(LockFile(path, 0).acquire(), fsutil.read_bytes(path))
-print(LockFile(path, 0).acquire())
+other = os.open(path, os.O_RDWR)
+with fsutil.locked(path):
+    print(fsutil.lock(other, wait=False), fsutil.read_bytes(path))
+print(fsutil.lock(other, wait=False))
 """
 # As npm installs the client: a batch file that hands its arguments on.
 CLIENT = """

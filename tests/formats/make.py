@@ -15,9 +15,10 @@ import filelock
 from benchmarks import measure
 from hotctx.facts import records, schema
 from hotctx.install import receipt
-from hotctx.notes import build, store
+from hotctx.notes import build
 from hotctx.project import identity
 from hotctx.store import config, forgotten, journal
+from hotctx.store import schema as state
 from hotctx.sync import engram, metrics
 from hotctx.sync.drivers import postgres_schema
 from tests.support import servers
@@ -36,10 +37,11 @@ FORGOTTEN = ("Always sign with the Heron key", "The Stork queue is retired")  # 
 
 
 def versions():
-    modules = (config, engram, forgotten, journal, metrics, receipt, records, store)
+    modules = (config, engram, forgotten, journal, metrics, receipt, records)
     return {module.__name__.rpartition(".")[2]: module.VERSION for module in modules} | {
         "project": identity.VERSION,
         "hot_cache": build.SCHEMA_VERSION,
+        "state": state.VERSION,
         "sqlite": len(schema.STEPS),
         "postgres": len(postgres_schema.MIGRATIONS),
     }

@@ -5,9 +5,7 @@ import shutil
 import sqlite3
 import time
 
-import pytest
-
-from hotctx.history import archive, entries, excerpts
+from hotctx.history import archive
 from hotctx.text.strings import DAY
 
 TASK = "Add retries to the HTTP client"
@@ -105,14 +103,3 @@ def test_the_index_is_a_cache_and_notes_outlive_journals(user):
     assert user.errors() == ""
     user.run("uninstall", "--purge")
     assert not user.state.exists()
-
-
-@pytest.mark.parametrize("filler", ["lorem ipsum ", "很长的句子", "x"])
-def test_an_excerpt_of_a_long_sentence_is_short_and_holds_the_match(filler):
-    event = {"kind": "reply", "at": 0, "text": f"{filler * 300} needle {filler * 300}"}
-    (entry,) = entries.of_events([event], None, set())
-    passages = entry.text.split("\n")
-    text, _, held = excerpts.choose(passages, [len(each) + 1 for each in passages], excerpts.roots(["needles"]), 240)
-    assert "needle" in text
-    assert len(text) <= 240
-    assert held

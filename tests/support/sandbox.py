@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -95,10 +97,31 @@ class Sandbox:
     def settle(self):
         """Wait for the detached work, whose command line names a folder of this sandbox."""
         deadline = time.monotonic() + 90
-        pattern = f"hotctx.worker.*{re.escape(str(self.folder))}/"
-        while subprocess.run(["pgrep", "-f", pattern], stdout=subprocess.DEVNULL).returncode == 0:
-            assert time.monotonic() < deadline, "persist never ended"
+        while self.processes("hotctx.worker"):
+            assert time.monotonic() < deadline, "the worker never ended"
             time.sleep(0.05)
+
+    def prune(self):
+        """Let every journal pass a retention age, and the worker see that."""
+        self.run("config", "retention_days", 1)
+        for journal in self.state.glob("projects/*/journals/*"):
+            os.utime(journal, (time.time() - 200_000,) * 2)
+        subprocess.run([sys.executable, "-m", "hotctx.worker", self.repo], env=self.env, check=True)
+        self.run("config", "retention_days", 0)
+
+    def lose_database(self):
+        (self.state / "state.db").unlink()
+
+    def processes(self, module):
+        """The ids of this sandbox's detached runs of a module."""
+        found = subprocess.run(["pgrep", "-f", f"{module} {re.escape(str(self.folder))}/"], capture_output=True)
+        return list(map(int, found.stdout.split()))
+
+    def end_alarms(self):
+        """They would start a worker minutes after the test."""
+        for process in self.processes("hotctx.store.alarm"):
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGTERM)
 
     def stored(self):
         """Every byte under HOTCTX_HOME, file names included."""

@@ -15,7 +15,8 @@ from hotctx.system import fsutil
 
 PATIENCE_SECONDS = 1800
 # Loading them shows that they work, and leaves the bytecode of just the modules that are used.
-_LOAD = "import sys; sys.path.insert(0, sys.argv[1]); import hotctx.cli.mcp_server, hotctx.worker, tiktoken, yaml"
+_MODULES = "hotctx.cli.mcp_server, hotctx.worker.turn, filelock, tiktoken, yaml"
+_LOAD = f"import sys; sys.path.insert(0, sys.argv[1]); import {_MODULES}"
 
 
 def main() -> None:

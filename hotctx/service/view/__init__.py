@@ -16,7 +16,8 @@ from hotctx.service.view import content
 
 def write(here: Project, output: str | None) -> str:
     """Returns the page's path."""
-    service.finish_forgetting()
+    for project in Project.all():
+        service.catch_up(project)
     return page_file.write(output, lambda: render(*content.gather(here)).encode(errors="replace"))
 
 

@@ -13,7 +13,7 @@ from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.history import archive
 from hotctx.masking import mask
 from hotctx.model import Fact
-from hotctx.notes import open_tasks, store
+from hotctx.notes import store
 from hotctx.project.identity import Project
 from hotctx.service import facts, forgetting, tasks
 from hotctx.text import terms
@@ -92,7 +92,7 @@ def _session(session: archive.Session) -> Item:
 
 def _tasks(project: Project) -> Iterator[Item]:
     for task in tasks.listed([project]):
-        if task.status != "done" and (snapshot := open_tasks.read(project, task.id)):
+        if task.status != "done" and (snapshot := store.of_task(project, task.id)):
             folder = mask(project.checkout.root)
             yield {
                 "text": task.description,

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from hotctx import hook, worker
-from hotctx.notes import locks
-from hotctx.store import pending
+from hotctx import hook
+from hotctx.store import locks, progress
 from hotctx.system import fsutil, layout
+from hotctx.worker import saving
 
 
 @pytest.fixture
@@ -35,11 +35,11 @@ def inside(user, monkeypatch):
 
 @pytest.fixture
 def run_hook(user, inside, monkeypatch):
-    """The hook's own entry point, from stdin to exit, with persist run on the spot. Returns its output."""
+    """The hook's own entry point, from stdin to exit, with the worker run on the spot. Returns its output."""
 
-    def persist_now(project, *_):
-        with locks.locked(project):
-            worker.save_pending(project)
+    def save_now(project, *_):
+        with locks.of_project(project):
+            saving.catch_up(project)
         return lambda: False
 
     def run(data, agent="claude"):
@@ -57,6 +57,6 @@ def run_hook(user, inside, monkeypatch):
         return output.getvalue()
 
     fsutil.make_folder(layout.state(layout.ROOTS))  # Without state, hooks that aren't installed do nothing.
-    monkeypatch.setattr(pending, "start_persist", persist_now)
+    monkeypatch.setattr(progress, "start_worker", save_now)
     monkeypatch.setattr(hook, "_set_deadline", lambda *_: None)
     return run

@@ -1,0 +1,72 @@
+"""A stretch's snapshot: what its events say, with what the project's own files add."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from hotctx import extract
+from hotctx.events import Event
+from hotctx.extract import metadata, sdd
+from hotctx.model import ActiveTask, Origin, Snapshot, Work
+from hotctx.notes import build
+from hotctx.project.checkout import Checkout
+from hotctx.project.identity import Project
+from hotctx.store.forgotten import Forgotten
+from hotctx.text.statements import normal
+from hotctx.worker import worktrees
+from hotctx.worker.project_files import ProjectFiles
+
+
+def in_project(
+    project: Project, own: Sequence[Event], others: list[list[Event]], origin: Origin, previous: Snapshot | None
+) -> Snapshot | None:
+    worktree, here = origin["worktree"], project.checkout
+    checkout = here if worktree == here.key else here.worktrees().get(worktree)
+    return snapshot_of(own, others, origin, project.name, checkout, Forgotten(project).covers, previous)
+
+
+def snapshot_of(
+    own: Sequence[Event],
+    others: list[list[Event]],
+    origin: Origin,
+    project_name: str,
+    checkout: Checkout | None,
+    is_forgotten: Callable[[str], bool],
+    previous: Snapshot | None = None,
+) -> Snapshot | None:
+    """None when the stretch has nothing worth saving. `checkout` is its worktree, if that is at hand."""
+    if not (plain := extract.work(own, others, is_forgotten)):
+        return None
+    events = sorted([*(event for each in others for event in each), *own], key=lambda event: event["at"])
+    files = ProjectFiles(checkout.root, origin["launch"]) if checkout else None
+    notes = [note for note in files.decisions(events) if not is_forgotten(note)] if files else []
+    work: Work = {
+        **plain,
+        "active_task": _task(plain["active_task"], own, files, is_forgotten),
+        "recent_decisions": _decisions(plain["recent_decisions"], notes, events),
+    }
+    if checkout:
+        work = worktrees.seen_from(work, events, checkout)
+    return build.from_work(work, origin, project_name, metadata.session_cost(own), previous)
+
+
+def _task(
+    task: ActiveTask, events: Sequence[Event], files: ProjectFiles | None, is_forgotten: Callable[[str], bool]
+) -> ActiveTask:
+    focus = sdd.focus(events, task)
+    if focus and files:
+        with suppress(OSError):  # A folder that is closed to us, or a name too long to be one.
+            focus = files.complete(focus)
+    if not focus or not focus.change or is_forgotten(focus.change):
+        focus = sdd.Focus()
+    task_id = focus.task_id if focus.phase in ("tasks", "apply", "verify") else None
+    return {**task, "sdd_change": focus.change, "sdd_phase": focus.phase, "task_id": task_id}
+
+
+def _decisions(decisions: list[str], notes: list[str], events: Sequence[Event]) -> list[str]:
+    """A cut drops from the front, so notes stand behind all that was extracted, and before what was set by hand."""
+    if not notes:
+        return decisions
+    by_hand = {event["text"] for event in events if event["kind"] == "set"}
+    noted = set(map(normal, notes))
+    extracted = [text for text in decisions if text not in by_hand and normal(text) not in noted]
+    return list(dict.fromkeys([*extracted, *notes, *(text for text in decisions if text in by_hand)]))
