@@ -17,7 +17,7 @@ QUOTE_TOKENS = 245  # With the frame around it, a recall has 300 at most.
 TYPED = 20  # A prompt of more passages is a plan or a paste.
 _TALK = 10  # Turns.
 _COMES_BACK = 0.7  # A later turn does with this share of the first's weight.
-_REPEATED = 0.3  # A reply sums up if this share of its words was said before,
+_REPEATED = {True: 0.3, False: 0.45}  # A reply on the subject, or not, sums up if this share was said before,
 _SUBSTANCE = 8  # and if it has so many. With fewer it only acknowledges or asks.
 _MAX_PASSAGES = 160
 _USERS_PASSAGES = 3
@@ -60,6 +60,12 @@ class Conclusion(NamedTuple):
     def text(self) -> str:
         return " ".join(passage.text for passage in self.quoted)
 
+    @property
+    def last_word(self) -> str:
+        """Without what the user said before, unless the reply only assents."""
+        last = self.by_speaker()[-1][2]
+        return last if len(last.split()) >= _SUBSTANCE else self.text
+
     def by_speaker(self) -> list[tuple[float, str, str]]:
         """When, who and what: the user, if at all, and then one other. Gaps are marked."""
         said = []
@@ -81,7 +87,11 @@ def of(
     entries = [entry for each in (*earlier, last) for entry in each]
     account = _account(last, subject)
     read = passages(
-        [*account, *(each for each in entries if each.number in subject.held and each not in account)], marker
+        [
+            *account,
+            *(each for each in entries if each not in account and (each.number in subject.held or each is last[0])),
+        ],
+        marker,
     )
     told = [each for each in read if each.entry in account and not each.asks]
     answered = subject.weight({term for each in told for term in each.held})
@@ -92,7 +102,7 @@ def of(
             return weight >= _EARLIER_RULE and passage.settles
         if passage.asks:  # The answer may make no sense without it.
             return bool(told) and weight > 2 * answered and not past.subject(passage.text)
-        return weight > 0 and (passage.settles or is_asked)
+        return (weight > 0 and (passage.settles or is_asked)) or (bool(earlier) and amends(passage.text))
 
     typed = [each for each in read if each.entry.speaker == "user" and len(each.entry.tokens) <= TYPED]
     quoted = chosen(list(filter(is_needed, typed))[-_USERS_PASSAGES:], told, subject)
@@ -143,7 +153,7 @@ def files_of(entries: Sequence[Entry]) -> list[str]:
 def _on_subject(connection: Connection, subject: Subject, first: int) -> list[list[Entry]]:
     """That turn, the last that plainly comes back to the subject, and the talk that goes on from there.
 
-    Talk goes on until files are edited, and ends with the last reply that sums it up.
+    Talk goes on until files are edited, and ends with the last reply that sums it up. The user may then overturn it.
     """
     held, end = subject.turns, schema.span_of(first, SOURCE).last
     enough = subject.weight(held.get(first, ())) * _COMES_BACK
@@ -151,17 +161,21 @@ def _on_subject(connection: Connection, subject: Subject, first: int) -> list[li
     start = max(first, back - _TALK * TURN)
     entries = schema.entries_in(connection, Span(start, min(back + (_TALK + 1) * TURN - 1, end)))
     turns = [schema.entries_in(connection, schema.span_of(first, TURN))] if start > first else []
-    known, concluded = set[str](), 1
+    known, concluded, is_done = set[str](), 1, False
     for number, group in itertools.groupby(entries, lambda entry: schema.start_of(entry.number, TURN)):
-        turns.append(turn := list(group))
-        known |= _words([entry for entry in turn if entry.speaker == "user"])
+        turn = list(group)
+        asked = [entry for entry in turn if entry.speaker == "user"]
+        follows = number in held or concluded == len(turns)
+        overturns = follows and any(amends(entry.text) for entry in asked if len(entry.tokens) <= TYPED)
+        if is_done and not overturns:
+            break
+        turns.append(turn)
+        known |= _words(asked)
         said = _words([entry for entry in turn if entry.kind == "reply"])
-        sums_up = number in held and len(said) >= _SUBSTANCE and terms.share(said, known) >= _REPEATED
-        overturns = number in held and any(entry.speaker == "user" and amends(entry.text) for entry in turn)
+        sums_up = len(said) >= _SUBSTANCE and terms.share(said, known) >= _REPEATED[number in held]
         if number == back or sums_up or overturns:
             concluded = len(turns)
-        if number >= back and files_of(turn):
-            break
+        is_done |= number >= back and bool(files_of(turn))
         known |= said
     return turns[:concluded]
 

@@ -16,10 +16,12 @@ _FEW = 5  # Sources.
 _MAX_ENTRIES = 1000
 _LATEST = 12  # Turns, of sessions and of commits each.
 _EXPLAINS = 8  # Words in a sentence of a commit's body.
+_ORDER = r"(?:^\W*|[,:;(—-] |\b(?:and|but|please|so|should) )"  # What an order follows, and a description seldom does.
+_STANDING = rf"\bmust\b(?! have)|(?:{_ORDER}|\bwe )(?:never|always)\b|{_ORDER}(?:don['’]t|do not) use\b"
 _FORBIDDING = (
-    r"\b(?:must(?! have)|never|always|(?<!i )don['’]t|do not|deliberately|on purpose|intentionally|off.limits|frozen)\b"
+    rf"{_STANDING}|{_ORDER}(?:don['’]t|do not) (?!have|know|think|see|need|forget|worry)|\bleave \S+ alone"
+    r"|\b(?:deliberately|on purpose|intentionally|off.limits|is frozen|is generated)\b"
 )
-_STANDING = r"\b(?:must(?! have)|never|always|(?:don['’]t|do not) use)\b"
 _HANDLING = r"(?i)\b(?:commit|push|merge|branch|PR|ask|wait)\b"  # Such a rule is about no file.
 _REASON = r"\b(?:because|since|so|but|broke|breaks|caused|made|failed|slower|worse)\b"
 _UNDONE = r"\b(?:reverted|rolled (?:it |that |this )?back|backed (?:it |that |this )?out)\b|^revert\b"

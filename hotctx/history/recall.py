@@ -18,10 +18,10 @@ from hotctx.text import terms
 # in common; with the file that the agent has just opened; and with a name that this file defines.
 _ALONE, _WITH_NAME, _WITH_FILE, _WITH_DEFINITION = 1.5, 0.9, 0.5, 0.15
 _RARE, _UNCOMMON = 0.7, 0.5  # Weights.
-_ANSWERS, _AMENDS = 0.45, 0.4  # The share of a question, and of a conclusion, that a source must take up.
+_ANSWERS, _AMENDS = 0.45, 0.35  # The share of a question, and of a conclusion, that a source must take up.
 _CLOSE = 0.7  # What has this share of the best is as good.
 _CONSIDERED, _CANDIDATES = 30, 3
-_MAX_AMENDMENTS = 3
+_MAX_AMENDMENTS, _MAX_DEFINED = 3, 30
 _DEFINITION = (
     r"(?m)(?:\b(?:def|class|function|func|fn|fun|struct|enum|interface)|^(?:export )?(?:const|type))"
     r" +(?:\([^()\n]{1,99}\) *)?(\w+)"
@@ -50,7 +50,10 @@ class Past:
             for found in self._conclusions(about, about.turns, _WITH_NAME):
                 is_named = any(names.is_exact(term) and about.weights[term] >= _RARE for term in _held(found.quoted))
                 needed = (_WITH_NAME if is_named else _ALONE) * _doubt(about, found)
-                rated.append(_Rated(_bearing(about, found.quoted) / needed, found))
+                # The same matter may have been talked through, and settled in other words than it was raised in.
+                talk = [each for each in found.read if len(each.entry.tokens) <= conclusion.TYPED and not found.files]
+                raised = _bearing(about, talk) / _ALONE if any(each.settles for each in found.quoted) else 0
+                rated.append(_Rated(max(_bearing(about, found.quoted) / needed, raised), found))
         return self._latest(rated)
 
     def answer(self, question: str) -> Recalled | None:
@@ -64,15 +67,22 @@ class Past:
 
     def at_file(self, path: str, content: str, request: str) -> Recalled | None:
         """What was said of the file and bears on the user's request."""
-        defined = _defined(content, request)
+        defined = list(dict.fromkeys(re.findall(_DEFINITION, content)))
+        spoken = set(re.findall(r"\w{4,}", request))
+        asked = [_term(name) for name in defined if name in spoken][:_CANDIDATES]
         rated = []
-        for about in self._subjects([*subject.terms_of(request), *defined]):
-            named = {term for term in defined if about.weights.get(term, 0) >= _UNCOMMON}
-            tied = files.turns_on(self._connection, about.span, path)
-            turns = {turn: held for turn, held in about.turns.items() if turn in tied or held & named}
+        for about in self._subjects([*subject.terms_of(request), *asked]):
+            named = {term for term in asked if about.weights.get(term, 0) >= _UNCOMMON}
+            tied, speaking = files.turns_on(self._connection, about.span, path), self._speaking_of(about.span, defined)
+            turns = {
+                turn: held
+                for turn, held in about.turns.items()
+                if turn in tied or held & named or schema.start_of(turn, SOURCE) in speaking
+            }
             for found in self._conclusions(about, turns, 0 if named else _WITH_FILE):
                 bearing = _bearing(about, found.quoted) / _WITH_FILE / _doubt(about, found)
-                if shared := named & _held(found.read):
+                shared = named & _held(found.read)
+                if shared or (found.source.number in speaking and not found.files):
                     needed = _WITH_DEFINITION if any(map(names.is_exact, shared)) else _WITH_FILE
                     rated.append(_Rated(max(bearing, _bearing(about, found.read) / needed), found))
                 elif len(found.files) <= files.FOCUSED or posixpath.basename(path) in found.text:
@@ -86,6 +96,14 @@ class Past:
 
     def _subjects(self, wanted: Sequence[str], *, is_asked: bool = False) -> list[Subject]:
         return [Subject(self._connection, half, wanted, is_asked=is_asked) for half in schema.halves(self._project)]
+
+    def _speaking_of(self, span: Span, defined: list[str]) -> set[int]:
+        """The sources that hold any of these names, if few do."""
+        found: set[int] = set()
+        for name in list(filter(names.is_name, defined))[:_MAX_DEFINED]:
+            holding = subject.holders(self._connection, span, names.exact(name), _CONSIDERED)
+            found.update(schema.start_of(number, SOURCE) for number in holding if len(holding) < _CONSIDERED)
+        return found
 
     def _conclusions(
         self, about: Subject, turns: dict[int, set[str]], least: float, *, is_asked: bool = False
@@ -128,7 +146,7 @@ class Past:
     def _amendment(self, earlier: Conclusion) -> Conclusion | None:
         """A later source that takes up much of the conclusion, and speaks of a change."""
         found = []
-        for about in self._subjects(subject.terms_of(earlier.text)):
+        for about in self._subjects(subject.terms_of(earlier.last_word)):
             enough = about.whole * _AMENDS
             sources = {source for source, held in about.held_by(SOURCE).items() if about.weight(held) >= enough}
             sources.discard(earlier.source.number)
@@ -150,11 +168,8 @@ class Past:
         return float(self._connection.execute("SELECT at FROM entries WHERE number >= ?", [turn]).fetchone()[0])
 
 
-def _defined(content: str, request: str) -> list[str]:
-    """The terms for what the file defines and the request names."""
-    spoken = set(re.findall(r"\w{4,}", request))
-    found = [name for name in dict.fromkeys(re.findall(_DEFINITION, content)) if name in spoken]
-    return [names.exact(name) if names.is_name(name) else name.lower() for name in found[:_CANDIDATES]]
+def _term(name: str) -> str:
+    return names.exact(name) if names.is_name(name) else name.lower()
 
 
 def _starts(about: Subject, turns: dict[int, set[str]], least: float) -> list[int]:
