@@ -79,7 +79,7 @@ def _sort_of(words: list[str]) -> Sort | None:
         return _sort_of(rest) or (_of_task(rest[0]) if rest and "/" not in rest[0] and "." not in rest[0] else None)
     if program.startswith("docker") and (verb := next((word for word in words if word in ("run", "exec")), None)):
         return _sort_of(_operands(words[words.index(verb) :], ())[1:])  # After the container's name.
-    if "--" in words and words[1] in ("run", "exec"):  # As with programs that supply secrets or toolchains.
+    if "--" in words[2:] and words[1] in ("run", "exec"):  # As with programs that supply secrets or toolchains.
         return _sort_of(words[words.index("--") + 1 :])
     if program.endswith(".sh") or (words[0].startswith("./") and "." not in program):
         return _of_task(program.removesuffix(".sh").removeprefix("run").lstrip("-_"), is_whole=True)

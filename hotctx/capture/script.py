@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 )
 # These stand before a command, and leave it what it is.
 _KEYWORDS = ("do", "then", "else", "if", "elif", "while", "until", "{", "time", "sudo", "rtk")
+_MAX_COMMANDS = 300  # Nothing is made of a longer script.
 _FILTERS = ("tail", "tee", "cat")  # They don't fail, and they keep the end of what they are given.
 
 
@@ -94,6 +95,8 @@ def _commands(text: str) -> list[Command]:
             commands[first:] = [each._replace(then=then) for each in commands[first:]]
         typed, variables, document = [], [], ""
         closed = groups.pop() if part == ")" and groups else None
+        if len(commands) > _MAX_COMMANDS:
+            return []
         if part == "(":
             groups.append(len(commands))
     return commands

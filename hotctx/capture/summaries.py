@@ -28,7 +28,7 @@ _FORMS: tuple[tuple[str, Sort, str, str, _Tells], ...] = (
     ("Jest, Vitest", "tests", "Tests", rf"Tests:? +({_COUNTS})(?: \(\d+\))?$", "counts"),
     ("Jest, Vitest", "tests", "Test ", r"Test (?:Suites:|Files) +\d+ failed", "failed"),
     ("Vitest", "tests", "Errors  ", r"Errors  (\d+ errors?)$", "failed"),
-    ("bun", "tests", " fail", r"((?:\d+ (?:pass|skip|todo)\n *)*\d+ fail(?:\n *\d+ errors?)?)$", "counts"),
+    ("bun", "tests", " fail", r"((?:\d+ (?:pass|skip|todo)\n *){0,3}\d+ fail(?:\n *\d+ errors?)?)$", "counts"),
     ("node", "tests", " fail ", r"((?:[#ℹ] pass \d+\n)?[#ℹ] fail \d+(?:\n[#ℹ] cancelled \d+)?)$", "counts"),
     ("node", "tests", "failing tests", r"✖ failing tests:$", "failed"),
     ("pytest-cov", "tests", "Required test", r"FAIL Required test coverage", "failed"),

@@ -13,12 +13,11 @@ from hotctx.text.strings import one_line, shorten
 _MAX_STEPS = 30
 _MAX_STEP = 120
 _NUMBER = r"(?:(?:Step|Phase|Task|Part) )?\d{1,2}[a-z]?(?:[.):]| [-–—])"
-# The ways in which a plan names its steps, the plainest first. One with boxes often has them for its last checks only.
-_STEP_FORMS = (
-    rf"(?m)^#{{2,4}} \**{_NUMBER}\** +(?:\[([ xX])\] )?(.+)",
-    r"(?m)^(?:[-*+]|\d{1,2}[.)]) +\[([ xX])\] +(.+)",
-    rf"(?m)^\**{_NUMBER}\** +()(.+)",
-)
+_NAMED = r"(?m)^#{2,4} \**(?:Step|Phase|Task) \d{1,2}\W+()(.+)"
+_HEADING = rf"(?m)^#{{2,4}} \**{_NUMBER}\** +(?:\[([ xX])\] )?(.+)"
+_ITEM = rf"(?m)^(?:\**{_NUMBER}\**|[-*+](?= \[[ xX]\])) +(?:\[([ xX])\] +)?(.+)"
+# A plan's other lists are of causes, options or how to try the result.
+_OF_STEPS = r"(?i)(?:proposed |implementation )?(?:steps|plan|tasks|changes|implementation|approach|to.?do)\b"
 
 
 def last_check(events: Sequence[Event]) -> Check | None:
@@ -83,7 +82,10 @@ def _apply(todo: Event, todos: dict[str, Step]) -> None:
 
 def _plan_steps(plan: str) -> list[Step]:
     """Nobody goes back to tick a plan, so an empty box tells nothing."""
-    found = next((found for form in _STEP_FORMS if len(found := re.findall(form, plan)) > 1), [])
+    top, *sections = re.split(r"(?m)^## +", plan)
+    parts = [*(section for section in sections if re.match(_OF_STEPS, section)), top]
+    lists = [re.findall(_NAMED, plan), *(re.findall(form, part) for part in parts for form in (_HEADING, _ITEM))]
+    found = next((items for items in lists if len(items) > 1), [])
     return [
         {"text": shorten(one_line(text.replace("**", "")), _MAX_STEP), "done": True if tick.strip() else None}
         for tick, text in found[:_MAX_STEPS]

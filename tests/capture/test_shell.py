@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from hotctx.capture import shell
@@ -101,3 +103,11 @@ def test_a_folder_that_the_client_reports_after_the_cd_is_not_entered_twice(tmp_
     (tmp_path / "src").mkdir()
     run = {"command": "cd src && rm a.py", "exit_code": 0}
     assert list(shell.events(run, str(tmp_path), str(tmp_path / "src")))[1]["path"] == str(tmp_path / "src" / "a.py")
+
+
+def test_a_malformed_command_is_still_a_command():
+    words = ["&&", "||", "|", ";", "&", "(", ")", "$(", '"', "'", "\\", "<<EOF", "EOF", ">", "--", "A=1", "#", "\n"]
+    words += ["git commit -m", "git -C", "npm run", "pytest", "rm", "mv", "cd", "docker"]
+    chooser = random.Random(1)
+    for _ in range(3000):
+        assert found(" ".join(chooser.choices(words, k=chooser.randint(1, 8))))[0]["kind"] == "shell"

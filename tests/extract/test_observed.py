@@ -47,6 +47,8 @@ def test_the_last_check_tells_of_later_edits(later, is_edit):
         ([todo("A", id="1"), todo("B", id="2"), todo("C", id="1", source="new")], {"C": False}),
         ([plan("1. A\n2. B"), todo("C"), plan("1. D\n2. E", "rejected")], {"C": False}),
         ([todo("C"), plan("## Step 1: A\n1. x\n2. y\n## Step 2: **B**\n- [ ] z")], {"A": None, "B": None}),
+        ([plan("## Causes\n1. x\n2. y\n## Steps\n1. A\n2. B\n## Verification\n1. z")], {"A": None, "B": None}),
+        ([plan("# Cart\nUse a table.\n## Verification\n1. x\n2. y")], {}),
         ([plan("- [x] A\n- [ ] B")], {"A": True, "B": None}),
     ],
 )
