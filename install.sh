@@ -52,7 +52,7 @@ install_package() {
 }
 
 package_works() {
-    "$venv/bin/python" -I -c 'import hotctx.cli, mcp, rich, tiktoken, yaml'
+    "$venv/bin/python" -I -m hotctx.install.loading
 }
 
 dry_run=

@@ -157,7 +157,7 @@ def _offer_distillation(print_mode: str) -> bool:
         f"\n  Cost:  about 2,000 tokens a call and at most {settings['distill_daily_limit']} calls a day,"
         " on your plan or API bill."
     )
-    return click.confirm("Let a model write the note?", default=True)
+    return click.confirm("Let a model write the note?", default=False)
 
 
 def _list(changes: list[Change]) -> None:

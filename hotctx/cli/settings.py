@@ -6,6 +6,7 @@ import os
 import click
 
 from hotctx import service
+from hotctx.errors import HotctxError
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.store import config
@@ -23,17 +24,20 @@ _MAY_BE_ZERO = ("retention_days", "distill_idle_seconds", "distill_daily_limit")
 def configure(for_project: bool, unset: bool, key: str | None, value: str | None) -> None:
     """List the settings in force here, print one, or set it.
 
-    Switches take `on` or `off`. `exclude` takes a folder, several with commas between them, or a JSON list; the
-    value replaces the list.
+    Switches take `on` or `off`. `exclude` adds a folder, or several with commas between them, and `--unset exclude
+    FOLDER` takes one out. A JSON list, or an empty value, replaces them all.
     """
     project = service.here()
-    if unset and (key is None or value is not None):
-        raise click.UsageError("--unset takes a KEY and no VALUE")
+    if unset and (key is None or (value is not None and key != "exclude")):
+        raise click.UsageError("--unset takes a KEY, and a VALUE only for `exclude`")
     if key in config.FOR_ONE_PROJECT and value is not None and not for_project:
         raise click.UsageError(f"{key} names one project: set it with --project")
     if key and (unset or value is not None):
-        _store(key, None if value is None else _parse(key, value), project if for_project else None)
-        if not for_project and config.is_overridden(project, key):
+        parsed = None if value is None else _parse(key, value)
+        if key == "exclude" and value is not None:
+            parsed = _exclusions(value, project.id if for_project else None, removes=unset)
+        _store(key, parsed, project if for_project else None)
+        if not for_project and key != "exclude" and config.is_overridden(project, key):
             click.echo(f"This project has its own value: `hotctx config --project --unset {key}` drops it.", err=True)
     settings = config.load(project)
     for folder in config.missing_exclusions(settings) if key in (None, "exclude") else ():
@@ -82,9 +86,28 @@ def _parse(key: str, value: str) -> object:
                 raise click.UsageError(f"{key} takes `on` or `off`") from None
         case int():
             return click.IntRange(min=0 if key in _MAY_BE_ZERO else 1)(value)
-        case list():
-            return [os.path.abspath(os.path.expanduser(folder)) for folder in _folders(value) if folder]
     return value
+
+
+def _exclusions(value: str, project_id: str | None, *, removes: bool) -> list[str]:
+    """The user's list, or a project's own, after the change."""
+    named = [_absolute(folder) for folder in _folders(value) if folder]
+    if not removes and (not value or value.startswith("[")):
+        return named
+    section = config.read().get("projects", {}).get(project_id, {}) if project_id else config.read()
+    present = section.get("exclude", [])
+    if not isinstance(present, list):
+        present = [present]
+    present = [_absolute(str(folder)) for folder in present]
+    if not removes:
+        return list(dict.fromkeys(present + named))
+    if absent := [folder for folder in named if folder not in present]:
+        raise HotctxError(f"{absent[0]} is not in {'this project' if project_id else 'the user'}'s list `exclude`")
+    return [folder for folder in present if folder not in named]
+
+
+def _absolute(folder: str) -> str:
+    return os.path.abspath(os.path.expanduser(folder))
 
 
 def _folders(value: str) -> list[str]:

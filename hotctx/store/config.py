@@ -62,6 +62,8 @@ def _in_force(stored: Settings, project_id: str) -> Settings:
     for key, default in DEFAULTS.items():
         if type(settings[key]) is not type(default):
             raise HotctxError(f"{path()}: {key} has a value of the wrong type: set it with `hotctx config {key} VALUE`")
+    if isinstance(stored.get("exclude"), list):  # A project's own list adds to the user's.
+        settings["exclude"] = list(dict.fromkeys(stored["exclude"] + settings["exclude"]))
     return {key: settings[key] for key in DEFAULTS}
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -28,3 +30,15 @@ def test_a_project_s_own_value_is_named_where_it_wins(user):
     user.run("config", "--project", "blend", "off")
     assert "`hotctx config --project blend on`" in user.run("context").stdout
     assert "--project --unset blend" in user.run("config", "blend", "on").stderr
+
+
+def test_an_exclusion_goes_only_when_it_is_named(user):
+    a, b, c = (str(user.folder / name) for name in "abc")
+    for arguments in (["exclude", a], ["exclude", b], ["exclude", a], ["--project", "exclude", c]):
+        user.run("config", *arguments)
+    assert json.loads(user.run("config", "exclude").stdout) == [a, b, c]
+    user.run("config", "--unset", "exclude", a)
+    assert "is not in the user's list" in user.run("config", "--unset", "exclude", c, status=1).stderr
+    assert json.loads(user.run("config", "exclude").stdout) == [b, c]
+    user.run("config", "exclude", json.dumps([a]))
+    assert json.loads(user.run("config", "exclude").stdout) == [a, c]

@@ -1,6 +1,10 @@
 import json
+import re
+import shlex
 import subprocess
 from unicodedata import east_asian_width
+
+import pytest
 
 from tests.install.helpers import put
 
@@ -83,4 +87,30 @@ def test_it_loads_nothing_slow(user):
     traced = user.sh("echo {} | " + command.replace(" -I ", " -X importtime -I ").replace("2>/dev/null", "2>&1"))
     imported = {line.rpartition("|")[2].strip() for line in traced.splitlines()}
     assert "_json" in imported
-    assert not imported & {"re", "typing", "click", "site"}
+    assert not imported & {"click", "site", "subprocess"}
+
+
+CHANGES = {
+    "extended": lambda command: f"{command}; echo added",
+    "preceded": lambda command: f"echo added; {command}",
+    "wrapped": lambda command: f"sh -c {shlex.quote(command)} && echo added",
+    "wrapped twice": lambda command: "sh -c " + shlex.quote(f"sh -c {shlex.quote(command)}; echo added"),
+    "in double quotes": lambda command: 'sh -c "' + re.sub(r'[\\"$`]', r"\\\g<0>", command) + '; echo add${X:-ed}"',
+}
+
+
+@pytest.mark.parametrize("own", ["", "echo 'my own' # A comment"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_what_was_added_later_outlives_install_and_uninstall(user, change, own):
+    put(user.settings, json.dumps({"statusLine": {"type": "command", "command": own}} if own else {}))
+    user.run("install", "--statusline")
+    settings = json.loads(user.settings.read_text())
+    settings["statusLine"]["command"] = changed = CHANGES[change](settings["statusLine"]["command"])
+    user.settings.write_text(json.dumps(settings))
+    theirs = {"added", "my own"} if own else {"added"}
+    user.run("install", "--statusline")
+    assert json.loads(user.settings.read_text())["statusLine"]["command"] == changed
+    assert set(shown(user, user.session()).splitlines()) == theirs | {"hotctx: no task yet"}
+    user.run("uninstall")
+    assert set(shown(user, user.session()).splitlines()) == theirs
+    assert "hotctx_hook" not in user.settings.read_text()

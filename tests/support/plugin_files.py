@@ -7,7 +7,6 @@ import json
 
 import tomli
 
-from hotctx import __version__
 from hotctx.install.hosts import claude
 from hotctx.install.hosts.setup import MARK, SLASH_COMMANDS, SlashCommand
 from hotctx.install.registrations import Registration
@@ -34,9 +33,8 @@ def files():
             entry["command"] = f'(set -- {event}; . "${{CLAUDE_PLUGIN_ROOT}}/plugin/hook.sh") 2>/dev/null || true'
     project = tomli.loads((ROOT / "pyproject.toml").read_text())["project"]
     about = {"name": project["name"], "description": project["description"]}
-    plugin = {
+    plugin = {  # Without a version, the client takes every commit for an update.
         **about,
-        "version": __version__,
         "author": {"name": project["name"]},
         "license": project["license"],
         "hooks": "./plugin/hooks.json",

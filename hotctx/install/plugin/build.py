@@ -11,12 +11,9 @@ from hotctx.errors import HotctxError
 from hotctx.masking import mask
 from hotctx.store import libraries
 from hotctx.store.libraries import Libraries
-from hotctx.system import fsutil
+from hotctx.system import fsutil, layout
 
 PATIENCE_SECONDS = 1800
-# Loading them shows that they work, and leaves the bytecode of just the modules that are used.
-_MODULES = "hotctx.cli.mcp_server, hotctx.worker.turn, filelock, tiktoken, yaml"
-_LOAD = f"import sys; sys.path.insert(0, sys.argv[1]); import {_MODULES}"
 
 
 def main() -> None:
@@ -58,7 +55,8 @@ def _build(wanted: Libraries) -> None:
         _run(wanted, make, "no environment could be made")
     install = [*pip, "install", "--no-compile", "--no-user", "--prefer-binary", *wanted.requirements]
     _run(wanted, install, "pip failed, as it does offline")
-    load = [wanted.python, "-I", "-X", f"pycache_prefix={sys.pycache_prefix}", "-c", _LOAD, wanted.root]
+    _, *trial = layout.python_module("hotctx.install.loading")
+    load = [wanted.python, "-X", f"pycache_prefix={sys.pycache_prefix}", *trial]
     try:
         _run(wanted, load, "they do not load")
     except HotctxError:

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,7 @@ class Story:
             command, env = [*claude.executable(), "plugin", *arguments], claude.environment(self.user, api)
             done = subprocess.run(command, cwd=self.user.repo, env=env, input="", capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
     def session(self, prompt, *replies, **options):
         """What the model was sent, request by request."""
@@ -66,12 +68,12 @@ class Story:
             claude.run(self.user, api, prompt, **options)
         return [claude.text_of(request) for request in api.requests]
 
-    def release(self, version):
-        manifest = self.source / ".claude-plugin" / "plugin.json"
-        manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "version": version}))
-        self.user.sh("git commit -qam Release", cwd=self.source)
+    def release(self):
+        """Any commit is an update. Returns the name that the client gives that version."""
+        self.user.sh("git commit --allow-empty -qam Release", cwd=self.source)
         self.manage("marketplace", "update", "hotctx")
         self.manage("update", "hotctx@hotctx")
+        return self.user.sh("git rev-parse HEAD", cwd=self.source)[:12]
 
     def await_file(self, pattern):
         deadline = time.monotonic() + 240
@@ -91,7 +93,9 @@ class Story:
 def test_the_client_finds_the_plugin_valid(user):
     story = Story(user)
     for target in (story.source, story.source / ".claude-plugin" / "plugin.json"):
-        story.manage("validate", "--strict", target)
+        report = story.manage("validate", target)
+        warnings = re.findall(r"⚠ Found (\d+) warnings?:\s+❯ (.*)", report)
+        assert {(count, "No version specified" in text) for count, text in warnings} == {("1", True)}  # On purpose.
 
 
 def test_install_update_and_uninstall(user):
@@ -124,12 +128,12 @@ def test_install_update_and_uninstall(user):
     assert not list((user.home / ".claude" / "plugins" / "cache").rglob("__pycache__"))
 
     # An update keeps the libraries, and beside installed hooks nothing is doubled.
-    story.release("98.0.0")
+    version = story.release()
     story.session(f"/hotctx:remember {RULE}")
     elsewhere = user.make_repo("work/web")
     assert story.session("hello", cwd=elsewhere)[0].count(RULE) == 1
     assert not (user.home / ".claude" / "CLAUDE.md").exists()
-    assert (story.data / "ready" / "98.0.0").read_text().split()[1].startswith(str(environment.parent))
+    assert (story.data / "ready" / version).read_text().split()[1].startswith(str(environment.parent))
     user.run("install")
     prompt = "Cover bursts of uploads with a test"
     seen = story.session(prompt, tool("Write", file_path=str(user.repo / "test_bursts.py"), content="pass\n"))[0]
@@ -141,9 +145,9 @@ def test_install_update_and_uninstall(user):
     # One that needs other libraries gets them.
     project = story.source / "pyproject.toml"
     project.write_text(project.read_text().replace("\ndependencies = [", '\ndependencies = [\n  "pip>=1",'))
-    story.release("99.0.0")
+    version = story.release()
     story.session("hello")
-    story.await_file("ready/99.0.0")
+    story.await_file(f"ready/{version}")
     assert len(list(story.data.glob("env-*/complete"))) == 2  # A running session may still use the first.
     assert "test_bursts.py" in story.hotctx("show")
 
