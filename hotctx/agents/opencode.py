@@ -82,7 +82,8 @@ def _tool_events(payload: Json) -> list[Event]:
         case "todowrite":
             return todo_events(mappings(arguments, "todos"))
         case "task":
-            return report_events(tagged(string(payload, "output"), "task_result"))
+            output = string(payload, "output")
+            return report_events(tagged(output, "task_result") if payload.get("version") != 2 else output)
         case "skill":
             return [{"kind": "skill", "name": string(arguments, "name"), "text": ""}]
     return []

@@ -2,8 +2,10 @@
 
 import json
 import os
+import platform
 import shutil
 import signal
+import socket
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -40,34 +42,49 @@ class Client:
     def trust_project(self):
         """As a user would, so that the project's own settings are read."""
 
+    def stop_servers(self, command, env):
+        """Those that the client has left running in the background."""
+
     @contextmanager
-    def launched(self, prompt, replies=(), *arguments, cwd=None, env=None):
+    def connected(self, replies=()):
+        """Yields the model, and the client's command and environment."""
         with self.Model(replies) as model:
             command, variables = self.prepare(model)
-            with subprocess.Popen(
-                [*map(str, command), *self.one_prompt(prompt, *arguments)],
+            env = {**self.user.env, **loopback_only(model.url), **variables}
+            try:
+                yield model, list(map(str, command)), env
+            finally:
+                self.stop_servers(command, env)
+
+    @contextmanager
+    def launched(self, prompt, replies=(), *arguments, cwd=None, env=None):
+        with (
+            self.connected(replies) as (model, command, variables),
+            subprocess.Popen(
+                [*command, *self.one_prompt(prompt, *arguments)],
                 cwd=cwd or self.user.repo,
-                env={**self.user.env, **loopback_only(model.url), **variables, **(env or {})},
+                env={**variables, **(env or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 text=True,
                 start_new_session=True,
-            ) as process:
-                try:
-                    yield process, model
-                finally:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGKILL)
+            ) as process,
+        ):
+            try:
+                yield process, model
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
 
     @contextmanager
     def on_terminal(self, replies=()):
         """An interactive session. Yields the terminal and the model."""
-        with self.Model(replies) as model:
-            command, variables = self.prepare(model)
-            env = {**self.user.env, **loopback_only(model.url), **variables}
-            with Terminal([*command, *self.interactive], self.user.repo, env) as terminal:
-                yield terminal, model
+        with (
+            self.connected(replies) as (model, command, env),
+            Terminal([*command, *self.interactive], self.user.repo, env) as terminal,
+        ):
+            yield terminal, model
         self.user.settle()
 
     def run(self, prompt, replies=(), *arguments, **options):
@@ -82,7 +99,6 @@ class Client:
 class Codex(Client):
     agent, title, Model = "codex", "Codex CLI", Responses
     trust = ("--dangerously-bypass-hook-trust",)
-    interactive = ("--no-daemon",)  # The daemon would outlive the test, and look for updates.
 
     def __init__(self, user):
         super().__init__(user)
@@ -93,6 +109,17 @@ class Codex(Client):
     def trust_project(self):
         with self.config.open("a") as file:
             file.write(f'\n[projects."{self.user.repo}"]\ntrust_level = "trusted"\n')
+
+    def stop_servers(self, command, env):
+        """On a terminal, Codex starts a daemon and its updater, from a copy of itself that takes 400 MB."""
+        updater = self.config.parent / "app-server-daemon" / "daemon-updater.pid"
+        if updater.exists():
+            with suppress(ProcessLookupError):
+                os.kill(json.loads(updater.read_text())["pid"], signal.SIGKILL)
+        if updater.parent.exists():
+            subprocess.run([*command, "app-server", "daemon", "stop"], env=env, capture_output=True, check=True)
+            for folder in (updater.parent, self.config.parent / "packages"):
+                shutil.rmtree(folder)
 
     def prepare(self, model):
         binaries = sorted(NODE_MODULES.glob("@openai/codex-*/vendor/*/bin/codex"))
@@ -165,9 +192,10 @@ class Gemini(Client):
 class OpenCode(Client):
     agent, title, Model = "opencode", "OpenCode", ChatCompletions
     model = "plain"
+    binaries = "opencode-*-*/bin/opencode"
 
     def prepare(self, model):
-        binary = require(sorted(NODE_MODULES.glob("opencode-*-*/bin/opencode")), "OpenCode: run ./test.sh")[0]
+        binary = require(sorted(NODE_MODULES.glob(self.binaries)), "OpenCode: run ./test.sh")[0]
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{model.url}/v1", "apiKey": PLACEHOLDER_KEY},
@@ -191,4 +219,32 @@ class OpenCode(Client):
         return Use("bash", {"command": command, "description": "Run it"})
 
 
-CLIENTS = {client.agent: client for client in (Codex, Gemini, OpenCode)}
+class OpenCode2(OpenCode):
+    binaries = (
+        "@opencode/cli-*-baseline/bin/opencode" if platform.machine() == "x86_64" else "@opencode/cli-*/bin/opencode"
+    )
+
+    def prepare(self, model):
+        """Its background service has one port for all users, so each test names a free one."""
+        command, variables = super().prepare(model)
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = str(free.getsockname()[1])
+        env = {**self.user.env, **loopback_only(model.url), **variables}
+        subprocess.run([*command, "service", "set", "port", port], env=env, capture_output=True, check=True)
+        return command, variables
+
+    def stop_servers(self, command, env):
+        subprocess.run([*command, "service", "stop"], env=env, capture_output=True, check=True)
+
+    def create(self, name):
+        return Use("write", {"path": name, "content": "content\n"})
+
+    def edit(self, name, old, new):
+        return Use("edit", {"path": name, "oldString": old, "newString": new})
+
+    def shell(self, command):
+        return Use("shell", {"command": command})
+
+
+CLIENTS = {"codex": Codex, "gemini": Gemini, "opencode": OpenCode, "opencode2": OpenCode2}

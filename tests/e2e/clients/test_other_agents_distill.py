@@ -67,7 +67,7 @@ def add_extras(client, variables, trace):
         (folder / "plugins" / "own.js").write_text(plugin)
 
 
-@pytest.mark.parametrize("agent", agents.CLIENTS)
+@pytest.mark.parametrize("agent", ["codex", "gemini", "opencode"])
 def test_the_agent_that_ran_the_session_writes_its_note(user, agent):
     client, trace, program = agents.CLIENTS[agent](user), user.folder / "trace", user.folder / "bin" / agent
     (user.home / "private.txt").write_text("A private file")
