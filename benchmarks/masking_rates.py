@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import unseen_secret_forms
 from hotctx.agents.transcripts import READERS
 from hotctx.agents.transcripts.base import cursor_at
+from hotctx.capture.confidences import Confidences
 from hotctx.masking import mask
 from hotctx.text.strings import without_colours
 from tests.support import secret_forms
@@ -27,6 +28,28 @@ def catch_rate(title, forms, show):
     if show:
         for form, times in Counter(credential.kind[1] for credential in leaked).most_common():
             print(f"  {times * count / len(made):4.0%} leak from {form!r}")
+
+
+def conversation_rate(show):
+    """A secret is asked for, given and repeated."""
+    made = list(secret_forms.generate({"answers": unseen_secret_forms.ANSWERS}))
+    missed = Counter()
+    for question in unseen_secret_forms.QUESTIONS:
+        for credential in made:
+            told = Confidences()
+            said = [
+                ("reply", question),
+                ("prompt", credential.text),
+                ("reply", f"I tried {credential.secret}. It works."),
+            ]
+            kept = [mask(told.keep({"kind": kind, "text": text})["text"]) for kind, text in said]
+            missed[question] += secret_forms.leaks(credential, " ".join(kept[1:]))
+    count = len(made) * len(missed)
+    print(
+        f"Answers, unseen forms: {1 - missed.total() / count:.2%} of {count:,} secrets are masked, also when repeated"
+    )
+    for question, times in missed.most_common() if show else ():
+        print(f"  {times / len(made):4.0%} leak after {question!r}")
 
 
 def texts_in(path):
@@ -60,6 +83,8 @@ def main():
     catch_rate("Prose, known forms", secret_forms.PROSE, arguments.show)
     catch_rate("Syntax, unseen forms", unseen_secret_forms.SYNTAX, arguments.show)
     catch_rate("Prose, unseen forms", unseen_secret_forms.PROSE, arguments.show)
+    catch_rate("Talk without a name, unseen forms", unseen_secret_forms.TALK, arguments.show)
+    conversation_rate(arguments.show)
     if arguments.folder:
         change_rate(arguments.folder, arguments.show)
 

@@ -76,3 +76,33 @@ PROSE = {
         "A senha é §",
     ),
 }
+# Here nothing names a secret, or only loosely.
+TALK = {
+    "talk": (
+        "for sentry it's §",
+        "ok here is the pagerduty one §",
+        "grafana -> §",
+        "put § in for mailgun",
+        "https://maps.example.com/tiles?z=3&ak=§",
+        "algolia=§",
+        "you can get into the dashboard with ops / §",
+        "the box is root@10.0.0.4, § gets you in",
+        "account is jenkins and § to sign in",
+        "the wifi is Guest5G / §",
+        "new relic gave me § this morning",
+        "try again with §",
+    ),
+}
+QUESTIONS = (
+    "I can't reach the database without its password. What is it?",
+    "Could you share the SMTP password so that I can test sending?",
+    "The deploy stops at a sudo prompt. What should I enter?",
+    "Do you have a token for the registry?",
+    "To go on I need two things:\n1. the host\n2. the admin password",
+    "What credentials should I use for the test account?",
+    "Which API key do you want me to put in `.env`?",
+    "The key file is encrypted. Tell me its passphrase and I'll retry.",
+    "Authentication failed for user app. Is there another password I should try?",
+    "¿Cuál es la contraseña del servidor?",
+)
+ANSWERS = ("§", "try §", "§ should do", "here you go: §", "oh sorry, it is §.", "app / §", "'§' (don't commit it)")

@@ -71,6 +71,7 @@ class Event(TypedDict, total=False):
     by: Literal["user", "agent"]
     question: str
     topic: str
+    withheld: list[str]  # On what the user said: marks by which the secrets given so far are known again.
     summary: str  # A check's counts, such as "2 failed".
     status: str
     name: str

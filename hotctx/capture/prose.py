@@ -22,17 +22,21 @@ _SPEAKERS = {"prompt": "user", "feedback": "user", "remark": "agent", "reply": "
 
 def events(event: Event) -> Iterator[Event]:
     speaker = _SPEAKERS.get(event["kind"])
-    text = _without_code(_ends(well_formed(event["text"]).replace("\r\n", "\n"), _WIDE_WINDOW))
+    text = _without_code(ends(well_formed(event["text"]).replace("\r\n", "\n")))
     if speaker == "user":
-        text = _without_wrappers(prompts.own_words(text))
-    text = mask(_ends(text, _WINDOW)).strip()
+        text = users_words(text)
+    text = mask(ends(text, _WINDOW)).strip()
     yield {**event, "text": _cut(text)}
     if speaker:
         for field, statement in list(_markers(text))[-MAX_MARKERS:]:
             yield {"kind": "marker", "field": field, "text": statement, "by": "user" if speaker == "user" else "agent"}
 
 
-def _ends(text: str, window: int) -> str:
+def users_words(text: str) -> str:
+    return _without_wrappers(prompts.own_words(text))
+
+
+def ends(text: str, window: int = _WIDE_WINDOW) -> str:
     if len(text) <= 2 * window:
         return text
     return abridge.to_ends(text, window, GAP, tuple(_MARKERS))

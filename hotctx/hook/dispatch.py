@@ -6,6 +6,7 @@ import os
 
 from hotctx import capture
 from hotctx.agents.base import Call
+from hotctx.capture import confidences
 from hotctx.events import Event
 from hotctx.hook import scheduled, touching
 from hotctx.masking import mask
@@ -104,7 +105,8 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     project = journal.project
     project.register()
     log.note_run(agent, call.hook)
-    events = capture.prepare_in(project.checkout, call.events, call.cwd, settings)
+    told = confidences.Confidences(journal.last_with(confidences.TELLING))
+    events = capture.prepare_in(project.checkout, map(told.keep, call.events), call.cwd, settings)
     if not events:
         return []
     if call.moment in _WORK:

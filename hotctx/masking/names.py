@@ -1,38 +1,33 @@
 """How strongly a name says that its value is secret."""
 
-from __future__ import annotations
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from hotctx.masking import DIGITS, FOREIGN_NAMES, WORD
+from hotctx.masking.patterns import compiled
+from hotctx.masking.words import ABOUT, word_set
 
 # The ranks. A HINT marks only a random string, and a MAYBE also one that is no word. A KEY marks whatever syntax
 # assigns to it, and a PASSWORD also a plain word in a sentence.
 HINT, MAYBE, KEY, PASSWORD = 1, 2, 3, 4
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
+FOREIGN = (
+    *("密码", "密碼", "密钥", "秘钥", "令牌", "口令", "パスワード", "비밀번호", "пароль"),
+    *("contraseña", "contrasena", "senha", "kennwort", "wachtwoord", "hasło", "mot de passe", "lösenord", "şifre"),
+)
+# Every name that can mark a secret holds one of these.
+CUES = (
+    *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "sig", "salt", "sessionid", "sessid"),
+    *("_pat", "psk", "psw", "pasw", "mnemonic", *FOREIGN),
+)
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "pwd", "psw", "pswd", "pasword")
 _LOGINS = ("auth", "authorization", "cookie", "credential", "credentials", "creds", "sessid", "sessionid")
 _FORGES = ("github", "gh", "gitlab", "git", "azure", "devops", "ado", "docker")  # Elsewhere a PAT is a pattern.
-_KINDS = (
-    *("api", "access", "secret", "private", "priv", "account", "auth", "signing", "encryption", "master", "license"),
-    *("app", "application", "client", "service", "db", "database", "admin", "shared", "subscription", "consumer"),
-    *(
-        "refresh",
-        "bearer",
-        "bot",
-        "session",
-        "security",
-        "unseal",
-        "hmac",
-        "jwt",
-        "webhook",
-        "deploy",
-        "personal",
-        "vault",
-    ),
+# Before `key` or `token`, these make it a secret for sure.
+_KINDS = word_set(
+    "api access secret private priv account auth signing encryption master license app application client service db "
+    "database admin shared subscription consumer refresh bearer bot session security unseal hmac jwt webhook deploy "
+    "personal vault"
 )
 # Before `key`, `token` or `pass`, these give it another sense.
 _OTHER_SENSES = word_set(
@@ -41,76 +36,68 @@ _OTHER_SENSES = word_set(
     "last final single multi one two render compiler review by com sur over under tres encom low high band all must "
     "should will test tests"
 )
-# After the secret word, these make the name one of a setting about the secret.
-ABOUT = word_set(
-    "id ids file files path dir url uri endpoint name names hash sha commit length len size min max count limit budget "
-    "policy type kind mode format prefix suffix header field label placeholder hint prompt error message text title "
-    "regex pattern ref arn version ttl timeout expiry expires expiration lifetime age at days hours minutes seconds "
-    "enabled required reset hasher encoder encryption algorithm method provider backend store manager source env var "
-    "command cmd helper stdin input strength rounds usage scope scopes issuer audience authentication auth check "
-    "validation validator rules rotation alias py js ts tsx jsx go rs rb java md txt json yaml yml toml sh html"
-)
 _VARIANTS = word_set("prod production staging stage dev test local old new base value data string ro rw admin root b")
+_NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
+# A getter, whose string says which secret to get; the shell's folder; a test's verdict; and the verb.
+_NO_NAME = (
+    r"""(?:\w+\.)*(?:get|read|fetch|load)\w*\(|(?<!;)(?:OLD)?PWD=/"""
+    r"""|(?<!  )PASS(?![\w"']| ?=)|[Pp]ass(?:$| (?![=:]|is ))"""
+)
 
 
-class Name:
-    """The name around a cue, with the start of its line and what follows it."""
+class Name(NamedTuple):
+    start: int
+    end: int
+    rank: int
+    kinds: frozenset[str]  # The placeholders that it fills in a rule.
 
-    def __init__(self, text: str, at: int, cue: str) -> None:
-        self.first, self.last = at, at + len(cue)
-        if cue not in FOREIGN_NAMES:
-            before, after = text[max(at - 64, 0) : at], text[self.last : self.last + 48]
-            self.first -= len(before) - len(before.rstrip(WORD + "."))
-            self.last += len(after[: len(after) - len(after.lstrip(WORD + "."))].rstrip("."))
-        self.text = text[self.first : self.last]
-        self.lead = text[max(self.first - 80, 0) : self.first].rpartition("\n")[2]
-        self.rest = text[self.last : self.last + 160]
-        self.words = words_of(self.text)
-        self.rank = PASSWORD if cue in FOREIGN_NAMES else rank_of(self.text, self.lead)
-        # Written for a program, as no word of a sentence is.
-        self.is_identifier = self.text.isupper() or (len(self.words) > 1 and cue not in FOREIGN_NAMES)
-        self.starts_line = not self.lead.strip(" \t-*>#\"'`")
+
+def find(text: str, lowered: str) -> Iterator[Name]:
+    for cue in filter(lowered.__contains__, CUES):
+        end = 0
+        while (at := lowered.find(cue, end)) >= 0:
+            start, end = at, at + len(cue)
+            if cue in FOREIGN:
+                yield Name(start, end, PASSWORD, frozenset(["NAME", "KEY", "PASSWORD", "SURE", "FOREIGN"]))
+                continue
+            before, after = lowered[max(at - 64, 0) : at], lowered[end : end + 48]
+            lead = before.rstrip(_NAME_CHARS)
+            start -= len(before) - len(lead)
+            end += len(after[: len(after) - len(after.lstrip(_NAME_CHARS))].rstrip("."))
+            rank = rank_of(text[start:end], lead.removesuffix(" ").rpartition(" ")[2])
+            if rank and not compiled(_NO_NAME).match(text, start, end + 8):
+                yield Name(start, end, rank, _kinds(text[start:end], rank))
 
 
 def words_of(name: str) -> list[str]:
-    if not (name.islower() or name.isupper()):
-        pairs = zip(" " + name, name, strict=False)
-        name = "".join("_" + char if char.isupper() and previous.islower() else char for previous, char in pairs)
-    spaced = name.lower().replace("-", " ").replace("_", " ").replace(".", " ")
-    return [bare for word in spaced.split() if (bare := word.rstrip(DIGITS))]
+    words = compiled(r"(?:[^\sa-z_.-]*[a-z][^\sA-Z_.-]*|[^\s_.-]+)").findall(name)
+    return [bare for word in words if (bare := word.lower().rstrip("0123456789"))]
 
 
-def rank_of(name: str, lead: str = "") -> int:
-    """0 for a name that marks nothing. `lead` is what stands before it, as `API` does in "API key"."""
+@functools.lru_cache(maxsize=4096)
+def rank_of(name: str, previous: str = "") -> int:
+    """0 for a name that marks nothing. `previous` is the word before it, as `API` is in "API key"."""
     words = words_of(name)
     for index in reversed(range(len(words))):
-        previous = words[index - 1] if index else lead.lower().removesuffix(" ").rpartition(" ")[2]
-        rank = _rank_of_word(words[index], previous, is_constant=name.isupper())
-        tail = words[index + 1 :]
-        if rank and _VARIANTS.issuperset(tail):
+        word, tail = words[index], words[index + 1 :]
+        rank = _rank_of_word(word, words[index - 1] if index else previous, is_constant=name.isupper())
+        if not rank:
+            continue
+        if _VARIANTS.issuperset(tail):
             return rank
-        if rank:
-            if (
-                ABOUT.intersection(tail)
-                or words[index].endswith(("auth", "cookie"))
-                or (words[0] == "pass" and not index)
-            ):
-                return 0
-            return min(rank, KEY if name.isupper() or rank == PASSWORD else MAYBE)
+        if ABOUT.intersection(tail) or word.endswith(("auth", "cookie")) or (word == "pass" and not index):
+            return 0
+        return min(rank, KEY if name.isupper() or rank == PASSWORD else MAYBE)
     return 0
 
 
 def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
     if word.endswith(_PASSWORDS) or word in ("pw", "rootpw", "bindpw", "requirepass", "masterauth"):
         return PASSWORD
-    if (
-        word.endswith(("secret", "authtok"))
-        or word in ("psk", "keymaterial")
-        or (word == "pat" and previous.endswith(_FORGES))
-    ):
+    if word.endswith(("secret", "authtok")) or word in ("psk", "keymaterial"):
         return KEY
-    if word == "mnemonic":
-        return KEY if is_constant else 0
+    if (word == "pat" and previous.endswith(_FORGES)) or (is_constant and word in ("mnemonic", "salt")):
+        return KEY
     if word == "auth" and is_constant and previous.isalnum():
         return KEY
     if word.endswith("pass"):
@@ -118,7 +105,7 @@ def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
     for ending, usual in (("token", MAYBE), ("key", HINT)):
         if word.endswith(ending):
             kind = word.removesuffix(ending) or previous
-            if kind.endswith(_KINDS):
+            if kind.endswith(tuple(_KINDS)):
                 return KEY
             if kind in _OTHER_SENSES:
                 return HINT if ending == "token" else 0
@@ -126,5 +113,22 @@ def _rank_of_word(word: str, previous: str, *, is_constant: bool) -> int:
     if word.endswith(_LOGINS) or word == "passwords":
         return MAYBE
     if word in ("salt", "keys", "secrets"):
-        return KEY if is_constant and word == "salt" else HINT + is_constant
+        return HINT + is_constant
     return HINT if word in ("tokens", "sig", "signature") else 0
+
+
+@functools.lru_cache(maxsize=4096)
+def _kinds(name: str, rank: int) -> frozenset[str]:
+    is_identifier = name.isupper() or len(words_of(name)) > 1
+    kinds = {
+        "NAME": True,
+        "KEY": rank >= KEY,
+        "PASSWORD": rank == PASSWORD,
+        "IDENTIFIER": is_identifier,
+        "SURE": rank == PASSWORD or (rank == KEY and is_identifier),
+        "VARIABLE": rank >= KEY and (is_identifier or name in ("requirepass", "masterauth", "rootpw", "bindpw")),
+        "SETTING": is_identifier or name.islower(),
+        "CONSTANT": name.isupper(),
+        "FLAG": name.startswith("-") and not name.startswith(("-psecret", "-ppass")),  # Not MySQL's -p and its value.
+    }
+    return frozenset(kind for kind, applies in kinds.items() if applies)

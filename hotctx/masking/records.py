@@ -1,160 +1,70 @@
-"""A name and a value that stand in separate fields: of one record, of a table, or of a Kubernetes Secret."""
+"""Values that one name marks several of: a block of YAML, a table's column, and the data of a Kubernetes Secret."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from hotctx.masking import WORD, Span, commands
-from hotctx.masking.names import KEY, MAYBE, PASSWORD, Name
-from hotctx.masking.randomness import skip
-from hotctx.masking.values import BLANK, CODE, DATA, WORDS, Value
+from hotctx.masking import values
+from hotctx.masking.names import KEY, PASSWORD, Name
+from hotctx.masking.patterns import Span, compiled, fits
 
-_NAME_FIELDS = ("name", "key", "variable", "id", "type", "path")
-_VALUE_FIELDS = ("value", "default", "secret-string", "body")
-_STORING = (" set ", " create ", " put ", " add ")  # As in `secret set --name db --value ...`.
-_RECORD_EDGES = ("}", "/>", "\n\n", "- ", "</property", "valuefrom")
-_PUNCTUATION = " \t\"'\\:=>"
-_REACH = 240
-_TABLE_REACH = 1000
+_REACH = 1000
+_BLOCK = r"""([ \t]*)(?:- )?["']?[\w.-]+["']?: *[|>][+-]?[ \r]*\n\1[ \t]+(\S[^\r\n]*(?:\r?\n\1[ \t]+\S[^\r\n]*)*)"""
+_CELL = r""" *(?:"[^"\n]*"|'[^'\n]*'|[^{0}\n]*)[{0}]"""
 
 
-def paired(text: str, name: Name) -> Span | None:
-    """`name: DB_PASSWORD` beside `value: ...`, in either order, in YAML, JSON, XML, HCL or flags."""
-    inner = name.rest.lstrip(_PUNCTUATION + "{\r\n")
-    opener = name.rest[: len(name.rest) - len(inner)]
-    if inner.startswith("Type: ") and "\n" in opener and "Default: " in inner.partition(":\n")[0]:  # A parameter.
-        return Value(text, name.last + name.rest.index("Default: ") + len("Default: ")).span(name.rank, DATA)
-    if inner.startswith("value") and (
-        "{" in opener or ":\n " in opener.replace("\r", "")
-    ):  # The name heads the record.
-        return _value_field(text, name, name.last + len(opener), "value")
-    lead = name.lead.rstrip(WORD + "/") if name.lead.endswith("/") else name.lead
-    field = lead.rstrip(_PUNCTUATION).lower()
-    is_field = field.endswith(_NAME_FIELDS) and (lead[len(field) :].strip() or "--" in field[-12:])
-    if name.rank < MAYBE or not (is_field or field.endswith("secret set") or name.rest.startswith(_STORING)):
-        return None
-    if name.rest.startswith("</key>") and text.startswith("<string>", at := skip(text, name.last + 6, BLANK)):
-        return Value(text, at + len("<string>")).span(name.rank, DATA)  # A property list.
-    following = text[name.last : name.last + _REACH].replace("İ", "i").lower()
-    for edge in _RECORD_EDGES:
-        following = following.partition(edge)[0]
-    if span := _value_field(text, name, name.last, following):
-        return span
-    earlier = text[max(name.first - _REACH, 0) : name.first].replace("İ", "i").lower()
-    for edge in ("},", "}\n", "/>", "\n\n", "- ", "<property"):
-        earlier = earlier.rpartition(edge)[2]
-    return _value_field(text, name, name.first - len(earlier), earlier)
+def find(text: str, name: Name) -> Iterator[Span]:
+    if name.rank < KEY:
+        return
+    lead = text[max(name.start - 200, 0) : name.start].rpartition("\n")[2]
+    following = text[name.end : name.end + _REACH]
+    if following.lstrip("\"': ").startswith(("|", ">")):
+        block = compiled(_BLOCK).match(text, name.start - len(lead))
+        yield from [block.span(2)] if block else []
+    if lead.endswith("kind: ") and text[name.start : name.end] == "Secret":
+        yield from _in_manifest(text, name.start - len("kind: "))
+    separator = lead.rstrip(' "`*')[-1:] or following.lstrip(' "`*')[:1]
+    if separator in (",", "(") and "insert into" in lead.lower():
+        yield from _inserted(text, name, lead.rpartition("(")[2].count(","))
+    elif separator in (",", "|"):
+        yield from _in_column(text, name, lead, separator)
 
 
-def _value_field(text: str, name: Name, start: int, record: str) -> Span | None:
-    for field in _VALUE_FIELDS:
-        at = record.find(field)
-        if at < 0:
-            continue
-        end = start + at + len(field)
-        sign_at = skip(text, end + text.startswith(('"', "'"), end) + 2 * text.startswith('\\"', end), " ")
-        sign = text[sign_at : sign_at + 1]
-        if sign in (":", "=", ">"):
-            value = Value(text, skip(text, sign_at + 1 + text.startswith("=>", sign_at), " "))
-            return value.span(name.rank, CODE if text.startswith(" = ", end) else DATA)
-        if record[:at].endswith("--"):
-            return Value(text, skip(text, end, " ")).span(name.rank, DATA)
-    return None
+def _inserted(text: str, name: Name, column: int) -> Iterator[Span]:
+    for row in compiled(r"(?i:values|\),)\s*\(").finditer(text, name.end, name.end + _REACH):
+        if (cell := _cell(text, row.end(), column, ",")) and values.string(cell, name.rank):
+            yield cell.start, cell.end
 
 
-def element(text: str, name: Name) -> Span | None:
-    """The content of `<password>`, or of `<entry key="password">`."""
-    attributes, closed, _ = name.rest.partition(">")
-    start = skip(text, name.last + len(attributes) + 1, BLANK)
-    start += len("<![CDATA[") * text.startswith("<![CDATA[", start)
-    content, ended, _ = text[start : start + 400].partition("</")
-    content = content.rstrip().removesuffix("]]>")
-    if not (closed and ended) or attributes.endswith("/") or "\n" in content or content.startswith("<"):
-        return None
-    value = Value(text, start)
-    value.reach(start + len(content))
-    return value.span(name.rank, DATA)
-
-
-def in_column(text: str, name: Name) -> list[Span]:
-    """The cells under a heading, in Markdown or CSV, or those that SQL's INSERT gives a column."""
-    separator = name.lead.rstrip(' "`*')[-1:] or name.rest.lstrip(' "`*')[:1]
-    if name.rank < KEY or separator not in ("|", ",", "("):
-        return []
-    following = text[name.last : name.last + _TABLE_REACH]
-    if "insert into" in name.lead.lower() and (at := following.replace("İ", "i").lower().find("values")) >= 0:
-        column = name.lead.rpartition("(")[2].count(",")
-        rows = [name.last + index + 1 for index in _places(following.partition(";")[0], "(") if index > at]
-        cells = [cell(text, row, column, ",") for row in rows]
-        return [span for value in cells if value and value.is_quoted and (span := value.span(name.rank, DATA))]
-    heading = name.lead + name.text + following.partition("\n")[0]
-    is_csv = heading[:1].strip() and ", " not in heading and all(heading.strip().split(","))
-    if separator == "(" or (separator == "," and not is_csv):
-        return []
-    spans: list[Span] = []
-    for at in _places(following, "\n"):
-        if following[at + 1 :].partition("\n")[0].count(separator) != heading.count(separator):
+def _in_column(text: str, name: Name, lead: str, separator: str) -> Iterator[Span]:
+    """In Markdown or CSV."""
+    rest, *rows = text[name.end : name.end + _REACH].split("\n")
+    heading = f"{lead}name{rest}"
+    is_heading = fits(r"[^\s,][^,]*(?:,[^\s,][^,]*)+", heading) if separator == "," else rows and "--" in rows[0]
+    test = values.data if separator == "," and name.rank == PASSWORD else values.odd
+    start = name.end + len(rest) + 1
+    for row in rows if is_heading else ():
+        if row.count(separator) != heading.count(separator):
             break
-        if separator == "|" and not spans and not following.partition("\n")[2].lstrip("|: ").startswith("-"):
-            break  # The name is in a row, and no heading.
-        value = cell(text, name.last + at + 1, name.lead.count(separator), separator)
-        if value and (span := value.span(name.rank, DATA if separator == "," and name.rank == PASSWORD else WORDS)):
-            spans.append(span)
-    return spans
+        if (cell := _cell(text, start, lead.count(separator), separator)) and test(cell, name.rank):
+            yield cell.start, cell.end
+        start += len(row) + 1
 
 
-def in_row(text: str, name: Name) -> Span | None:
-    """The cell beside a variable's name, in a table or in a listing with aligned columns."""
-    if name.rank < KEY or not (name.text.isupper() and len(name.words) > 1) or name.lead.strip(" |│`"):
-        return None
-    gap = name.rest[: len(name.rest) - len(name.rest.lstrip(" `"))]
-    if name.rest[len(gap) :].startswith(("| ", "│ ")):
-        return Value(text, skip(text, name.last + len(gap) + 1, " ")).span(name.rank, WORDS)
-    is_listed = gap.startswith("  ") or (name.rest[:1] == "," and name.rest[1:2].strip())
-    return Value(text, name.last + (len(gap) or 1)).span(name.rank, WORDS) if is_listed else None
-
-
-def piped(text: str, name: Name) -> Span | None:
-    """What is written to a file or a command that is named for a secret: `echo ... > db_password`."""
-    writer = name.lead.rpartition(" | ")[0] or name.lead.rpartition(" > ")[0]
-    is_stored = " > " in name.lead or any(verb in name.lead[len(writer) :] + name.rest[:12] for verb in _STORING)
-    value = commands.echoed(text, name.first - len(name.lead), writer) if is_stored else None
-    return value.span(name.rank, WORDS) if value else None
-
-
-def _places(text: str, char: str) -> list[int]:
-    return [index for index, found in enumerate(text) if found == char] if char in text else []
-
-
-def cell(text: str, at: int, column: int, separator: str) -> Value | None:
-    """The value in a column of the row that starts here."""
+def _cell(text: str, row: int, column: int, separator: str) -> values.Value | None:
     for _ in range(column):
-        passed = Value(text, skip(text, at, " "))
-        at = text.find(separator, passed.end if passed.is_quoted else at, at + _REACH) + 1
-        if not at:
+        if not (passed := compiled(_CELL.format(separator)).match(text, row, row + _REACH)):
             return None
-    return Value(text, skip(text, at, " "), (separator,))
+        row = passed.end()
+    padded = text[row : row + 80]
+    cell = values.read(text, row + len(padded) - len(padded.lstrip(" ")))
+    return cell if cell.quote else values.read(text, cell.start, cell.start + len(cell.text.partition(separator)[0]))
 
 
-def in_manifest(text: str, name: Name) -> list[Span]:
-    """Every value under the `data` of a Kubernetes Secret, whatever its key."""
-    if name.text != "Secret" or not name.lead.endswith("kind: "):
-        return []
-    start = max(name.first - _TABLE_REACH, 0)
-    earlier = text[start : name.first].rpartition("\n---")[2].rpartition("kind: ")[0].rpartition("kind: ")[2]
-    start = name.first - len(earlier) - len("kind: ")
-    document = (
-        earlier
-        + "kind: "
-        + text[name.first : name.first + 4 * _TABLE_REACH].partition("\n---")[0].partition("kind: ")[0]
-    )
-    spans, margin = [], -1
-    for line in document.split("\n"):
-        indent = len(line) - len(line.lstrip(" "))
-        key, colon, _ = line.partition(": ")
-        if line.strip() in ("data:", "stringData:"):
-            margin = indent
-        elif indent <= margin:
-            margin = -1
-        elif margin >= 0 and colon and (span := Value(text, start + len(key) + 2).span(KEY, DATA)):
-            spans.append(span)
-        start += len(line) + 1
-    return spans
+def _in_manifest(text: str, kind: int) -> Iterator[Span]:
+    """Every value under `data`, whatever its key."""
+    earlier = compiled(r"\n---|kind: ").split(text[max(kind - _REACH, 0) : kind])[-1]
+    later = compiled(r"\n---|kind: ").split(text[kind + 1 : kind + 4 * _REACH], maxsplit=1)[0]
+    sections = compiled(r"^( *)(?:data|stringData):\s*?\n((?:\1 +.*\n?)+)")
+    for section in sections.finditer(text, kind - len(earlier), kind + 1 + len(later)):
+        for key in compiled(r"^ +\S+: ").finditer(text, *section.span(2)):
+            if values.data(value := values.read(text, key.end()), KEY):
+                yield value.start, values.whole_end(text, value)

@@ -14,6 +14,7 @@ from typing import BinaryIO
 from hotctx import agents, capture, distill, extract
 from hotctx.agents.transcripts import READERS, agent_of
 from hotctx.agents.transcripts.base import cursor_at
+from hotctx.capture.confidences import Confidences
 from hotctx.errors import HotctxError
 from hotctx.events import Event
 from hotctx.masking import mask
@@ -71,6 +72,7 @@ def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: boo
     with opener(path) as file:
         transcript = READERS[agent](file, cursor_at(0))
         limit = _BATCH
+        told = Confidences()
         for raw in transcript:
             if transcript.cwd != cwd:
                 cwd, root = transcript.cwd, _widened(root or transcript.launch, transcript.cwd)
@@ -82,7 +84,7 @@ def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: boo
                     began, latest = began or raw["at"], max(latest, raw["at"])
                     raw["at"] = latest
                 # Only the end tells where the root is, so paths stay whole until then.
-                prepared = capture.prepare([raw], os.sep, cwd or os.sep)
+                prepared = capture.prepare([told.keep(raw)], os.sep, cwd or os.sep)
                 events += prepared
                 if keep_all:
                     spool.extend(prepared)

@@ -137,6 +137,17 @@ class Journal:
             after = change(event for event, _ in self.read())
             fsutil.write_pieces(self.path, (_encode([event]) for event in after))
 
+    def last_with(self, parts: Iterable[bytes], size: int = 1 << 20) -> list[Event]:
+        """For each part, the last event whose line has it, in their order. No other line is decoded."""
+        try:
+            with open(self.path, "rb", buffering=0) as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+                tail = file.read()
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        starts = sorted({tail.rfind(b"\n", 0, at) + 1 for part in parts if (at := tail.rfind(part)) >= 0})
+        return [event for start in starts if (event := _decode(tail[start : tail.find(b"\n", start) + 1]))]
+
     def _held(self) -> FileIO:
         """Keeps other writers waiting. Windows can't replace an open file, so there another stands for the journal."""
         if sys.platform == "win32":

@@ -12,6 +12,7 @@ from pathlib import Path
 from hotctx import agents, capture
 from hotctx.agents.transcripts import READERS
 from hotctx.agents.transcripts.base import Transcript, cursor_at
+from hotctx.capture.confidences import Confidences
 from hotctx.errors import HotctxError
 from hotctx.events import Event
 from hotctx.store import config
@@ -95,7 +96,8 @@ def _unhooked(
     prompts = [event for event in journal if event["kind"] == "prompt" and event.get("source") != "queued"]
     began = _last(journal, "session")["at"]
     recorded = True  # A turn that no hook recorded was one while hotctx was off, or from before a fork.
-    for raw in transcript:
+    told = Confidences(event for event in journal if "withheld" in event)
+    for raw in map(told.keep, transcript):
         kind = raw["kind"]
         if kind == "usage":
             yield {**raw, "at": journal[-1]["at"]}

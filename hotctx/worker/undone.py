@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hotctx import capture
 from hotctx.agents.transcripts.base import Sent
+from hotctx.capture.confidences import Confidences
 from hotctx.events import Event
 from hotctx.worker import scrubbing, undone_facts
 from hotctx.worker.record import Record
@@ -83,8 +84,9 @@ def _undone(events: list[Event], sent: Sequence[Sent], root: str) -> list[Event]
 def _pair(sent: Sequence[Sent], prompts: list[Event]) -> dict[Sent, float]:
     """When a hook saw each prompt. Of prompts with the same words, those are one that are each other's nearest."""
     alike: dict[str, list[Sent]] = {}
+    told = Confidences(prompt for prompt in prompts if "withheld" in prompt)
     for each in sent:
-        text = capture.prepare([{"kind": "prompt", "text": each.text}], os.sep, os.sep)[0]["text"]
+        text = capture.prepare([told.keep({"kind": "prompt", "text": each.text})], os.sep, os.sep)[0]["text"]
         alike.setdefault(_start(text), []).append(each)
     hooked: dict[Sent, float] = {}
     for prompt in prompts:

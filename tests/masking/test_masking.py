@@ -1,15 +1,13 @@
-import subprocess
-import sys
-from pathlib import Path
+import itertools
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hotctx import masking
-from hotctx.masking import MASK, keywords, mask
-from hotctx.masking.commands import FLAGS
-from hotctx.masking.tokens import VENDORS
+from hotctx.masking import MASK, mask, names, search
+from hotctx.masking.rules import NAMED, NEAR_A_NAME, UNNAMED
+from hotctx.masking.shapes import VENDORS
 from tests.support.credentials import TOKENS, credentials, survives
 
 SAMPLES = {credential.kind: credential for credential in credentials()}
@@ -144,7 +142,12 @@ def test_tokens_are_found_inside_other_text(kind, frame):
     assert not survives(SAMPLES[kind].secret, mask(frame.format(SAMPLES[kind].text)))
 
 
-TRIGGERS = [*masking.NAME_CUES, *masking.KEYWORDS, *masking.COMMAND_CUES, *FLAGS, "-----BEGIN ", ":/"]
+TRIGGERS = [
+    *names.CUES,
+    *(cue for rule in itertools.chain(*NAMED.values(), *UNNAMED.values()) for cue in rule.cues.split("¦")),
+    "-----BEGIN ",
+    ":/",
+]
 SYNTAX = [
     *"=:@/ \n\"'\\\0\ud800İ|,()<>;",
     " is ",
@@ -176,33 +179,31 @@ def test_masking_twice_changes_nothing(text):
     assert mask(masked) == masked
 
 
-def modules_loaded_by(*texts):
-    script = (
-        "import sys; sys.path.insert(0, sys.argv[1]); from hotctx.masking import mask;"
-        "[mask(text) for text in sys.stdin.buffer.read().decode().split(chr(0))]; print(*sys.modules)"
+def rules_compiled_for(*texts):
+    search._pattern.cache_clear()
+    for text in texts:
+        mask(text)
+    return search._pattern.cache_info().currsize
+
+
+def test_a_usual_path_branch_or_prompt_compiles_no_rule():
+    transcript = "/home/dev/.claude/projects/-home-dev-api/session.jsonl"
+    assert (
+        rules_compiled_for(transcript, "src/auth/password_reset.py", "fix/token-refresh", "Add a limit: 10 - 20") == 0
     )
-    command = [sys.executable, "-I", "-S", "-c", script, str(Path(masking.__file__).parents[2])]
-    done = subprocess.run(command, input="\0".join(texts), capture_output=True, encoding="utf-8", check=True)
-    return done.stdout.split()
 
 
-def rules_among(modules):
-    return {name.rpartition(".")[2] for name in modules if name.startswith(masking.__name__ + ".")}
+def test_talk_of_secrets_compiles_few():
+    assert 0 < rules_compiled_for("Fix the password reset: it fails when the API key is missing") < 8
 
 
-def test_masking_imports_nothing_costly():
-    modules = modules_loaded_by(*ORDINARY, *(credential.text for credential in SAMPLES.values()))
-    assert rules_among(modules) >= {"addresses", "assignments", "commands", "keywords", "tokens"}
-
-
-def test_a_usual_path_branch_or_prompt_loads_no_rule():
-    transcript = "/home/dev/.claude/projects/-home-dev-api/123e4567-e89b-12d3-a456-426614174000.jsonl"
-    modules = modules_loaded_by(transcript, "src/auth/password_reset.py", "fix/token-refresh", "Add a limit: 10 - 20")
-    assert rules_among(modules) == set()
-
-
-def test_every_keyword_is_a_cue():
-    assert set(keywords.RULES) == set(masking.KEYWORDS)
+def test_every_rule_marks_one_value_and_has_no_unknown_part():
+    for table in (NAMED, NEAR_A_NAME, UNNAMED):
+        for rule in itertools.chain(*table.values()):
+            pattern = search._pattern(rule.pattern, is_named=table is not UNNAMED)
+            assert len(pattern.groupindex) == 1, rule
+            assert not re.search(r"\{[A-Z_]{2,}\}", pattern.pattern), rule
+            assert (table is UNNAMED) == ("\0" not in pattern.pattern), rule
 
 
 @pytest.mark.parametrize("text", ["Change the password for the admin user to {}", "my pw: {} fix login", "DB_PW={}"])
