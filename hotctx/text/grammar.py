@@ -1,7 +1,5 @@
 """Finding the verb of an English statement, without a parser."""
 
-from __future__ import annotations
-
 from hotctx.text import terms
 from hotctx.text.phrases import listed
 

@@ -81,6 +81,8 @@ def test_a_lasting_rule_is_found_as_its_own_sentence(prompt, rule):
         "from now on follow what I said above",
         "next time you see this, restart the worker",
         "from now on always go with option B",
+        "always use the one from utils",
+        "in future skip step 3",
         "add to CLAUDE.md so we don't miss this in future",
         "Never push to main, for now",
         "Don't merge without asking until the audit is over",
@@ -114,7 +116,7 @@ def test_what_is_no_lasting_rule_is_left_alone(prompt):
         ("use the staging key for demos, save that to memory", "Use the staging key for demos"),
         ("Don't log request bodies. Put that in AGENTS.md please", "Don't log request bodies."),
         ("add this to CLAUDE.md:\n- tag releases from main only", "Tag releases from main only"),
-        ("update the deploy skill to always take a backup first", "The deploy skill: always take a backup first"),
+        ("add to CLAUDE.md: use pnpm", "Use pnpm"),
         ("CLAUDE.mdに追記して：リリース前に必ずテストを実行すること", "リリース前に必ずテストを実行すること"),
     ],
 )

@@ -1,7 +1,5 @@
 """Rules that the agent is asked to write down: "add to CLAUDE.md that...", "..., and save that to memory"."""
 
-from __future__ import annotations
-
 from hotctx.text import terms
 from hotctx.text.directives.orders import PASSING, POINTING, clauses, order_in, until_errand, words_of
 from hotctx.text.phrases import has_any, listed, opens_with
@@ -17,7 +15,6 @@ _PLACES = _FILES + listed(
     add to memory, commit to memory, save in memory, that to memory, this to memory, memorize,
     memorise, remember this, remember for, remember that for"""
 )
-_SKILL = ("skill", "skill.md")
 _ADDING = listed(
     """add, addition, append, note, put, write, record, save, persist, stick, jot, capture, mention, document, store,
     remember, memorize, memorise, include, needs a, needs to say, should say, should live, should go, belongs,
@@ -52,7 +49,7 @@ _MERE_HOPE = listed("forget, lose, again, happen, know, knows, remember, anymore
 
 def asks_to_note(sentence: str) -> bool:
     words = words_of(sentence)
-    if not has_any(words, _PLACES + _SKILL) or opens_with(words, _QUESTIONS) or has_any(words, _DOUBTS):
+    if not has_any(words, _PLACES) or opens_with(words, _QUESTIONS) or has_any(words, _DOUBTS):
         return False
     return adds(sentence) or has_any(words, _CHANGING) or (opens_with(words, _FILES) and ": " in sentence)
 
@@ -69,10 +66,7 @@ def rule(sentence: str, before: str, following: str) -> str | None:
         told = sentence.replace("：", ": ").partition(": ")[2] or following
         return told if any(norm in told for norm in _CJK_NORMS) else None
     typed = sentence.split()
-    places = _PLACES if has_any(words_of(sentence), _PLACES) else _SKILL
-    end = next(size for size in range(1, len(typed) + 1) if has_any(words_of(" ".join(typed[:size][-4:])), places))
-    if places is _SKILL:
-        return _for_skill(typed, end)
+    end = next(size for size in range(1, len(typed) + 1) if has_any(words_of(" ".join(typed[:size][-4:])), _PLACES))
     *earlier, request = clauses(" ".join(typed[:end]))
     if told := _after(typed, end, is_added=adds(" ".join(typed[: end + 1]))) or _within(request.split()):
         return told
@@ -110,18 +104,10 @@ def _within(request: list[str]) -> str:
     return next(filter(_is_norm, (" ".join(request[start:end]) for start in starts)), "")
 
 
-def _for_skill(typed: list[str], end: int) -> str | None:
-    """A skill may be the product itself, so only the firmest wording counts. The rule is for that skill alone."""
-    name = typed[end - 2] if end > 2 and typed[end - 2].lower() not in terms.FUNCTION_WORDS else ""
-    told = _after(typed, end, is_added=False)
-    is_firm = has_any(words_of(told)[:5], ("always", "never", "must"))
-    return f"The {name} skill: {told}" if name and is_firm else None
-
-
 def _is_norm(text: str, *, is_dictated: bool = False) -> bool:
     """What is dictated in so many words needs no wording of its own that makes it a rule."""
     words = words_of(text)
-    if len(words) < 3 or words[0] in POINTING | _LEADING_IN or opens_with(words, _EDITING):
+    if len(words) < (2 if is_dictated else 3) or words[0] in POINTING | _LEADING_IN or opens_with(words, _EDITING):
         return False
     if (
         has_any(words[:6], ("them", "those", "these"))

@@ -1,7 +1,5 @@
 """A sentence as clauses, and the order that a clause gives."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from hotctx.text import terms
@@ -52,7 +50,7 @@ _POINTER = Pattern(
     r"\b(?:it|them|they|these|those|there(?! is| are)|both|above|again"
     r"|this(?! repo| project| codebase)|(?<!sure )that(?! you| we| the| all| every| no)|likewise|otherwise|instead$"
     r"|(?:the|an) ?(?:same|other|second|third|latter|former|opposite)|the (?:first|last|new|old) (?:one|way|option)"
-    r"|option \w|what (?:i|you) (?:just )?(?:said|did|told))\b"
+    r"|the one|mine|yours|(?:option|step) \w|what (?:i|you) (?:just )?(?:said|did|told))\b"
 )
 _FORCE_WORDS = frozenset(listed("always, never, dont, stop, quit, keep, seriously, really, anymore, like"))
 _MOVING_ON = listed("now, anyway, anyways, for now, for this, next")

@@ -1,7 +1,5 @@
 """Going through the user's own sentences in a prompt, for rules and facts."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from hotctx.text import sentences, terms

@@ -1,7 +1,5 @@
 """Which rules a retraction means. To end the wrong one would change later sessions unasked, so doubt ends none."""
 
-from __future__ import annotations
-
 from hotctx.text import sentences, terms
 from hotctx.text.directives.retraction import Clause, Retraction, matter_of
 from hotctx.text.phrases import has_any, listed

@@ -1,12 +1,12 @@
 """The clauses of a prompt that take a rule back: "you can push to main now, forget that rule"."""
 
-from __future__ import annotations
-
+import re
 from typing import Literal
 
 from hotctx.text import sentences, terms
 from hotctx.text.directives import reading
 from hotctx.text.directives.orders import PASSING, clauses, words_of
+from hotctx.text.patterns import Pattern
 from hotctx.text.phrases import after, has_any, listed, opens_with
 
 # withdraws: "forget that rule". deletes: "remove that rule", which may also mean one in the code.
@@ -14,53 +14,50 @@ from hotctx.text.phrases import after, has_any, listed, opens_with
 # disowns: "forget that staging is on 5433", which may mean a fact.
 Act = Literal["withdraws", "deletes", "relents", "allows", "excuses", "disowns", ""]
 
-_RULES = frozenset(listed("rule, rules, instruction, directive, restriction, ban, preference, guideline, prohibition"))
-_ALSO_IN_CODE = frozenset(listed("policy, constraint, requirement, convention"))
-_WITHDRAWING = listed(
-    """forget, forget about, disregard, scrap, scratch, ditch, retire, retract, rescind, revoke, lift, withdraw, cancel,
-    unlearn, take back, never mind, nevermind, stop following, stop applying, stop obeying, stop remembering, lifting,
-    taking back, withdrawing, revoking, retracting, rescinding, retiring, scrapping, lifted, cancelling, canceling"""
+_RULES = listed("rule, rules, instruction, directive, restriction, ban, preference, guideline, prohibition")
+_ALSO_IN_CODE = listed("policy, constraint, requirement, convention")
+# These patterns are for a clause's words, in lower case and joined by spaces. Their group is what it speaks of.
+_RELENTING = Pattern(
+    r"(?:(?:i(?:'ve| have)? )?changed my mind|i take (?:that|it) back|forget it|never ?mind(?: that)?"
+    r"|(?:forget(?: about)?|scratch|disregard|undo|ignore) that)$"
 )
-_DELETING = listed("drop, dropping, remove, removing, delete, ignore, undo, discard, erase, kill, get rid of, clear")
-_ADDRESS = listed(
-    """you can, you may, you should, can you, could you, would you, let's, lets, let, we can, i, i'm, im, i am, i've,
-    we, we're, we are, we've, i hereby, i want to, i'd like to, i want you to, feel free to, go ahead and, now, then"""
+_ORDERING = Pattern(
+    r"(?:(?:you (?:can|may|should)|(?:can|could|would) you|lets?|(?:i|we)(?:'?m|'ve|'re| am| are| can| hereby)?"
+    r"|i(?: want(?: you)?|'d like) to|feel free to|go ahead and|then) )?"
+    r"(?:(?P<withdraws>forget(?: about)?|disregard|scratch|ditch|unlearn|never ?mind|tak(?:e|ing) back|lifted"
+    r"|(?:scrapp?|retire?|retract|rescind|revoke?|lift|withdraw|cancell?)(?:ing)?"
+    r"|stop (?:following|applying|obeying|remembering))"
+    r"|(?P<deletes>drop(?:ping)?|remov(?:e|ing)|delete|ignore|undo|discard|erase|kill|get rid of|clear)) (?P<what>.*)"
 )
+_NO_LONGER = Pattern(
+    r"(.+?) (?:no longer (?:applies|apply|holds|stands)|does(?:n'?t| not) (?:apply|hold) any ?more|can go"
+    r"|(?:is|has been) (?:over|gone|obsolete|lifted|outdated|out of date|cancell?ed|void|revoked|withdrawn|retired|dead"
+    r"|history|rescinded|dropped)|(?:is no longer|is(?:n't| not)(?=.* anymore))"
+    r" (?:needed|valid|relevant|true|necessary|in effect|in force))\b(.*)"
+)
+_PERMISSIONS: dict[Act, tuple[Pattern, Pattern]] = {  # Before what it is about, and behind that.
+    "excuses": (
+        Pattern(
+            r"(?:(?:you|we) (?:do ?n[o']?t|no longer) (?:need|have) to|you needn't|you can stop|don't bother"
+            r"|(?:there (?:is )?)?no (?:longer |more )?need to|i (?:no longer (?:want|need)|don't need) you to) (.+)"
+        ),
+        Pattern(r"(.+?) (?:is|are) no longer (?:required|needed|necessary)\b(.*)"),
+    ),
+    "allows": (
+        Pattern(
+            r"(?:you (?:can|may|have (?:my )?permission to)|you(?:'re| are) (?:allowed|free) to|feel free to|we can"
+            r"|go ahead and|(?:its? (?:is )?)?(?:fine|ok|okay) to) (?!(?:not|never|no|only)\b)(.+)"
+        ),
+        Pattern(
+            r"(?!(?:not|never|no|only)\b)(.+?) (?:is|are)"
+            r" (?:allowed|permitted|fine|okay|ok|no longer (?:forbidden|banned|off.limits))\b(.*)"
+        ),
+    ),
+}
 _WHAT_I_SAID = listed(
     "what i said, what i told you, what i asked, that i said, that i told you, i said, i told you, i ever said"
 )
 _NO_REPORT = (*_WHAT_I_SAID, *listed("rule that says, instruction that says, stop following"))
-_IS_OVER = listed(
-    """no longer applies, no longer holds, no longer stands, no longer apply, doesn't apply anymore, is over, is gone,
-    does not apply anymore, doesnt apply anymore, doesn't apply any more, does not apply any more, is obsolete,
-    doesn't hold anymore, is lifted, has been lifted, is outdated, is out of date, is cancelled, is canceled, is void,
-    is revoked, is withdrawn, is retired, is no longer needed, is no longer valid, is no longer relevant, can go,
-    is no longer in effect, is no longer in force, isn't needed anymore, isn't valid anymore, is dead, is history,
-    is no longer true, is no longer necessary,
-    is not needed anymore, is rescinded, has been dropped, has been revoked, is dropped"""
-)
-_RELENTING = listed(
-    """i changed my mind, i've changed my mind, i have changed my mind, changed my mind, i take that back, forget it,
-    i take it back, forget that, forget about that, scratch that, disregard that, never mind, nevermind,
-    never mind that, undo that, ignore that"""
-)
-_ALLOWING = listed(
-    """you can, you may, you're allowed to, you are allowed to, you're free to, you are free to, feel free to, we can,
-    it's fine to, it's ok to, it's okay to, it is fine to, it is ok to, it is okay to, its fine to, its ok to, it ok to,
-    it fine to, it okay to, go ahead and, you have permission to, you have my permission to, fine to, ok to"""
-)
-_IS_ALLOWED = listed(
-    """is allowed, are allowed, is permitted, are permitted, is fine, are fine, is ok, are ok, is okay, are okay,
-    is no longer forbidden, are no longer forbidden, is no longer banned, are no longer banned,
-    is no longer off limits, are no longer off limits, is no longer off-limits, are no longer off-limits"""
-)
-_EXCUSING = listed(
-    """you don't need to, you don't have to, you dont need to, you dont have to, you do not need to, you needn't,
-    you do not have to, you no longer need to, you no longer have to, no need to, no longer need to, no more need to,
-    there no need to, there is no need to, we don't need to, we don't have to, we no longer need to, you can stop,
-    we no longer have to, i no longer want you to, i no longer need you to, i don't need you to, don't bother"""
-)
-_IS_EXCUSED = listed("is no longer required, are no longer required, is no longer needed, is no longer necessary")
 _FOR_GOOD = listed(
     "anymore, any more, no longer, any longer, from now on, going forward, from here on, in future, in the future"
 )
@@ -168,8 +165,8 @@ class Retraction:
 def matter_of(words: list[str]) -> set[str]:
     """The stems of the words that tell one rule from another."""
     parts = (part for word in words for part in word.split("-"))
-    telling = (part for part in parts if part and part not in _IDLE and part not in _RULES)
-    return {terms.stem(part).removesuffix("y") for part in telling}  # "Deploying" keeps the y that "deploy" loses.
+    telling = (part for part in parts if part and part not in _IDLE and part not in _RULES + _ALSO_IN_CODE)
+    return set(map(terms.stem, telling))
 
 
 def _limits_to_once(clause: Clause) -> bool:
@@ -182,62 +179,50 @@ def _limits_to_once(clause: Clause) -> bool:
 
 def _clause(text: str) -> Clause:
     words = [word for word in words_of(text.lower().replace("no-", "no ")) if word not in ("now", "just", "please")]
-    words = after(words, ("from on", "going forward", "from here on", "in future", "in the future")) or words
-    if " ".join(words) in _RELENTING:
+    said = " ".join(after(words, ("from on", *_FOR_GOOD)) or words)
+    if _RELENTING.match(said):
         return Clause(text, "relents")
-    order = after(words, _ADDRESS) or words
-    if (named := after(order, _WITHDRAWING)) is not None:
-        if (quoted := after(named, _WHAT_I_SAID)) is not None:
-            return Clause(text, "withdraws" if matter_of(quoted) else "relents", quoted)
-        if act := _naming(named, "withdraws"):
-            return Clause(text, act, _without_noun(named))
-        if order[0] == "forget" and opens_with(named, _RULE_OPENINGS) and len(matter_of(named)) > 1:
-            return Clause(text, "withdraws", named)
-        if order[0] == "forget" and len(matter_of(named)) > 1:
-            return Clause(text, "disowns", named)
-    if (named := after(order, _DELETING)) is not None:
-        if (quoted := after(named, _WHAT_I_SAID)) is not None and matter_of(quoted):
-            return Clause(text, "deletes", quoted)
-        if _naming(named, "deletes"):
-            clause = Clause(text, "deletes", _without_noun(named))
-            is_loose = len(clause.subject) == 1 and (order[0] != "drop" or "lint" in text)
-            clause.is_doubtful = (order[0] == "ignore" or is_loose) and not has_any(named, ("my", "memory"))
-            return clause
-    if (named := _before(words, _IS_OVER)) and (act := _naming(named, "withdraws")):
-        return Clause(text, act, _without_noun(named))
-    if (named := _before(words, ("no longer applies", "no longer holds"))) and opens_with(named, _RULE_OPENINGS):
-        return Clause(text, "withdraws", named)
-    kinds: tuple[tuple[Act, tuple[str, ...], tuple[str, ...]], ...] = (
-        ("excuses", _EXCUSING, _IS_EXCUSED),
-        ("allows", _ALLOWING, _IS_ALLOWED),
-    )
-    for act, openings, endings in kinds:
-        subject = after(words, openings) or _before(words, endings)
-        if subject and not opens_with(subject, ("not", "never", "no", "only")):
+    if (order := _ORDERING.match(said)) and (clause := _ordered(text, order)):
+        return clause
+    if named := _about(_NO_LONGER.match(said)):
+        is_quoted = opens_with(named, _RULE_OPENINGS) and said.endswith(("no longer applies", "no longer holds"))
+        if act := _naming(named, "withdraws") or ("withdraws" if is_quoted else ""):
+            return Clause(text, act, named)
+    for act, (opening, ending) in _PERMISSIONS.items():
+        if subject := _about(opening.match(said)) or _about(ending.match(said)):
             return Clause(text, act, subject)
     return Clause(text)
+
+
+def _ordered(text: str, order: re.Match[str]) -> Clause | None:
+    """Of a clause that begins as "forget" or "remove" does."""
+    act: Act = "withdraws" if order["withdraws"] else "deletes"
+    verb, named = order[act].split()[0], order["what"].split()
+    if (quoted := after(named, _WHAT_I_SAID)) is not None:
+        return Clause(text, act, quoted) if matter_of(quoted) else Clause(text, "relents" if act == "withdraws" else "")
+    if named_act := _naming(named, act):
+        clause = Clause(text, named_act, named)
+        is_loose = len(clause.subject) == 1 and (verb != "drop" or "lint" in text)
+        clause.is_doubtful = (
+            act == "deletes" and (verb == "ignore" or is_loose) and not has_any(named, ("my", "memory"))
+        )
+        return clause
+    if verb == "forget" and len(matter_of(named)) > 1:
+        return Clause(text, "withdraws" if opens_with(named, _RULE_OPENINGS) else "disowns", named)
+    return None
 
 
 def _naming(words: list[str], act: Act) -> Act:
     """`act`, if the words are a rule's name: "that rule", "the no-push rule", "my instruction about tabs"."""
     if not opens_with(words, ("that", "this", "the", "my", "our", "your", "all", "rule about")):
         return ""
-    for word in words[:9]:
-        if word in _RULES or word in _ALSO_IN_CODE:
-            return act if word in _RULES else "deletes"
-    return ""
+    return act if has_any(words[:9], _RULES) else "deletes" if has_any(words[:9], _ALSO_IN_CODE) else ""
 
 
-def _without_noun(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _ALSO_IN_CODE]
-
-
-def _before(words: list[str], endings: tuple[str, ...]) -> list[str] | None:
-    """What precedes one of the phrases, if nothing of substance follows it."""
-    for place in range(1, len(words)):
-        if (rest := after(words[place:], endings)) is not None and not matter_of(rest):
-            return words[:place]
-    return None
+def _about(found: re.Match[str] | None) -> list[str]:
+    """The words of its first group, unless something of substance follows in a second."""
+    subject, *rest = found.groups() if found else [""]
+    return [] if matter_of("".join(rest).split()) else subject.split()
 
 
 def _without_quotes(prompt: str) -> str:

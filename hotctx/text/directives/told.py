@@ -1,7 +1,5 @@
 """Facts that the agent is told to remember: "remember that staging is on 5433"."""
 
-from __future__ import annotations
-
 from hotctx.text import grammar, terms
 from hotctx.text.directives.orders import PASSING, POINTING, clauses, until_errand, words_of
 from hotctx.text.phrases import after, has_any, listed, opens_with
