@@ -75,6 +75,7 @@ def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
     notes = {
         "already stored": report.repeats,
         "left out as forgotten": report.forgotten,
+        "left out, since hotctx is off in their project": report.turned_off,
         "superseded": report.superseded,
     }
     details = "".join(f"; {count} {note}" for note, count in notes.items() if count)

@@ -1,5 +1,6 @@
 """Storing the facts of whole files: all of them, or none."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from hotctx.facts.remembering import Choices
 from hotctx.facts.store import Store
 from hotctx.model import Fact
 from hotctx.project.identity import Project
+from hotctx.store import gate
 from hotctx.store.forgotten import Forgotten
 
 Track = Callable[[Sequence[Any], str], Iterable[Any]]  # Shows the progress through some items, under a label.
@@ -30,6 +32,7 @@ class Report:
     stored: int = 0
     repeats: int = 0
     forgotten: int = 0
+    turned_off: int = 0
     superseded: int = 0
     of_unknown_projects: int = 0
     of_the_team: str = ""  # What the user should know of the sharing.
@@ -44,10 +47,14 @@ def ingest(project: Project, files: Sequence[Path], choices: Choices, sharing: S
     with maintenance.writing() as store:
         gone: dict[str | None, Forgotten] = {each.id: Forgotten(each) for each in Project.all()}
         gone[None] = Forgotten(project)
+        off = {each.id for each in Project.all() if not gate.admits(each, time.time())}
         intake = Intake(store, project.id, frozenset(facts.key(fact["text"]) for fact, _ in drafts))
         for fact, is_exported in track(drafts, "Storing"):
-            if gone.get(fact["project"], gone[None]).covers(fact["text"]):
+            if gone.get(fact["project"], gone[None]).rules_out(fact["text"]):
                 report.forgotten += 1
+                continue
+            if fact["project"] in off:
+                report.turned_off += 1
                 continue
             outcome = _restore(store, fact, choices) if is_exported else intake.add(fact)
             if sharing:

@@ -1,7 +1,5 @@
 """Counting recalls. They are appended to a file and added up later, so that recalling never waits for a writer."""
 
-from __future__ import annotations
-
 import os
 import time
 

@@ -1,6 +1,6 @@
 """Finding facts to forget, and deleting them without a trace."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from hotctx.facts import claude_md, maintenance
@@ -23,27 +23,14 @@ def superseded_by(fact_id: str) -> list[Fact]:
     return read("superseded_by = ?", [fact_id])
 
 
-def delete(
-    global_keys: Sequence[str], own_keys: Sequence[str], project: str, is_forgotten: Callable[[Fact], bool]
-) -> list[Fact]:
-    """The facts with these keys, anywhere and in one project. A team loses them too. Follow it with `wipe_traces`."""
-
-    def unwanted(store: Store) -> list[Fact]:
-        scoped = [*((key, None) for key in global_keys), *((key, project) for key in own_keys)]
-        facts = (fact for each in scoped for fact in store.select("key = ?1 AND (?2 IS NULL OR project = ?2)", each))
-        return list(filter(is_forgotten, facts))
-
-    if not Store.exists():
-        return []
-    with Store() as store:
-        if not unwanted(store):
-            return []
-    with Store(write=True) as store:
-        for fact in (facts := unwanted(store)):
-            store.withdraw(fact, "forget")
-            store.delete("id = ?", [fact["id"]])
-        claude_md.reset(store)
-    return facts
+def delete(facts: Sequence[Fact]) -> None:
+    """A team loses them too. Follow it with `wipe_traces`."""
+    if facts:
+        with Store(write=True) as store:
+            for fact in facts:
+                store.withdraw(fact, "forget")
+                store.delete("id = ?", [fact["id"]])
+            claude_md.reset(store)
 
 
 def clear(project: str) -> None:

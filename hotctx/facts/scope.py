@@ -30,7 +30,8 @@ _EVERYDAY = frozenset(
         function variable type import export style indentation formatting tab space semicolon quote emoji test testing
         lint linter formatter build bug error warning cause dependency secret credential password command script git
         commit branch main master pr prs pull history production user me my you your anything everything short concise
-        brief simple standard i english french german spanish chinese japanese korean british american us python
+        brief simple standard i english french german spanish
+        italian portuguese dutch russian chinese japanese korean british american us python
         typescript javascript rust go java markdown yaml json sql github claude ai ci todo
         """.split(),  # noqa: SIM905
     )

@@ -3,9 +3,8 @@
 The functions return rowids, best first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from math import log
 from sqlite3 import Connection
 
 from hotctx.text import sentences, terms
@@ -36,8 +35,6 @@ _ASKING = ("what", "which", "who", "whose", "where", "when", "why", "how")
 
 def ranked(connection: Connection, query: str, where: str, parameters: Sequence[object], limit: int) -> list[int]:
     """BM25 over any of the query's words, for somebody who asked to search. A word counts once in a fact."""
-    from math import log
-
     sizes = f"SELECT count(*), avg(length(text)) FROM facts WHERE {where}"
     total, usual = connection.execute(sizes, parameters).fetchone()
     holding = f"SELECT number, length(text) {_MATCHING} AND {where}"

@@ -1,7 +1,5 @@
 """What a conversation that is resumed or forked still has of the facts that it was given."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 

@@ -1,15 +1,16 @@
-"""The hooks' way to the facts. It loads no SQLite unless there is a store, and lets no failure of the store out."""
-
-from __future__ import annotations
+"""The hooks' way to the facts. It loads their code only if there is a store, and lets no failure of that out."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hotctx import agents
 from hotctx.agents.base import Call, Route
 from hotctx.model import Snapshot
 from hotctx.store.config import Settings
+from hotctx.store.given import Given
 from hotctx.store.journal import Journal
-from hotctx.system import fsutil, layout, log
+from hotctx.system import layout, log
 
 CONTINUING = ("resume", "fork")  # After any other start, the model has nothing that it was given before.
 RECALL_TOKENS = 200
@@ -19,51 +20,39 @@ def at_start(
     journal: Journal, settings: Settings, agent: str, source: str, snapshot: Snapshot | None
 ) -> tuple[str, str]:
     """The texts for the model and for the user."""
-    if not os.path.exists(layout.facts()):
-        return "", ""
-    try:
-        from hotctx.hook import inject
+    if os.path.exists(layout.facts()):
+        with _logged():
+            from hotctx.hook import inject
 
-        return inject.at_start(journal, _route(settings, agent), snapshot, goes_on=source in CONTINUING)
-    except Exception as error:
-        log.error("facts", error)
-        return "", ""
+            return inject.at_start(journal, _route(settings, agent), snapshot, goes_on=source in CONTINUING)
+    return "", ""
 
 
 def take_stock(journal: Journal, call: Call) -> None:
     """Correct the record of what the model has been given."""
     if os.path.exists(layout.facts()):
-        from hotctx.hook import continuing
+        with _logged():
+            from hotctx.hook import continuing
 
-        try:
             continuing.take_stock(journal, call)
-        except Exception as error:
-            log.error("facts", error)
 
 
 def for_subagent(journal: Journal, settings: Settings, agent: str, subagent: str) -> str:
     """The rules, at the first call that names this subagent: its start, or else its first tool call."""
-    if not os.path.exists(layout.facts()):
-        return ""
-    try:
-        if not _is_new_subagent(journal, subagent):
-            return ""
-        from hotctx.hook import inject
+    with _logged():
+        if os.path.exists(layout.facts()) and Given(journal).take("subagent", subagent):
+            from hotctx.hook import inject
 
-        return inject.for_subagent(journal, _route(settings, agent))
+            return inject.for_subagent(journal, _route(settings, agent))
+    return ""
+
+
+@contextmanager
+def _logged() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         log.error("facts", error)
-        return ""
-
-
-def _is_new_subagent(journal: Journal, subagent: str) -> bool:
-    line = fsutil.digest(subagent.encode(errors="replace")).encode() + b"\n"
-    with open(journal.project.session_path(journal.key, layout.SUBAGENTS), "a+b", opener=fsutil.open_private) as file:
-        fsutil.lock(file.fileno())
-        file.seek(0)
-        is_new = line not in file.read()
-        file.write(line if is_new else b"")
-    return is_new
 
 
 def _route(settings: Settings, agent: str) -> Route:

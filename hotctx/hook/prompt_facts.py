@@ -37,7 +37,7 @@ def keep(journal: Journal, rules: list[str], told: list[str]) -> str:
         with Store(write=True, wait=_WAIT_SECONDS) as store:
             store.event = prompt_id(journal)
             intake, gone = Intake(store, project.id), Forgotten(project)
-            outcomes = [intake.state(fact, kind_is_sure=False) for fact in drafts if not gone.covers(fact["text"])]
+            outcomes = [intake.state(fact, kind_is_sure=False) for fact in drafts if not gone.rules_out(fact["text"])]
     except HotctxError as error:
         log.error("remember", error)
         return f"hotctx: Your {'rule' if rules else 'fact'} was not remembered: {error}"

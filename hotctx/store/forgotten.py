@@ -48,6 +48,10 @@ class Forgotten:
         """Whether a fact, a decision, a path or the like is a forgotten one."""
         return self.marks is not None and bool(self.marks.on_item(text))
 
+    def rules_out(self, fact: str) -> bool:
+        """Whether it is a forgotten one or holds a forgotten secret. A fact isn't kept with a gap in it."""
+        return self.covers(fact) or self.masked(fact) != fact
+
     @property
     def has_tasks(self) -> bool:
         return bool(self._tasks)

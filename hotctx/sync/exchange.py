@@ -26,14 +26,14 @@ class Exchange:
         self.redis_failure: HotctxError | None = None
 
     def send(self) -> None:
-        send(self._record, self._team.key)
+        send(self._record, self._team)
         self._read_and_refill()
 
     def both_ways(self, project: Project, repository: str) -> str:
         self._follow_renaming(project, repository)
         sent = received = dropped = 0
         for _ in range(_ATTEMPTS):
-            sent += send(self._record, self._team.key)
+            sent += send(self._record, self._team)
             receiver = Receiver(project, self._team.key, repository)
             plan = receiver.receive(*self._read_and_refill())
             if plan is None:

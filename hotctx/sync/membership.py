@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from hotctx.errors import HotctxError
+from hotctx.store import config
+from hotctx.store.config import Settings
 from hotctx.sync.drivers import urls
 from hotctx.system import fsutil
 
 if TYPE_CHECKING:
-    from hotctx.store.config import Settings
     from hotctx.sync.drivers.postgres_facts import Record
     from hotctx.sync.drivers.redis_set import RedisSet
 
@@ -50,6 +51,10 @@ class Team:
     @property
     def key(self) -> str:
         return key_of(self.org, self.agent)
+
+    def serves(self, project: str) -> bool:
+        """Another project may have a team of the same name on another server."""
+        return config.load_by_id(project)["postgres_url"] in ("", self.postgres_url)
 
     @contextmanager
     def record(self) -> Iterator[Record]:

@@ -104,7 +104,7 @@ class Receiver:
         for row, fact in plan.new:
             if store.get(fact["id"]):  # As in another clone of the repository.
                 fact["id"] = facts.new_id()
-            rivals = [rival for rival in intake.contradicted_by(fact) if rival["shared"]]
+            rivals = [rival for rival in intake.contradicted_by(fact) if rival["shared"] and not rival["from_teammate"]]
             store.insert(fact)
             self._link(store, row, fact, places)
             plan.has_queued |= self._settle_dispute(store, fact, rivals)
@@ -113,7 +113,10 @@ class Receiver:
             store.wipe_traces()
 
     def _settle_dispute(self, store: Store, fact: Fact, rivals: list[Fact]) -> bool:
-        """Two teammates may share opposite rules before either has the other's. The later one stands."""
+        """Two teammates may share opposite rules before either has the other's. The later one stands.
+
+        Only their own machines settle that: a third can't tell them from two that one person meant to hold together.
+        """
         is_settled = False
         for rival in rivals:
             old, new = sorted((fact, rival), key=lambda rule: (rule["mentioned"], rule["id"]))
@@ -153,7 +156,7 @@ class Receiver:
         twins = store.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]])
         # One that was superseded before the team stated it anew is history.
         stands = any(twin["status"] == "active" or twin["updated"] > fact["mentioned"] for twin in twins)
-        return not stands and not gone.covers(fact["text"])
+        return not stands and not gone.rules_out(fact["text"])
 
 
 def _changes(row: Row, fact: Fact, place: int | None, places: dict[str, int]) -> dict[str, object]:

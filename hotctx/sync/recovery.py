@@ -10,7 +10,6 @@ from functools import partial
 
 from hotctx.facts.store import Store
 from hotctx.masking import mask
-from hotctx.store import config
 from hotctx.sync import links, send
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity
@@ -19,8 +18,6 @@ from hotctx.sync.membership import Team
 
 def restore(record: Record, team: Team, rows: Sequence[Row]) -> int:
     """Returns how many rows it put back."""
-    if not Store.exists():
-        return 0
     present = {row.identity: row for row in rows}
     with Store() as store:
         seen = _seen(store, team.key)
@@ -60,10 +57,7 @@ def _lost_facts(store: Store, team: Team, present: dict[Identity, Row], lost: di
     for link in links.of_team(store, team.key):
         row, before = present.get(link.identity), lost.get(link.identity)
         is_missing = row is None or (before is not None and row.status != "active")
-        if link.change or not is_missing or (before and before.status != "active"):
-            continue
-        # Another project may have a team of the same name on another server.
-        if config.load_by_id(link.via)["postgres_url"] not in ("", team.postgres_url):
+        if link.change or not is_missing or (before and before.status != "active") or not team.serves(link.via):
             continue
         fact = store.get(link.fact)
         if again := send.merged(None, link._replace(change="add"), fact, 0):

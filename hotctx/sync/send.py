@@ -13,6 +13,7 @@ from hotctx.model import Fact
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import Record, Row
 from hotctx.sync.links import Identity, Link
+from hotctx.sync.membership import Team
 from hotctx.system import fsutil
 
 _BATCH = 500
@@ -24,13 +25,13 @@ class Edit(NamedTuple):
     apply: Callable[[Row | None], Row | None]
 
 
-def send(record: Record, team: str) -> int:
+def send(record: Record, team: Team) -> int:
     """Returns the number of changes. One leaves the queue only once PostgreSQL has committed it."""
-    if not Store.exists():
-        return 0
     with Store() as store:
         store.connection.execute("BEGIN")  # So that the links and their facts are of one moment.
-        due = [(link, store.get(link.fact)) for link in links.due(store, team)]
+        due = [(link, store.get(link.fact)) for link in links.due(store, team.key)]
+    served = set(filter(team.serves, {link.via for link, _ in due}))
+    due = [(link, fact) for link, fact in due if link.via in served]
     for start in range(0, len(due), _BATCH):
         batch = due[start : start + _BATCH]
         write(record, [_edit(link, fact, record.postgres.clock.to_server(link.changed)) for link, fact in batch])

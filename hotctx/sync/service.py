@@ -54,14 +54,14 @@ def sync(project: Project, settings: Settings) -> Report:
 def send_queue(began: float) -> str:
     """To the teams whose facts a command has changed since it began. Returns what went wrong, if anything."""
     queue = [link for link in queued() if link.changed >= began]
-    teams: dict[str, Team] = {}
+    teams = set()
     report = Report()
     for key, via in {(link.team, link.via) for link in queue}:
         with report.attempt():
             settings = config.load_by_id(via)
             if membership.key_of(settings["org"], settings["agent"]) == key:
-                teams[key] = Team.of(settings)
-    for team in teams.values():
+                teams.add(Team.of(settings))
+    for team in teams:
         from hotctx.sync.exchange import Exchange
 
         with report.attempt(), team.record() as record:
@@ -109,7 +109,7 @@ def _top_of_team(team: Team, project: Project, settings: Settings, query: Query)
         wider = replace(query, limit=score.CAPACITY) if gone else query
         hits = hot.read(members, record, repository_of(project.checkout, settings), wider)
     clean = [hit._replace(text=one_line(mask(hit.text)), kind=one_line(hit.kind)) for hit in hits]
-    return [hit for hit in clean if not gone.covers(hit.text)][: query.limit]
+    return [hit for hit in clean if not gone.rules_out(hit.text)][: query.limit]
 
 
 def _sync_team(team: Team, project: Project, settings: Settings, report: Report) -> None:

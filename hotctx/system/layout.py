@@ -44,7 +44,6 @@ WORKER_LOCK, WORKER_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue.lock",
 # A session's other files, named by its key and one of these endings: see `Project.session_path`.
 SESSIONS = "sessions"
 SIDE, IN_CONTEXT = ".side.json", ".given.json"
-SUBAGENTS = ".subagents"  # Hashes of those that were given the rules.
 GIVEN = ".given"  # Hashes of what the conversation has been given.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.

@@ -36,12 +36,18 @@ _OWN_OPENINGS = (
     *("The user's standing instructions and facts", "Standing instructions and facts:", "Remembered as "),
     *("Already remembered as ", "hotctx: nothing to resume", "When there is one, write a line that starts"),
     *("Resuming after compaction (", "Resuming after compaction in ", "To brief the next session, hotctx asks"),
-    *("Resuming from an earlier task (", "hotctx: Back to this task: "),
+    *("Resuming from an earlier task (", "hotctx: Back to this task: ", "hotctx: Retired this rule, "),
+    *(
+        "hotctx: The user has just stored this",
+        "hotctx: The user has taken this back",
+        "hotctx: The user has withdrawn",
+    ),
 )
 _OWN_LINES = (
     *("Task: ", "Branch: ", "Files: ", "Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
     *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
     *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
+    *("To keep that too: ", "To bring it back: "),
 )
 _AFTER_TASK = ("Branch: ", "Left off: ", "User last said: ", "Agent last said: ")
 _STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")

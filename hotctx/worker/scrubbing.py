@@ -14,10 +14,9 @@ from hotctx import migration
 from hotctx.errors import NewerFormatError
 from hotctx.events import Event
 from hotctx.facts import removal
-from hotctx.facts.fact import key as fact_key
 from hotctx.history import page_file, sources
 from hotctx.masking import mask
-from hotctx.model import Fact, Work
+from hotctx.model import Work
 from hotctx.notes import export, tasks
 from hotctx.project.identity import Project
 from hotctx.store import database, forgotten, marks, progress
@@ -104,20 +103,11 @@ class Scrub(Forgotten):
 
     def _facts(self) -> None:
         everywhere = Forgotten(None)
-
-        def is_forgotten(fact: Fact) -> bool:
-            marked = everywhere if fact["project"] is None else self
-            is_ours = fact["project"] in (None, self.project.id)
-            return is_ours and (marked.covers(fact["text"]) or marked.masked(fact["text"]) != fact["text"])
-
-        suspects = (
-            f for f in removal.within_reach(self.project.id) if self.sieve.passes(json.dumps(f["text"]).encode())
-        )
-        keys = [fact_key(fact["text"]) for fact in suspects if is_forgotten(fact)]
-        if keys:
-            self.found |= dict.fromkeys(
-                fact["text"] for fact in removal.delete(keys, [], self.project.id, is_forgotten)
-            )
+        facts = removal.within_reach(self.project.id)
+        suspects = (fact for fact in facts if self.sieve.passes(json.dumps(fact["text"]).encode()))
+        gone = [fact for fact in suspects if (self if fact["project"] else everywhere).rules_out(fact["text"])]
+        removal.delete(gone)
+        self.found |= dict.fromkeys(fact["text"] for fact in gone)
 
     def _journal(self, journal: Journal) -> None:
         events = [event for event, _ in journal.read()]

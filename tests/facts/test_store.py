@@ -269,3 +269,17 @@ def test_for_now_is_no_reason_to_lose_a_fact(user):
     assert texts(user, env=later) == [lasting, "Logs go to Loki"]
     assert f"{lasting} (20" in user.resume(env=later).context
     assert passing in user.run("export", env=later).stdout
+
+
+def test_no_file_brings_in_a_forgotten_secret_or_facts_for_where_hotctx_is_off(user):
+    other, export = user.make_repo("other/shop"), user.folder / "facts.jsonl"
+    user.run("remember", "The shop closes at night", cwd=other)
+    user.run("remember", "The badge reader takes zebra7731", cwd=other)
+    user.run("remember", "Somebody wrote zebra7731 on the wall")
+    user.run("export", export)
+    user.run("forget", "zebra7731")
+    user.run("clear", "--yes", cwd=other)
+    user.run("off", cwd=other)
+    assert "1 left out, since hotctx is off" in user.run("ingest", export).stdout
+    assert b"zebra7731" not in user.stored()
+    assert b"closes at night" not in user.stored()

@@ -52,7 +52,7 @@ def laptop_of(user, engram, remote="https://example.com/acme/api"):
     return laptop
 
 
-def test_persist_overwrites_one_observation(user, engram):
+def test_the_worker_overwrites_one_observation(user, engram):
     session = user.session().turn(TASK, "a.py")
     session.turn(OTHER, "b.py")
     assert "up to date" in user.run("sync").stdout

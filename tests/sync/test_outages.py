@@ -28,7 +28,7 @@ def test_with_redis_down_a_write_is_saved_and_a_read_names_the_cause(company, al
     assert texts(alice, "top") == [FACT]
 
 
-def test_changes_made_offline_queue_up_and_persist_sends_them(company, alice, offline):
+def test_changes_made_offline_queue_up_and_the_worker_sends_them(company, alice, offline):
     alice.run("remember", "--share", "The Heron queue is retired")
     for text in (FACT, "The Stork password hint is blue"):
         assert "queued" in alice.run("remember", "--share", text, env=offline).stdout
@@ -69,7 +69,7 @@ def test_a_silent_server_is_given_up_on(request, company, alice, server, trigger
     assert texts(alice, "top") == [FACT]
 
 
-def test_nothing_waits_with_persist_for_a_silent_server(company, alice, postgres, offline):
+def test_nothing_waits_with_the_worker_for_a_silent_server(company, alice, postgres, offline):
     alice.run("remember", "--share", FACT, env=offline)
     with Relay(postgres.port, b"INSERT INTO hotctx_facts") as relay:
         session = alice.session(env={"HOTCTX_POSTGRES_URL": relay.instead_of(company.env["HOTCTX_POSTGRES_URL"])})

@@ -207,3 +207,31 @@ def test_a_slow_sync_does_not_undo_a_faster_one(company, alice, bob, monkeypatch
     sync(bob)
     assert slow.receive(stale, []) is None
     assert texts(bob) == [NO_TABS]
+
+
+def test_a_receiver_withdraws_neither_of_two_values_that_one_file_shared(company, alice, bob):
+    both = ["The proxy listens on port 443", "The proxy listens on port 80"]
+    (alice.repo / "notes.md").write_text("".join(f"- {text}\n" for text in both))
+    alice.run("ingest", "--share", "notes.md")
+    sync(bob, alice)
+    assert sorted(texts(bob)) == texts(alice) == company.active() == both
+
+
+def test_a_forgotten_secret_does_not_come_with_a_teammates_fact(company, alice, bob):
+    other = bob.make_repo("other")
+    bob.run("remember", "The badge reader takes zebra7731", cwd=other)
+    bob.run("forget", "zebra7731", cwd=other)
+    alice.run("remember", "--share", "The door opens to zebra7731")
+    sync(bob)
+    assert "zebra7731" not in bob.run("top").stdout
+    assert b"zebra7731" not in bob.stored()
+
+
+def test_a_queued_fact_goes_to_no_other_projects_server(company, alice, offline):
+    del alice.env["HOTCTX_POSTGRES_URL"]
+    other = alice.make_repo("other")
+    alice.run("config", "--project", "postgres_url", offline["HOTCTX_POSTGRES_URL"])
+    alice.run("config", "--project", "postgres_url", company.env["HOTCTX_POSTGRES_URL"], cwd=other)
+    assert "queued" in alice.run("remember", "--share", FACT).stdout
+    alice.run("sync", cwd=other)
+    assert company.active() == []
