@@ -48,7 +48,9 @@ class Confidences:
         text = event["text"]
         own = prose.users_words(text[:_READ])
         asked = [event.get("question", ""), event.get("topic", "")] if event["kind"] == "answer" else [self._last_said]
-        answered = list(answers.in_answer(own, is_asked=any(map(answers.asks_for_secret, filter(None, asked)))))
+        answered = list(
+            answers.in_answer(own, max(map(answers.asks_for_secret, filter(None, asked)), default=answers.NOT))
+        )
         marks = self._with(answers.marks_of(own, answered, secrets_in(own)))
         kept: Event = {**event, "text": replaced(own, answered) + text[_READ:] if answered else text}
         return {**kept, "withheld": marks} if marks else kept

@@ -8,6 +8,8 @@ from hotctx.masking.names import KEY, PASSWORD
 from hotctx.masking.patterns import MASK, Span, compiled, fits, has
 from hotctx.masking.words import GRAMMAR, word_set
 
+NOT, PERHAPS, SURELY = range(3)  # Whether a secret was asked for.
+_NEAR = 160
 _REACH = 1000  # A question stands near the end of a message, and its answer near the start of the next.
 _SHORT_ANSWER, _TERSE_ANSWER = 30, 8  # In words. The longer an answer, the odder a secret in it must look.
 _SHORTEST_MARKED, _LONGEST_MARKED, _SHORTEST_PHRASE = 6, 200, 16
@@ -34,13 +36,19 @@ _OFFERING = r"(?i)(?:\bit['’]?s|\b(?:is|use|try|be|sure,|yes,|ok,)|[:/]) \Z"
 _ADDRESS = r"[\w.+-]+@[\w-]+\.[a-z.]+|[a-z\d.-]+\.[a-z]{2,}(?:[:/].*)?|\w+://.*"
 
 
-def asks_for_secret(text: str) -> bool:
+def asks_for_secret(text: str) -> int:
     text = text[-_REACH:].rstrip()
     lowered = text.replace("İ", "i").lower()
-    named = [(name.start, name.end) for name in names.find(text, lowered)]
+    found = list(names.find(text, lowered))
+    named = [(name.start, name.end) for name in found]
     if any(cue in lowered for cue in _OTHER_CUES):
         named += [other.span() for other in compiled(_OTHER_NAMES).finditer(text)]
-    return any(_is_asked_for(text, start, end) for start, end in named)
+    if any(_is_asked_for(text, start, end) for start, end in named):
+        return SURELY
+    speaks_of_secret = (
+        any(name.rank >= KEY for name in found if name.end > len(text) - _NEAR) or "sudo" in text[-_NEAR:]
+    )
+    return PERHAPS if speaks_of_secret and "?" in text[-_NEAR:] else NOT
 
 
 def _is_asked_for(text: str, start: int, end: int) -> bool:
@@ -55,9 +63,9 @@ def _is_asked_for(text: str, start: int, end: int) -> bool:
     return is_label or has(_REQUEST, before)
 
 
-def in_answer(text: str, *, is_asked: bool) -> Iterator[Span]:
+def in_answer(text: str, asked: int) -> Iterator[Span]:
     """Unless it was asked for, a secret is taken to be one only if it is the whole message and looks it."""
-    if not is_asked and len(text.split(maxsplit=1)) > 1:
+    if not asked and len(text.split(maxsplit=1)) > 1:
         return
     words = list(compiled(r"""["'`“].+?["'`”](?!\w)|[^\s`]+""").finditer(text, 0, _REACH))
     for word in words:
@@ -65,15 +73,17 @@ def in_answer(text: str, *, is_asked: bool) -> Iterator[Span]:
         if fits(_ADDRESS, value.text) or fits(r"/[a-z:-]+", value.text) or value.text.lower() in _NO_SECRET:
             continue
         is_offered = value.quote or has(_OFFERING, value.lead) or (word is words[0] and value.rest[:1] in ",.")
-        if not is_asked or len(words) > _SHORT_ANSWER:
+        if not asked or len(words) > _SHORT_ANSWER:
             test, rank = values.password_like, KEY
+        elif asked == SURELY and is_offered and len(words) <= _TERSE_ANSWER:
+            test, rank = values.unusual if value.quote else values.stated, PASSWORD
         else:
-            test, rank = values.stated if is_offered and len(words) <= _TERSE_ANSWER else values.odd, PASSWORD
+            test, rank = values.odd, PASSWORD
         if test(value, rank):
             yield word.span() if len(words) == 1 and not value.quote else (value.start, values.whole_end(text, value))
     phrase = compiled(r"\s*(?:(?i:it['’]?s|it is|use|try) )?([^\W_]+(?:[ \n][^\W_]+){1,23})\.?\s*").fullmatch(text)
     is_order = not phrase or phrase[1].split()[0].lower() in _NO_SECRET
-    if phrase and not is_order and values.phrase(values.read(text, *phrase.span(1)), PASSWORD):
+    if phrase and asked == SURELY and not is_order and values.phrase(values.read(text, *phrase.span(1)), PASSWORD):
         yield phrase.span(1)
 
 

@@ -38,6 +38,7 @@ from hotctx.masking.values import (
     phrase,
     stated,
     string,
+    telltale,
     unusual,
     word_list,
 )
@@ -383,10 +384,11 @@ _LOGINS = (
     Rule("@", r"@[\w-]{1,64}\.[a-z.]{2,20}`? / §(?!{EMAIL})", odd),
     Rule("admin / ¦root / ", r"\b(?:admin|root) / §(?!{EMAIL})", odd),
     Rule("admin/¦admin:¦root:¦root/", r"(?<!\S)(?:admin|root)[/:]§", password_like),
+    Rule(" / ", r"\w / §", password_like),
     Rule(" pass ", r"\b(?:user|login).{1,60} pass §", odd),
     Rule(
-        "in as ¦in with ¦in using ¦login: ",
-        r"\b(?:(?:log(?:ged|ging)?|sign(?:ed|ing)?|ssh|get) ?in (?:as|with|using)|login:){SOON}",
+        "into ¦in as ¦in with ¦in using ¦login: ",
+        r"\b(?:(?:log(?:ged|ging)?|sign(?:ed|ing)?|ssh|get) ?in(?:to .{1,30}?)? (?:as|with|using)|login:){SOON}",
         password_like,
     ),
     Rule(
@@ -411,7 +413,8 @@ _OPAQUE = (
     ),
     Rule(
         "",
-        r"\b(?:use|try|using|take|here'?s|here is|here you go)\b(?:(?!\b{ABOUT_ID}\b|[.!] ).){0,60}?"
+        r"\b(?:use|try|using|take|put|gave me|here'?s|here is|here you go|for \S{1,30} (?:it'?s|is))\b"
+        r"(?:(?!\b{ABOUT_ID}\b|[.!] ).){0,60}?"
         r"(?<![\w/.=#-])\n{0,2}§{OPAQUE}(?! (?:as the )?{ABOUT_ID}\b)",
         odd,
     ),
@@ -442,6 +445,10 @@ UNNAMED = {
     r"""\([^)]{0,200}["']""": _IN_CALLS,
     r"-(?<=\s-)-?[A-Za-z]|/(?<= /)p": _AFTER_FLAGS,
     r"[0-9][0-9a-fA-F-]{19}": _OPAQUE,
+    # With nothing but its look to go by.
+    r"[0-9][A-Za-z!@#$%&*?]|[!@#$%&*?][0-9]": (
+        Rule("", r"""(?<![^\s=])(?=\S{0,63}\d)§["']?[^\s=`"']{8,64}["']?[.,;]?(?!\S)""", telltale),
+    ),
     r"[0-9][0-9 -]{12}": (Rule("", r"(?<![\w./#=-])«[2-6]\d{3}(?:[ -]?\d){9,15}»(?![\w/-]|\.\d)", card_number),),
     # An app password or a wallet's words, with no name.
     r" [a-z]{4} [a-z]{4} [a-z]{4}\b|-[a-z]{4}-[a-z]{4}-": (

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from hotctx.masking.names import HINT, KEY, MAYBE, PASSWORD, rank_of, words_of
-from hotctx.masking.patterns import MASK, compiled, fits, has
+from hotctx.masking.patterns import MASK, any_of, compiled, fits, has
 from hotctx.masking.shapes import is_generated, is_word, pieces_of
-from hotctx.masking.words import GRAMMAR, is_talk, word_set
+from hotctx.masking.words import GRAMMAR, IDENTIFIED, is_talk, word_set
 
 _WINDOW, _QUOTED_WINDOW = 200, 1000
 # A quote with a space or a bracket after it closes another string, as in input("Password: ").
@@ -41,6 +41,7 @@ _INTRODUCING = (
     r"(?:\b(?:is|was|it's|now|be|use|try|type|enter|with|and|to|equals|either|like|put)|[/|│]|<<<|[\"'],"
     r"|(?<!hash)(?<!id)(?<!sha)(?<!commit)(?<!version):)\s+\Z"
 )
+_ID_BEFORE = rf"(?:ids?|{any_of(IDENTIFIED)})s?\W*(?: is| was)?\s*\Z"
 _MESSAGE = r".*: |(?=[A-Z])(?i:.*\b(?:is|must|your|the|a|not|enter|invalid|wrong|new|confirm|forgot|reset|change)\b.*)"
 
 
@@ -184,6 +185,17 @@ def password_like(value: Value, rank: int) -> bool:
         return False
     is_handed_over = fits(r"\d+|[\da-f]{32}|[\da-f-]{36}", word) and has(_INTRODUCING, value.lead.lower())
     return ((rank >= KEY and (is_handed_over or _is_dressed_up(word))) or _is_jumble(word)) and odd(value, PASSWORD)
+
+
+def telltale(value: Value, rank: int) -> bool:
+    """Seldom anything but a secret: 32 hexadecimal digits, a random string, or a word with a number and a sign."""
+    word = value.text
+    if has(_ID_BEFORE, value.lead.lower()) or has(r"[/\\.:=<>\[\]{}]", word):
+        return False
+    if fits(r"[\da-f]{32}", word) or fits(r"[A-Z][a-z]{3,}(?:\d{2,4}[!@#$%&*]+|[!@$%&*]\d{2,4})", word):
+        return True
+    is_mixed = len(word) >= 10 and has(r"[A-Za-z]\d+[A-Za-z!@#$%&*]", word) and not has(r"[_(-]", word)
+    return is_mixed and _is_jumble(word) and odd(value, PASSWORD)
 
 
 def in_groups(value: Value, rank: int) -> bool:
