@@ -44,6 +44,7 @@ Kind = Literal[
 ]
 WHOLE_STATE = "state"  # The id of a note that stands for all that was stated of its task until then.
 Field = Literal["task", "decision", "blocker", "unblock", "next"]
+HANDOFF = "handoff"  # The source of a summary that holds what a colleague sent, a line for each entry.
 
 
 class Cursor(TypedDict):

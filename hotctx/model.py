@@ -173,9 +173,8 @@ class Brief(TypedDict):
     tokens: int  # Of `text` and the line break after it, and of `pull_request`.
     at: float  # The last activity.
     files: dict[str, int]  # Those that were edited, each with the tokens that it has in a list.
-    commits: list[str]  # Hashes.
+    commits: list[str]  # The last one's hash.
     pull_request: str | None
-    sessions: list[str]  # The ids of those that it quotes.
 
 
 class Fact(TypedDict):

@@ -16,6 +16,7 @@ from hotctx.masking import mask
 _SECTIONS = {
     "See where the work stands": {
         "show": "show:show",
+        "brief": "brief:brief",
         "tasks": "tasks:list_tasks",
         "log": "history:log",
         "search": "history:search",

@@ -46,7 +46,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     from hotctx.service import importing
 
     if file and file.is_file() and handoff.is_meant(file):
-        _print(_take_handoff(file, dry_run=dry_run), "", as_json, invite=False)
+        _print(*_take_handoffs(file, dry_run=dry_run), as_json, invite=False)
         return
 
     project = None if dry_run and file else service.here()
@@ -87,19 +87,18 @@ def _print(snapshot: Snapshot | None, brief: str, as_json: bool, *, invite: bool
         click.echo(context or "That session has no request and no edit, so there is nothing to resume.")
 
 
-def _take_handoff(file: Path, *, dry_run: bool) -> Snapshot:
+def _take_handoffs(file: Path, *, dry_run: bool) -> tuple[Snapshot, str]:
+    """The snapshot and the brief of the last one in the file."""
     from hotctx.notes import handoff
     from hotctx.service import handoff as handing
 
-    project, given = service.here(), handoff.read(file)[-1]
-    if not given.is_whole:
-        _warn("the handoff lacks its last line, so it may have been cut short.")
-    if given.branch and given.branch != project.checkout.position()[0]:
-        _warn(f"this work was on the branch {given.branch}. To carry it on there, check that out and import it again.")
+    project, found = service.here(), handoff.read(file)
+    for doubt in handing.doubts(project, found):
+        _warn(doubt)
     if dry_run:
-        return handing.preview(project, given)
+        return handing.preview(project, found[-1])
     service.require_on(project)
-    return handing.take(project, given)
+    return [handing.take(project, given) for given in found][-1]
 
 
 def transcripts(agent: str | None = None) -> list[Path]:

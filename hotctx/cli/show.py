@@ -6,13 +6,16 @@ from hotctx import distill, service
 from hotctx.errors import HotctxError
 from hotctx.notes.export import as_yaml
 from hotctx.project.identity import Project
+from hotctx.service import briefs
 from hotctx.store import config
 from hotctx.store.journal import Journal
 
 
 @click.command()
 @click.option("--yaml", "form", flag_value="yaml", help="The snapshot's fields, as YAML.")
-@click.option("--json", "form", flag_value="json", help='{"hot_cache": {...} or null, "context": "..."}')
+@click.option(
+    "--json", "form", flag_value="json", help='{"hot_cache": {...} or null, "context": "...", "brief": "..."}'
+)
 @click.option("--digest", "form", flag_value="digest", help="What distillation would send of that session to a model.")
 @click.option("--all", "whole", is_flag=True, help="Also the rules and facts, and the tokens of each part.")
 def show(form: str | None, whole: bool) -> None:
@@ -23,7 +26,13 @@ def show(form: str | None, whole: bool) -> None:
     if whole and form in ("yaml", "digest"):
         raise click.UsageError(f"--all goes with --json, but not with --{form}")
     if form == "json":
-        answer = {"hot_cache": hot_cache, "context": resume.context, **(_more_keys(project, resume) if whole else {})}
+        brief = briefs.of_task(project, resume.snapshot["task"]).brief if resume.snapshot else ""
+        answer = {
+            "hot_cache": hot_cache,
+            "context": resume.context,
+            "brief": brief,
+            **(_more_keys(project, resume) if whole else {}),
+        }
         click.echo(json.dumps(answer, ensure_ascii=False, indent=2))
     elif whole:
         click.echo(_everything(project, resume))

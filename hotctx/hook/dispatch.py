@@ -8,7 +8,7 @@ from hotctx import capture
 from hotctx.agents.base import Call
 from hotctx.capture import confidences
 from hotctx.events import Event
-from hotctx.hook import scheduled, touching
+from hotctx.hook import briefs, scheduled, touching
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.store import config, gate, progress, side
@@ -41,11 +41,11 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         commands.take(call, agent)
     if call.is_answered:  # What the model is owed has to wait for a prompt that reaches it.
         return _respond(call, agent, delivery, journal, settings)
-    deferred = ""
+    deferred, told = "", ""
     if call.moment == "prompt" and "owed" in state:
         from hotctx.hook import resume
 
-        deferred = resume.deferred(journal, settings, agent)
+        deferred, told = resume.deferred(journal, settings, agent)
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
         from hotctx.hook import deferral, facts
@@ -53,7 +53,9 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         facts.take_stock(journal, call)
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
-    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), notice
+    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), "\n".join(
+        filter(None, (told, notice))
+    )
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:
@@ -76,7 +78,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
 
         if call.events[0]["source"] in facts.CONTINUING:
             facts.take_stock(journal, call)
-        return resume.at_start(journal, settings, agent, call.events[0]["source"], is_attended=call.attended)
+        return resume.at_start(journal, settings, agent, call)
     if call.command:
         from hotctx.hook import commands
 
@@ -84,7 +86,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
     if _asks_for_snapshot(call):
         from hotctx.hook import resume
 
-        return resume.on_request(journal), ""
+        return touching.joined([(resume.on_request(journal), ""), briefs.at_prompt(journal, events[0]["text"])])
     if call.moment == "prompt":
         from hotctx.hook import facts, returning
 

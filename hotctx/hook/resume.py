@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from hotctx.agents.base import Call
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.hook import deferral, facts
+from hotctx.hook import briefs, deferral, facts
 from hotctx.model import Snapshot
 from hotctx.notes import choose, render, tasks
 from hotctx.project.identity import Project
@@ -29,30 +29,44 @@ _OFFER = (
 )
 
 
-def at_start(journal: Journal, settings: Settings, agent: str, source: str, *, is_attended: bool) -> tuple[str, str]:
-    """The texts for the model and for the user: the snapshot, and after a blank line, the blend."""
-    snapshot, context, notice = _last_work(journal, settings, agent, source)
+def at_start(journal: Journal, settings: Settings, agent: str, call: Call) -> tuple[str, str]:
+    """The texts for the model and for the user: the snapshot, and after blank lines, the blend and any brief."""
+    source = call.events[0]["source"]
+    snapshot, context, notice = _last_work(journal, settings, agent, source, keeps_context=call.keeps_context)
+    brief, told = ("", "") if call.loses_context else _brief(journal, source)
     blend, warning = facts.at_start(journal, settings, agent, source, snapshot)
-    context, aside, question = _joined(context, blend), "", ""
-    if snapshot and source != "compact":  # A compaction interrupts nobody, and the agent may work on with no prompt.
+    context, aside, question = _joined(context, blend, brief), "", ""
+    # A compaction interrupts nobody, and the agent may work on with no prompt.
+    if snapshot and source not in ("compact", *facts.CONTINUING):
         question = render.QUESTION
         try:
             if settings["distill"] and _defer_to_note(journal, snapshot, source):
-                # A conversation that goes on gets each fact once, and these count as given.
-                context, aside = blend if source in facts.CONTINUING else "", _STILL_WRITING
-            elif is_attended and not settings["distill"] and _is_first_offer(journal.project):
+                context, aside = "", _STILL_WRITING
+            elif call.attended and not settings["distill"] and _is_first_offer(journal.project):
                 aside = _OFFER
         except (OSError, HotctxError) as error:
             log.error("resume", error)
-    return context, "\n".join(filter(None, (warning, notice, aside, question)))
+    return context, "\n".join(filter(None, (warning, notice, told, aside, question)))
 
 
-def deferred(journal: Journal, settings: Settings, agent: str) -> str:
-    """What the start didn't tell the model, as it stands now."""
+def deferred(journal: Journal, settings: Settings, agent: str) -> tuple[str, str]:
+    """What the start didn't tell the model, as it stands now, and the line for the user if that has a brief."""
     if not (source := deferral.take(journal)):
-        return ""
+        return "", ""
     snapshot, context, _ = _last_work(journal, settings, agent, source, was_deferred=True)
-    return _joined(context, facts.at_start(journal, settings, agent, source, snapshot)[0])
+    brief, told = _brief(journal, source)
+    return _joined(context, facts.at_start(journal, settings, agent, source, snapshot)[0], brief), told
+
+
+def _brief(journal: Journal, source: str) -> tuple[str, str]:
+    """After any other start, the first request decides."""
+    try:
+        if source in facts.CONTINUING:
+            return briefs.on_resuming(journal)
+        return briefs.after_compaction(journal) if source == "compact" else ("", "")
+    except (OSError, HotctxError) as error:
+        log.error("brief", error)
+        return "", ""
 
 
 def _defer_to_note(journal: Journal, snapshot: Snapshot, source: str) -> bool:
@@ -77,12 +91,18 @@ def _is_first_offer(project: Project) -> bool:
     return "distill" not in config.read() and not config.is_overridden(project, "distill")
 
 
-def _joined(context: str, blend: str) -> str:
-    return "\n\n".join(filter(None, (context, blend)))
+def _joined(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def _last_work(
-    journal: Journal, settings: Settings, agent: str, source: str, *, was_deferred: bool = False
+    journal: Journal,
+    settings: Settings,
+    agent: str,
+    source: str,
+    *,
+    was_deferred: bool = False,
+    keeps_context: bool = False,
 ) -> tuple[Snapshot | None, str, str]:
     project, now = journal.project, time.time()
     invitation = render.INVITATION if settings["markers"] else ""
@@ -102,6 +122,10 @@ def _last_work(
     changes = render.changes_since(snapshot, project.checkout)
     compacted = source == "compact"
     context = render.for_model(snapshot, changes, now, invite=settings["markers"], compacted=compacted)
+    if source in facts.CONTINUING:  # The conversation has its own history.
+        is_own = snapshot["origin"]["session"] == journal.key
+        since = render.for_resumed(snapshot, changes, now) if is_own else ""
+        context = "\n".join(filter(None, (since, "" if keeps_context else invitation)))
     notice = render.for_user(snapshot, changes, now, agent, others, compacted=compacted)
     return snapshot, context, "\n".join(filter(None, (warning, notice)))
 

@@ -1,10 +1,11 @@
-"""A prompt that returns to an earlier task: the session gets its snapshot, and carries it on."""
+"""A prompt that carries a task on or returns to one. On a return the session gets its snapshot too, and takes it up."""
 
 from __future__ import annotations
 
 import os
 import time
 
+from hotctx.hook import briefs
 from hotctx.notes import render, returns, store, tasks
 from hotctx.store import database, side
 from hotctx.store.journal import Journal
@@ -13,7 +14,7 @@ from hotctx.text.strings import DAY
 
 
 def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, str, int]:
-    """The texts for the model and for the user, and at most how many tokens the first has."""
+    """The texts for the model and for the user, and at most how many tokens the snapshot in the first has."""
     try:
         project, resumed = journal.project, _resumed_by_command(journal) if prose else None
         with database.reading():
@@ -21,6 +22,7 @@ def at_prompt(journal: Journal, prose: str, *, is_attended: bool) -> tuple[str, 
         named = returns.returned_to(project, among, prose, time.time(), resumed or current, is_attended=is_attended)
         if task := named or resumed:
             return _bring(journal, task, "return" if named else "")
+        return *briefs.at_prompt(journal, prose), 0
     except Exception as error:
         log.error("tasks", error)
     return "", "", 0
@@ -44,4 +46,7 @@ def _bring(journal: Journal, task: str, source: str) -> tuple[str, str, int]:
 
         in_context.add(journal, in_context.keys_in(snapshot))
     context, tokens = render.for_return(snapshot, render.changes_since(snapshot, project.checkout), time.time())
-    return context, f"hotctx: Back to this task: {snapshot['hot_cache']['active_task']['description']}", tokens
+    brief, _ = briefs.give(journal, task)
+    notice = f"Back to this task{', and gave the agent its brief' if brief else ''}"
+    description = snapshot["hot_cache"]["active_task"]["description"]
+    return "\n\n".join(filter(None, (context, brief))), f"hotctx: {notice}: {description}", tokens

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from hotctx.events import Event
+from hotctx.hook import briefs
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
 
 # Each is handed the paths that are new to the conversation.
-_SOURCES: list[Callable[[Journal, list[str]], tuple[str, str]]] = []
+_SOURCES: list[Callable[[Journal, list[str]], tuple[str, str]]] = [briefs.at_files]
 
 
 def at_tool(journal: Journal, events: list[Event]) -> tuple[str, str]:

@@ -66,6 +66,13 @@ def by_branch(project: Project) -> dict[str | None, Snapshot]:
     return {name: snapshot for name, snapshot in found.items() if snapshot}
 
 
+def task_before(journal: Journal) -> str | None:
+    """The id of the latest one that another session worked on in this worktree."""
+    project = journal.project
+    note = store.leading(_latest(project, "worktree = ? AND session != ?", project.checkout.key, journal.key))
+    return note["task"] if note else None
+
+
 def other_work(project: Project, snapshot: Snapshot | None, now: float) -> Recent | None:
     """What the user should hear of besides: a session that ran alongside or, with no snapshot here, any other."""
     recent: list[Any] = [{**note, "task": note["description"]} for note in _latest(project, _LAST_OF_SESSION)]

@@ -5,7 +5,8 @@ from typing import Any, get_args
 
 from hotctx import agents, capture
 from hotctx.errors import HotctxError
-from hotctx.events import Event
+from hotctx.events import HANDOFF, Event
+from hotctx.masking import mask
 from hotctx.model import Action, Origin, Snapshot, Status, Work
 from hotctx.notes import build, choose, render, tasks
 from hotctx.notes.origin import as_events
@@ -13,9 +14,10 @@ from hotctx.project.identity import Project
 from hotctx.store import gate, progress
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil
-from hotctx.text.strings import QUOTE_GAP, shorten
+from hotctx.text.strings import QUOTE_GAP, one_line, shorten, well_formed
 
 MAX_ITEMS = 100
+MAX_QUOTED = 32_000
 _MAX_NAME = 60
 _MAX_QUOTES = 3
 
@@ -82,13 +84,24 @@ def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: floa
     _journal(project, origin, as_events(next(known, tasks.new_id(origin["branch"], name)), work, origin))
 
 
-def take_handoff(project: Project, work: Work, at: float) -> None:
+def quotation(lines: object) -> list[Event]:
+    """The event that keeps what a handoff has beside its work: the sender's brief, and whatever they added."""
+    texts = (
+        [one_line(mask(well_formed(line))) for line in lines if isinstance(line, str)]
+        if isinstance(lines, list)
+        else []
+    )
+    return [{"kind": "summary", "source": HANDOFF, "text": shorten("\n".join(texts), MAX_QUOTED)}] if texts else []
+
+
+def take_handoff(project: Project, work: Work, record: object, at: float) -> None:
     """It becomes an open task, and the current one unless there is later work here."""
     if work["active_task"]["status"] != "done" and render.why_open(work) is None:
         work = {**work, "active_task": {**work["active_task"], "status": "paused"}, "status_is_sure": True}
     task = handoff_id(work, project.checkout.position()[0])
     origin = _origin(project, f"handoff {task} {at}", agents.DEFAULT, at)
-    events = as_events(task, work, origin)
+    quoted: list[Event] = [{**event, "at": at} for event in quotation(record)]
+    events = [*as_events(task, work, origin), *quoted]
     _journal(project, origin, [{**event, "id": task} if event["kind"] == "note" else event for event in events])
 
 

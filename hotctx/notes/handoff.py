@@ -20,7 +20,6 @@ _FOOTER = "To take this over, save it as a file and run `hotctx import` on it."
 _SECTIONS = ("Left off", "User last said", "Agent last said", "Decisions", "Blockers", "Next", "Files")
 _LISTS = ("Decisions", "Blockers", "Files")
 _RECORD, _GIT = "Record of the work", "Git when this was written"
-_MAX_QUOTED = 32_000
 
 # Chats and editors quote, indent and fence what is pasted, and a copy of the rendered page has no marks at all.
 _MARGIN = re.compile(r"^[ \t>]*(?:(?:`{3,}|~{3,})\w*[ \t]*$)?", re.MULTILINE)
@@ -45,9 +44,14 @@ class Handoff:
     work: Work
     branch: str | None
     record: Sequence[str] = ()  # The brief's lines. Once it is read, also whatever stands under no known heading.
-    git: Sequence[str] = ()
+    git: Sequence[str] = ()  # Its state, and then the warnings.
     is_whole: bool = True  # Its last line is there.
     has_marks: bool = True  # Without them, a heading that somebody added may look like an item.
+
+    @property
+    def quoted(self) -> list[str]:
+        """What the receiver's brief quotes."""
+        return [*self.record, *([f"{_GIT}: {'; '.join(self.git)}"] if self.git else [])]
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -164,8 +168,10 @@ def _parsed(text: str) -> Handoff:
         "left_off_is_quote": not texts["Left off"],
         "handed_by": _unescaped(fields.get("From", "")) or "a colleague",
     }
-    if sum(map(len, record)) > _MAX_QUOTED:
-        raise HotctxError(f"it has over {_MAX_QUOTED:,} characters under other headings than {', '.join(_SECTIONS)}")
+    if sum(map(len, record)) > foreign.MAX_QUOTED:
+        raise HotctxError(
+            f"it has over {foreign.MAX_QUOTED:,} characters under other headings than {', '.join(_SECTIONS)}"
+        )
     branch = capture.line(fields.get("Branch", "").strip("` ")) or None
     return Handoff(foreign.work_of(data), branch, record, is_whole=bool(after), has_marks=has_marks)
 

@@ -127,6 +127,13 @@ def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: 
     return _lines(header, _warning(seconds, fitting), text, INVITATION if invite else "")
 
 
+def for_resumed(snapshot: Snapshot, changes: list[Change], now: float) -> str:
+    """What a conversation can't know of the time since its own last work. Mostly nothing."""
+    seconds = now - snapshot["origin"]["at"]
+    warning = _warning(seconds, [(words, shorten(names, 100)) for words, names in changes])
+    return warning and f"Resuming this conversation (last active {_ago(seconds)}). {warning}"
+
+
 def for_return(snapshot: Snapshot, changes: list[Change], now: float) -> tuple[str, int]:
     """A task that a prompt returns to, and the most tokens that this can be."""
     seconds = now - snapshot["origin"]["at"]

@@ -26,12 +26,12 @@ _SAVE = """
 """
 
 
-def send(postgres: Postgres, team: Team, project: Project, repository: str, work: Work) -> None:
+def send(postgres: Postgres, team: Team, project: Project, repository: str, work: Work, record: list[str]) -> None:
     here, now = [team.org, team.agent, repository], postgres.clock.to_server(time.time())
     sender, branch = fsutil.digest(work["handed_by"].casefold(), 16), _branch(project)
     with postgres.transaction(sender):
         postgres.query(_EXPIRE, [*here, now - tasks.FRESH_SECONDS])
-        postgres.query(_SAVE, [*here, sender, branch, now, json.dumps(work)])
+        postgres.query(_SAVE, [*here, sender, branch, now, json.dumps({**work, "record": record})])
     _note_seen(project, f"handoff:{sender} {branch} {now}", is_own=True)
 
 
@@ -46,11 +46,14 @@ def receive(postgres: Postgres, team: Team, project: Project, repository: str) -
             log.error("sync", error)
             continue
         key, kept = f"handoff:{sender} {branch} {at}", forgotten.scrub_work(work)
-        if seen.get(key) and kept != work:
+        told = foreign.quotation(stored.get("record"))
+        said = [event for event in map(forgotten.scrub, told) if event]
+        record = [line for event in said for line in event["text"].splitlines()]
+        if seen.get(key) and (kept, said) != (work, told):
             with postgres.transaction(sender):
-                postgres.query(_SCRUB, [json.dumps(kept), *here, sender, branch, at])
+                postgres.query(_SCRUB, [json.dumps({**kept, "record": record}), *here, sender, branch, at])
         elif key not in seen and branch == _branch(project) and gate.admits(project, postgres.clock.to_local(at)):
-            foreign.take_handoff(project, kept, min(postgres.clock.to_local(at), time.time()))
+            foreign.take_handoff(project, kept, record, min(postgres.clock.to_local(at), time.time()))
             _note_seen(project, key, is_own=False)
             lines.append(f"Handoff from {kept.get('handed_by')}: {kept['active_task']['description']}")
     return lines

@@ -45,6 +45,10 @@ def shorten(text: str, limit: int) -> str:
     return (start[:space] if space > 0 else start).rstrip(" ,;:") + "…"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
 def ago(seconds: float) -> str:
     return "just now" if seconds < 60 else f"{age(seconds)} ago"
 

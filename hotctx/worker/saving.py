@@ -17,7 +17,7 @@ from hotctx.store import config, database, progress
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, log
 from hotctx.text.strings import one_line
-from hotctx.worker import notes, scrubbing, session_facts, shell_edits, task_changes, transcript_tail, worktrees
+from hotctx.worker import briefs, notes, scrubbing, session_facts, shell_edits, task_changes, transcript_tail, worktrees
 from hotctx.worker.record import Record
 
 _MOST_LIVE = 10  # More at once is a rebuild, and the older ones' journals have all that there was to find.
@@ -46,8 +46,10 @@ def _catch_up(project: Project) -> list[Record]:
         with _passing_over(journal):
             records.append(_save_live(journal))
     notes.export_changed(project, [journal.key for journal in unsaved])
+    running = [record for record in records if record.is_hooked]
+    briefs.update(project, [record.last_stretch()[0] for record in running])
     database.execute("UPDATE projects SET changes = ? WHERE id = ?", changes, project.id)
-    return [record for record in records if record.is_hooked]
+    return running
 
 
 def _save_live(journal: Journal) -> Record:

@@ -162,7 +162,7 @@ def test_a_models_note_leads():
 
 def test_the_full_one_leaves_nothing_out():
     events = dated(OPENING, *chatter(100), user("ok"), agent("Let me see. " + "very " * 200 + "long."))
-    whole = choose.uncut(events, extract.work(events))
+    whole = choose.uncut(events, extract.work(events))["text"]
     assert "left out" not in whole
     assert "…" not in whole
     assert all(
@@ -198,3 +198,36 @@ def test_it_never_passes_its_budget_and_every_entry_is_one_line(story):
     assert OPENING["text"] in brief["text"]
     assert "\x1b" not in brief["text"]
     assert brief["text"].count("\nUser: ") <= sum(kind is user for kind, _ in story)
+
+
+SEEN = {"uncommitted": [], "unpushed": None, "merged": False, "default_branch": "origin/main", "changed_upstream": []}
+ADDRESS = "https://github.com/example-org/billing/pull/1234"
+
+
+@pytest.mark.parametrize(
+    ("seen", "line"),
+    [
+        ({}, "nothing uncommitted."),
+        ({"unpushed": 0}, "nothing uncommitted, nothing to push."),
+        ({"unpushed": 0, "merged": True}, "nothing uncommitted, nothing to push. origin/main has this work merged."),
+        (
+            {"uncommitted": ["a.py", "b.py"], "unpushed": 1, "changed_upstream": ["a.py"]},
+            "2 files uncommitted, 1 commit not pushed. origin/main has since changed a.py.",
+        ),
+    ],
+)
+def test_the_line_on_git(seen, line):
+    brief = stored(OPENING, edit("a.py"), edit("b.py"), {"kind": "pull_request", "text": ADDRESS})
+    assert frame.given(brief, {**SEEN, **seen}).endswith(f"\nGit: {line} Pull request: {ADDRESS}")
+
+
+@pytest.mark.parametrize("default", ["origin/main", "upstream/" + "分支" * 40, "o/" + "𓀀" * 4])
+@pytest.mark.parametrize("name", ["a.py", "退款/" * 30 + "a.py"])
+def test_with_any_heading_and_any_state_of_git_it_has_at_most_its_budget(default, name):
+    paths = [f"{number}{name}" for number in range(150)]
+    brief = stored(OPENING, *map(edit, paths), {"kind": "pull_request", "text": ADDRESS})
+    room = frame.MAX_TOKENS - frame.HEADING_TOKENS - frame.GIT_TOKENS
+    brief = {**brief, "text": brief["text"] + " word" * (room - brief["tokens"] - 1) + ".", "tokens": room, "at": 0}
+    seen = {**SEEN, "uncommitted": paths, "unpushed": 1234567, "default_branch": default, "changed_upstream": paths}
+    for heading in (frame.OF_TASK, frame.OF_FILE, frame.OF_SESSION, frame.CARRIED_ON):
+        assert tokens.count(frame.given(brief, seen, heading)) <= frame.MAX_TOKENS

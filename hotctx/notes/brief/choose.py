@@ -3,7 +3,7 @@
 import time
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
 
 from hotctx import tokens
@@ -16,40 +16,47 @@ from hotctx.notes.brief.record import Entry
 from hotctx.text.strings import QUOTE_GAP
 
 _LEAST_SCORE = 0.25  # Below it are greetings, narration and lists of files, which spare room is no reason to quote.
-_MOST_CHARS = 6000  # More never fit.
+_MOST_CHARS = 4500  # With the snapshot and the blend, it must stay below the 10,000 at which clients cut a context.
 _FIRST_EVENTS, _LAST_EVENTS = 2000, 20_000
-_MAX_FILES, _MAX_COMMITS = 100, 20
+_MAX_FILES = 200
 _ENDINGS = (".", "!", "?", ":", ";", "…", "。", "！", "？", "：")
 
 
-def brief(events: Iterable[Event], work: Work) -> Brief:
-    """Of all of a task's events, in the order of time. `work` is what they come to."""
+def brief(events: Iterable[Event], work: Work, name: str = "") -> Brief:
+    """Of all of a task's events, in the order of time. `work` is what they come to, and `name` is the task's id."""
     kept = _bounded(events)
-    address = observed.pull_request(kept)
-    files = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"][:_MAX_FILES]
-    address_tokens, *costs = tokens.count_each([f" {address}" if address else "", *(f" {path}," for path in files)])
-    room = frame.MAX_TOKENS - frame.HEADING_TOKENS - frame.GIT_TOKENS - address_tokens
-    text = _within(record.entries(kept, work), room, ": hotctx brief --full")
-    return {
-        "text": text,
-        "tokens": tokens.count(f"{text}\n") + address_tokens,
-        "at": max((event["at"] for event in kept), default=0),
-        "files": dict(zip(files, costs, strict=True)),
-        "commits": [commit["id"] for commit in observed.commits(kept) if commit.get("id")][-_MAX_COMMITS:],
-        "pull_request": address,
-        "sessions": sorted({event["session_id"] for event in kept if "session_id" in event}),
-    }
+    made = _without_text(kept, work)
+    room = frame.MAX_TOKENS - frame.HEADING_TOKENS - frame.GIT_TOKENS - made["tokens"]
+    text = _within(record.entries(kept, work), room, f": hotctx brief --full {name}".rstrip())
+    return {**made, "text": text, "tokens": made["tokens"] + tokens.count(f"{text}\n")}
 
 
-def uncut(events: Iterable[Event], work: Work) -> str:
-    entries = record.entries(list(events), work, whole=True)
-    return "\n".join(_lines(entries, {passage for entry in entries for passage in entry.passages}, ""))
+def uncut(events: Sequence[Event], work: Work) -> Brief:
+    """It has no budget, so its text isn't counted."""
+    entries = record.entries(events, work, whole=True)
+    lines = _lines(entries, {passage for entry in entries for passage in entry.passages}, "")
+    return {**_without_text(events, work), "text": "\n".join(lines)}
 
 
-def for_colleague(events: Iterable[Event], work: Work) -> list[str]:
+def for_colleague(events: Iterable[Event], work: Work) -> Brief:
     """Without what a handoff has under headings of its own, or a command that works only here."""
     rest: Work = {**work, "recent_decisions": [], "blockers": [], "next": None, "left_off": None}
-    return _within(record.entries(_bounded(events), rest), frame.MAX_TOKENS, "").splitlines()
+    kept = _bounded(events)
+    return {**_without_text(kept, work), "text": _within(record.entries(kept, rest), frame.MAX_TOKENS, "")}
+
+
+def _without_text(events: Sequence[Event], work: Work) -> Brief:
+    address = observed.pull_request(events)
+    files = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"][:_MAX_FILES]
+    address_tokens, *costs = tokens.count_each([f" {address}" if address else "", *(f" {path}," for path in files)])
+    return {
+        "text": "",
+        "tokens": address_tokens,
+        "at": max((event["at"] for event in events), default=0),
+        "files": dict(zip(files, costs, strict=True)),
+        "commits": [commit["id"] for commit in observed.commits(events) if commit.get("id")][-1:],
+        "pull_request": address,
+    }
 
 
 def _bounded(events: Iterable[Event]) -> list[Event]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from hotctx import extract
-from hotctx.events import Event
+from hotctx.events import HANDOFF, Event
 from hotctx.extract import answers, observed
 from hotctx.extract.turns import is_edit
 from hotctx.model import Step, Work
@@ -15,8 +15,6 @@ from hotctx.notes.brief import passages
 from hotctx.notes.brief.passages import Passage
 from hotctx.text import prompts, sentences, wording
 from hotctx.text.strings import shorten
-
-HANDOFF = "handoff"  # The source of a summary that holds what a colleague sent, a line for each entry.
 
 # The weights. Their order is the design's, and their sizes were set by reading briefs.
 _ALWAYS, _STATED, _ACCOUNT, _OPENING, _PLAN, _LATEST = 1000.0, 12.0, 10.0, 6.0, 6.0, 5.0
@@ -62,6 +60,8 @@ def _turns(events: Sequence[Event]) -> list[list[Event]]:
             turns.append([])
         if event["kind"] != "prompt" or event.get("text"):
             turns[-1].append(event)
+    if len(turns) > 2 and len(turns[-1]) == 1 and not prompts.is_request(turns[-1][0]["text"]):
+        turns.pop()  # "Continue", and nothing yet: the turn before it tells how things stand.
     return [turns[0], *(turn for turn in turns[1:] if not _only_looks(turn))]
 
 

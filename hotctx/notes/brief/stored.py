@@ -1,0 +1,35 @@
+"""Reading the briefs that the worker has stored, and what git says of their tasks now."""
+
+from hotctx.model import Brief, Observation, Place
+from hotctx.project import git_state
+from hotctx.project.branch import Branch
+from hotctx.project.identity import Project
+from hotctx.store import database
+
+
+def of_task(project: Project, task: str) -> Brief | None:
+    """None also for a task of long ago that nobody has asked for since it was imported."""
+    with database.reading():
+        rows = database.rows("SELECT brief FROM tasks WHERE project = ? AND id = ? AND brief NOTNULL", project.id, task)
+        brief: Brief | None = database.decoded(rows[0][0]) if rows else None
+    return brief
+
+
+def sessions(project: Project, task: str) -> list[str]:
+    """The keys of those that have worked on it."""
+    rows = database.rows("SELECT session FROM stretches WHERE project = ? AND task = ?", project.id, task)
+    return [key for (key,) in rows]
+
+
+def observe(project: Project, place: Place, brief: Brief) -> Observation | None:
+    """In the worktree that has the task's branch. Where none has, other work's changes would count as the task's."""
+    if not (brief["files"] or brief["commits"]):
+        return None
+    here = project.checkout
+    checkouts = [here, *(each for each in here.worktrees().values() if each.key != here.key)]
+    if not place["branch"]:
+        checkouts = [each for each in checkouts if each.key == place["worktree"]]
+    if home := next((each for each in checkouts if Branch(each).has(place)), None):
+        return git_state.observe(home, brief["files"], brief["commits"])
+    seen = git_state.observe(here, brief["files"], brief["commits"], place["branch"]) if place["branch"] else None
+    return seen and {**seen, "uncommitted": []}
