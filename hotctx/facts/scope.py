@@ -2,11 +2,12 @@
 
 import os
 import re
+from itertools import takewhile
 
 from hotctx.text import terms
 from hotctx.text.directives import orders
 from hotctx.text.patterns import Pattern
-from hotctx.text.phrases import has_any, is_cjk_order, listed, without_duration
+from hotctx.text.phrases import CONDUCT_VERBS, has_any, is_cjk_order, listed, without_duration
 
 _EVERYWHERE = Pattern(r"\b(?:every|all|any)(?: of)?(?: my)? (?:projects?|repos?|repository|repositories)\b")
 _THIS_PROJECT = Pattern(
@@ -15,29 +16,23 @@ _THIS_PROJECT = Pattern(
     r"|the \S+ (?:service|microservice|app|module|crate|table|endpoint))\b",
     r"(?:这个|這個|本|此|该|当前)(?:项目|仓库|專案)|(?:この|本)(?:プロジェクト|リポジトリ)|이 (?:프로젝트|저장소|레포)",
 )
-# What the agent does to the user and to git, and which tools and styles it takes up. Other verbs do something to a
-# thing, which must then be one that every project has.
-_OF_CONDUCT = listed(
-    """amend, answer, apologise, apologize, ask, assume, avoid, be, cite, commit, confirm, explain, favor, favour,
-    force-push, guess, hardcode, hard-code, indent, merge, prefer, propose, push, rebase, reply, respond, speak, squash,
-    suggest, summarise, summarize, talk, tell, use, wait"""
-)
-_EVERYDAY = frozenset(
-    map(
-        terms.stem,
-        """answer reply response explanation summary message question plan reasoning tone language prose writing work
-        task step change edit diff code comment docstring doc documentation readme changelog file lockfile line name
-        function variable type import export style indentation formatting tab space semicolon quote emoji test testing
-        lint linter formatter build bug error warning cause dependency secret credential password command script git
-        commit branch main master pr prs pull history production user me my you your anything everything short concise
-        brief simple standard i english french german spanish
-        italian portuguese dutch russian chinese japanese korean british american us python
-        typescript javascript rust go java markdown yaml json sql github claude ai ci todo
-        """.split(),  # noqa: SIM905
-    )
+_CHOOSING = listed("use, prefer, avoid, favor, favour, indent")  # A tool or a style, which no list could name.
+# What every project has, and how one may speak of it. Any other word may name a thing of this one.
+_EVERYDAY = (CONDUCT_VERBS - {"address", "deploy", "document", "stage"}) | frozenset(
+    """answer reply response explanation summary message question plan reasoning tone language prose task step diff code
+    docstring doc documentation readme changelog file lockfile lock line function variable type import export style
+    indentation tab space semicolon emoji linter formatter build bug error warning cause dependency package library
+    secret credential password command script git main master pr request history production database unit sentence
+    character word bullet point list co-author trailer output permission approval short long small large new unused
+    dead concise brief terse simple clear plain direct honest careful polite formal fail trail unsure first last
+    standard atomic green up-to-date imperative user i english french german spanish italian dutch portuguese
+    russian chinese japanese korean british american us python typescript javascript rust go java markdown yaml json
+    sql github claude ai ci todo
+    """.split()  # noqa: SIM905
 )
 _CJK_CONDUCT = Pattern("回答|回复|回覆|返答|返信|解释|説明|提交|コミット|注释|コメント|答え|답변|대답|설명|커밋|주석")
-_PARTICULAR = Pattern(r"\w[_./]\w|\b(?:we|our|port|version)\b")
+_PARTICULAR = Pattern(r"\w[_.]\w|\w/|\b(?:we|our|port|version)\b")
+_QUALIFYING = Pattern(r"\w{3,}(?:ed|ly)$|\d+$")
 _LABEL = Pattern(r"^\W*(?:rule|preference|style)\W*:")
 
 
@@ -69,10 +64,13 @@ def _orders_conduct(text: str) -> bool:
     order = next(filter(None, (orders.order_in(orders.words_of(clause)) for clause in clauses[:2])), None)
     if order is None:
         return False
-    if order.verb in _OF_CONDUCT or has_any(words[:3], ("prefer", "i like", "i hate")):
+    named = takewhile(lambda word: word not in ("that", "which"), order.object)
+    matter = [word for word in named if word not in terms.FUNCTION_WORDS and not _QUALIFYING.match(word)]
+    is_choice = order.verb in _CHOOSING or has_any(words[:3], (*_CHOOSING, "i like", "i hate"))
+    if is_choice and not order.verb.endswith("ing"):  # "Avoid touching" is about what follows.
         return True
-    matter = [word for word in order.object if word not in terms.FUNCTION_WORDS or word in ("me", "your")]
-    return (order.is_conduct or order.force == "wish") and (not matter or any(map(_is_everyday, matter[:3])))
+    is_conduct = (order.is_conduct and _is_everyday(order.verb)) or order.force == "wish" or order.object[:1] == ["me"]
+    return is_conduct and all(map(_is_everyday, matter[:2]))
 
 
 def _names_a_thing(text: str) -> bool:
@@ -83,4 +81,6 @@ def _names_a_thing(text: str) -> bool:
 
 
 def _is_everyday(word: str) -> bool:
-    return terms.stem(word) in _EVERYDAY
+    """In any form: "commits", "branches", "committing", "deleting"."""
+    root = re.sub(r"(?:i?es|s|ing)$", "", word)
+    return word in _EVERYDAY or (root != word and not _EVERYDAY.isdisjoint((root, root[:-1], f"{root}e", f"{root}y")))

@@ -149,6 +149,8 @@ GLOBAL = """Keep answers short
     Ask before deleting files
     Never commit secrets
     Be concise
+    Never force-push
+    Always show me the diff before committing
     Explain your reasoning before you write code
     Write unit tests first
     Don't add comments that restate the code
@@ -180,6 +182,11 @@ LOCAL = """Never touch the ledger tables
     We never squash
     Don't change any code for now
     Stop it
+    Run the importer only at night
+    Don't edit files under vendor/
+    Ask finance before changing prices
+    Always push images to ghcr
+    Avoid touching legacy billing code
     I want dark mode on settings pages
     Always ask Dana before a release
     No refunds after 30 days

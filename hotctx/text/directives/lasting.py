@@ -187,7 +187,8 @@ def _is_lasting_ban(clause: list[str], order: Order, rest: list[str]) -> bool:
     if order.force == "quit":
         return clause[0] != "avoid"
     has_reason = opens_with(words_of(" ".join([*order.object[1:], *rest])), ("because", "since", "they", "it"))
-    return has_reason and order.object[0].endswith("s") and not has_any(rest, ("now", "are", "already"))
+    is_a_class = "".join(order.object[:1]).endswith("s")
+    return has_reason and is_a_class and not has_any(rest, ("now", "are", "already"))
 
 
 def _is_of_work(clause: list[str]) -> bool:

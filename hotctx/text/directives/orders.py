@@ -42,6 +42,7 @@ _FORCES: dict[Force, tuple[str, ...]] = {
     ),
 }
 _NOT_A_VERB = frozenset(listed("mind, got, saw, seen, been, had, knew, thought, heard, said, meant, true, false, null"))
+_WITHOUT_OBJECT = listed("amend, apologise, apologize, assume, force-push, guess, rebase, squash")
 _SPELT_OUT = {"u": "you", "ur": "your", "youre": "you're"}
 _JOINING = frozenset({"and", "but", "so", "then", "-", "--", "–", "—", "->", "=>"})
 _ERRANDS = listed("fix, revert, undo, redo, rerun, retry, restart, clean, go, finish, continue")
@@ -103,7 +104,7 @@ def order_in(words: list[str], *, may_lean: bool = False) -> Order | None:
     matter = after(order.object, ("do",)) or order.object
     matter = matter[1:] if order.verb == "be" and "".join(matter[:1]).endswith("ing") else matter
     leans = opens_with(matter, (*POINTING, "one again")) and matter[1:2] not in (["repo"], ["project"])
-    return order if (matter or force == "quit") and (may_lean or not leans) else None
+    return order if (matter or force == "quit" or order.verb in _WITHOUT_OBJECT) and (may_lean or not leans) else None
 
 
 def stands_alone(rule: str) -> bool:
