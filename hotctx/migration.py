@@ -28,11 +28,12 @@ from hotctx.system import fsutil, layout, log
 
 OF_THE_HOME = ("history.db*", "unindexed", "erasures/*.jsonl*", "erasures.lock")
 _SNAPSHOTS = ("snapshots/*.json", "sessions/????????????????.json", "notes/*.json", "tasks/*.json")
+_SIDE_FILES = (".given.json", ".owed.json", ".scheduled", ".resumed")
+_CACHES = (".checkpoint.json", ".corrections", ".subagents", ".unnoted", ".writing", ".attempt")
 _OF_A_PROJECT = (
-    *("snapshots/*", "sessions/????????????????.json", "notes", "tasks", "tasks*.json", "pending", "recent.json"),
-    *(f"sessions/*.{each}" for each in ("checkpoint.json", "owed.json", "scheduled", "resumed", "corrections")),
-    *(f"sessions/*.{each}" for each in ("unnoted", "writing", "attempt")),
-    *("cleared-*.json", "queue-*.lock"),
+    *("snapshots/*", "sessions/????????????????.json", "notes", "tasks", "tasks*.json", "recent.json"),
+    *(f"sessions/*{ending}" for ending in (*_SIDE_FILES, *_CACHES)),
+    *("cleared-*.json", "queue-*.lock", "pending"),
 )
 _LAST_VERSION = 2
 _TICK = 0.001
@@ -200,11 +201,11 @@ def _stated(work: Any) -> Any:
 
 
 def _convert_side_files(each: Journal) -> None:
-    owed, scheduled, resumed = (
-        Path(each.project.session_path(each.key, e)) for e in (".owed.json", ".scheduled", ".resumed")
-    )
-    if any(path.exists() for path in (owed, scheduled, resumed)):
+    given, owed, scheduled, resumed = paths = [Path(each.project.session_path(each.key, end)) for end in _SIDE_FILES]
+    if any(path.exists() for path in paths):
         with side.changing(each) as state:
+            with suppress(OSError, ValueError, KeyError):
+                state["facts"] = dict.fromkeys(json.loads(given.read_bytes())["keys"], "")
             with suppress(OSError, ValueError, KeyError):
                 state["owed"] = json.loads(owed.read_bytes())["source"]
             with suppress(OSError):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hotctx.facts import claude_md, maintenance
+from hotctx.facts.fact import key
 from hotctx.facts.store import IN_SCOPE, Store, read
 from hotctx.model import Fact
 from hotctx.system import layout
@@ -21,6 +22,12 @@ def within_reach(project: str) -> list[Fact]:
 
 def superseded_by(fact_id: str) -> list[Fact]:
     return read("superseded_by = ?", [fact_id])
+
+
+def copies_of(facts: Sequence[Fact]) -> list[Fact]:
+    """The same statements as the global ones among them, in any project."""
+    found = (copy for fact in facts if fact["project"] is None for copy in read("key = ?", [key(fact["text"])]))
+    return [copy for copy in found if copy not in facts]
 
 
 def delete(facts: Sequence[Fact]) -> None:

@@ -6,7 +6,7 @@ import time
 from hotctx.model import Task
 from hotctx.notes import choose, store, tasks
 from hotctx.notes.brief import frame, stored
-from hotctx.store import database, progress
+from hotctx.store import database, progress, unsaved
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
 from hotctx.text import prompts, returns
@@ -70,11 +70,11 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
     brief = stored.of_task(project, task)
     if brief is None and heading != frame.OF_FILE:  # The worker writes that of the session's own task.
         progress.note_change(project)
-        brief = stored.of_task(project, task) if progress.wait_for_worker(project) else None
+        brief = stored.of_task(project, task) if unsaved.wait_for_worker(project) else None
     known = tasks.get(project, task)
     if (
         not (brief and brief["text"] and known)
-        or progress.is_forgetting(project)
+        or unsaved.is_forgetting(project)
         or not given.take("brief", task + version)
     ):
         return _NOTHING

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hotctx import agents
 from hotctx.agents.base import Call
-from hotctx.store import progress
+from hotctx.store import unsaved
 from hotctx.store.journal import Journal
 from hotctx.system import layout
 from hotctx.text import commands
@@ -62,7 +62,7 @@ def _ask_command(folder: str, text: str) -> str:
     command = layout.python_module("hotctx.cli.slash_forget", folder)
     child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
     try:
-        said, _ = child.communicate(text.encode(errors="replace"), timeout=progress.WAIT_SECONDS)
+        said, _ = child.communicate(text.encode(errors="replace"), timeout=unsaved.WAIT_SECONDS)
     except TimeoutExpired as late:
         return f"{late.output.decode(errors='replace')}{_GOES_ON}" if late.output else _NO_ANSWER
     failure = "That failed. To see why, run `hotctx forget TEXT` in a terminal." if child.returncode else ""

@@ -8,7 +8,7 @@ from hotctx import capture
 from hotctx.agents.base import Call
 from hotctx.capture import confidences
 from hotctx.events import Event
-from hotctx.hook import briefs, scheduled, touching
+from hotctx.hook import scheduled, touching
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.store import config, gate, progress, side
@@ -46,6 +46,10 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         from hotctx.hook import resume
 
         deferred, told = resume.deferred(journal, settings, agent)
+    if call.moment == "prompt" and "by_hand" in state:
+        from hotctx.hook import by_hand
+
+        deferred = "\n\n".join(filter(None, (deferred, by_hand.take(journal))))
     context, notice = _respond(call, agent, delivery, journal, settings)
     if call.loses_context:
         from hotctx.hook import deferral, facts
@@ -84,7 +88,7 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
 
         return commands.run(journal, call)
     if _asks_for_snapshot(call):
-        from hotctx.hook import resume
+        from hotctx.hook import briefs, resume
 
         return touching.joined([(resume.on_request(journal), ""), briefs.at_prompt(journal, events[0]["text"])])
     if call.moment == "prompt":

@@ -12,7 +12,7 @@ from hotctx.hook import briefs, deferral, facts
 from hotctx.model import Snapshot
 from hotctx.notes import choose, render, tasks
 from hotctx.project.identity import Project
-from hotctx.store import config, database, progress
+from hotctx.store import config, database, progress, unsaved
 from hotctx.store.config import Settings
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -153,11 +153,11 @@ def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.
 
 def _after_worker(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis, str]:
     try:
-        is_saved = progress.wait_for_worker(journal.project)
+        is_saved = unsaved.wait_for_worker(journal.project)
     except OSError as error:
         log.error("resume", error)
         is_saved = False
-    if not is_saved and progress.is_forgetting(journal.project):
+    if not is_saved and unsaved.is_forgetting(journal.project):
         return None, "own", _UNSAVED
     is_told = is_saved or layout.WITHOUT_LIBRARIES in os.environ
     return *choose.for_session(journal, source), "" if is_told else _UNSAVED
@@ -179,7 +179,7 @@ def added_to_summary(call: Call) -> str:
         return ""
     if not isinstance(content, str) or HEADING in content:
         return ""
-    progress.wait_for_worker(project)
+    unsaved.wait_for_worker(project)
     snapshot = choose.of_session(Journal.of_session(project, call.session_id))
     # Last, so that where Engram cuts a long summary, the agent's own words stay.
     return f"{well_formed(content).rstrip()}\n\n{HEADING}\n{snapshot['body']}" if snapshot else ""

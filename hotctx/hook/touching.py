@@ -1,21 +1,19 @@
 """What the agent is told when it first reads or edits a file. Under Claude Code, that reaches a later request."""
 
-from collections.abc import Callable
-
 from hotctx.events import Event
-from hotctx.hook import briefs
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
-
-# Each is handed the paths that are new to the conversation.
-_SOURCES: list[Callable[[Journal, list[str]], tuple[str, str]]] = [briefs.at_files]
 
 
 def at_tool(journal: Journal, events: list[Event]) -> tuple[str, str]:
     """The texts for the model and for the user."""
     given = Given(journal)
     paths = [event["path"] for event in events if event["kind"] == "file" and given.take("file", event["path"])]
-    return joined([source(journal, paths) for source in _SOURCES if paths])
+    if not paths:
+        return "", ""
+    from hotctx.hook import briefs  # Most calls have no new file, and need no database.
+
+    return joined([briefs.at_files(journal, paths)])
 
 
 def joined(answers: list[tuple[str, str]]) -> tuple[str, str]:

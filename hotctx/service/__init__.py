@@ -16,7 +16,7 @@ from hotctx.notes import choose, render, store
 from hotctx.notes import tasks as stored_tasks
 from hotctx.project.identity import Project
 from hotctx.service import sessions
-from hotctx.store import config, database, locks, progress
+from hotctx.store import config, database, locks, unsaved
 from hotctx.system import layout
 
 _Found = TypeVar("_Found")
@@ -54,7 +54,7 @@ def require_on(project: Project) -> None:
 
 def catch_up(project: Project) -> None:
     """Do the worker's part, if any work is unsaved."""
-    if layout.WITHOUT_LIBRARIES not in os.environ and progress.is_behind(project):
+    if layout.WITHOUT_LIBRARIES not in os.environ and unsaved.is_behind(project):
         from hotctx.worker import saving
 
         with locks.of_project(project):

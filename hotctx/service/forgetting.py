@@ -119,11 +119,13 @@ def _erase_at_home(project: Project, items: Sequence[Item], phrase: str, *, ever
     }
     with locks.of_project(project):
         scrubbing.prepare(project)
-        sentences = _sentences_repeating(project, marks.Marks(for_all | for_this), sieve)
+        copies = _copies(project, marks.Marks(for_all | for_this | worded), sieve)
+        if not everywhere and marks.of_whole(phrase) in for_all | for_this:
+            worded = set()  # It is a whole statement, and a later one that says more is another.
         # A secret in a task's name is no reason to lose the task.
         tasks = () if secret else (task for item in items for task in item.tasks)
-        Forgotten(project).add(for_this | worded | sentences, tasks)
         Forgotten(None).add(for_all | secret | (worded if everywhere else set()))
+        Forgotten(project).add(for_this | worded | copies, tasks)
         (scrub := Scrub(project, sieve)).run()
         scrubbing.finish([scrub])
     service.catch_up(project)
@@ -134,22 +136,24 @@ def _erase_elsewhere(projects: Iterable[Project], sieve: Sieve) -> list[Scrub]:
     scrubs = []
     for project in projects:
         with locks.of_project(project):
-            is_only_one_owed = scrubbing.register(project) >= forgotten.count(project) - 1
+            is_only_one_owed = scrubbing.register(project) >= forgotten.count(project.id) - 1
             scrubs.append(scrub := Scrub(project, sieve if is_only_one_owed else Sieve()))
             scrub.run()
     scrubbing.finish(scrubs)
     return scrubs
 
 
-def _sentences_repeating(project: Project, statements: marks.Marks, sieve: Sieve) -> set[str]:
-    """Marks for them. A short statement's own find it only where it is the whole sentence."""
+def _copies(project: Project, wanted: marks.Marks, sieve: Sieve) -> set[str]:
+    """Marks for the items and sentences that hold it now. A short statement's own find only a whole sentence."""
     judge, found = Scrub(project, sieve), set()
     for journal, events in _suspects(project, sieve):
-        judge.spare(text for text in scrubbing.stated_in(journal, events) if not statements.on_item(text))
+        stated = scrubbing.stated_in(journal, events)
+        found |= {marks.of_whole(text) for text in stated if wanted.on_item(text)}
+        judge.spare(text for text in stated if not wanted.on_item(text))
         for text in (text for event in events if "field" not in event for text in _texts(event)):
-            for span in statements.in_prose(text, anywhere=True):
-                if not judge.is_spared(text, *span):
-                    found |= marks.of_sentence(text[slice(*marks.sentence_around(text, *span))])
+            for start, end in wanted.in_prose(text, anywhere=True):
+                if wanted.has_phrase(text[start:end]) or not judge.is_spared(text, start, end):
+                    found |= marks.of_sentence(text[slice(*marks.sentence_around(text, start, end))])
     return found
 
 

@@ -2,12 +2,16 @@
 
 import os
 import time
+from collections.abc import Iterator
 
 from hotctx import agents
 from hotctx.events import Event
+from hotctx.model import Snapshot
+from hotctx.notes import tasks
 from hotctx.project.identity import Project
 from hotctx.store import progress, side
 from hotctx.store.journal import Journal
+from hotctx.system import fsutil
 from hotctx.text.strings import DAY
 
 _IN_TURN = ("prompt", "file", "shell", "check", "todo")
@@ -29,6 +33,18 @@ def tell(journal: Journal, events: list[Event]) -> None:
     progress.note_change(project)
 
 
+def state(project: Project, snapshot: Snapshot, event: Event) -> None:
+    """Say something of a task. Running sessions that are on it hear of that with their next prompts."""
+    inside, task = calling(project), snapshot["task"]
+    is_ours = inside and tasks.of_session(inside) == task
+    tell(inside if inside and is_ours else Journal(project, snapshot["origin"]["session"]), [{**event, "id": task}])
+    for journal in _running(project):
+        if tasks.of_session(journal) == task and not (inside and inside.key == journal.key):
+            with side.changing(journal) as waiting:
+                said = event.get("field", event["kind"]), fsutil.digest(event.get("text", ""))
+                waiting.setdefault("by_hand", []).append(said)
+
+
 def begin(project: Project, task: str, events: list[Event]) -> None:
     """Make a task the current one, by a journal of the command's own. Its session follows.
 
@@ -39,20 +55,18 @@ def begin(project: Project, task: str, events: list[Event]) -> None:
     if (inside := calling(project)) and (last := _last_hooked(inside)):
         is_agents_doing = last["kind"] in _IN_TURN and time.time() - last["at"] < _TURN_SECONDS
         tell(inside, [{**pointer, "source": "return"} if is_agents_doing else pointer])
-    if session := inside or _running(project):
-        with side.changing(session) as state:
-            state["resumed"] = task, time.time()
+    here = (each for each in _running(project) if each.header().get("worktree") == project.checkout.key)
+    if session := inside or next(here, None):
+        with side.changing(session) as waiting:
+            waiting["resumed"] = task, time.time()
 
 
-def _running(project: Project) -> Journal | None:
-    for journal in sorted(Journal.all(project), key=_written, reverse=True):
-        if time.time() - _written(journal) > DAY:
-            break
-        header, last = journal.header(), _last_hooked(journal)
-        is_ours = header.get("attended", True) and header.get("worktree") == project.checkout.key
-        if is_ours and last and last["kind"] != "end":
-            return journal
-    return None
+def _running(project: Project) -> Iterator[Journal]:
+    """Those that a person attends, the last active first."""
+    fresh = [journal for journal in Journal.all(project) if time.time() - _written(journal) < DAY]
+    for journal in sorted(fresh, key=_written, reverse=True):
+        if journal.header().get("attended", True) and (last := _last_hooked(journal)) and last["kind"] != "end":
+            yield journal
 
 
 def _last_hooked(journal: Journal) -> Event | None:

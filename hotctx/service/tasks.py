@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from hotctx import capture, service
 from hotctx.errors import HotctxError
@@ -15,7 +16,6 @@ from hotctx.project.identity import Project
 from hotctx.service import sessions
 from hotctx.store import database, forgotten, marks
 from hotctx.store.forgotten import Forgotten
-from hotctx.store.journal import Journal
 from hotctx.system import log
 from hotctx.text import terms
 from hotctx.text.strings import one_line
@@ -44,10 +44,7 @@ def listed(projects: Iterable[Project], *, only_open: bool = False) -> list[List
     """Of all worktrees, the latest first. One whose name was forgotten is left out."""
     found = []
     for project in projects:
-        service.catch_up(project)
-        for task in tasks.left_open(project) if only_open else tasks.listed(project):
-            if task["description"] != forgotten.TASK:
-                found.append(_as_it_stands(project, task))
+        found += service.read(project, partial(_of_project, project, only_open=only_open))
     return sorted((each for each in found if each.why_open is not None or not only_open), key=lambda each: -each.at)
 
 
@@ -90,7 +87,7 @@ def close(project: Project, wanted: str = "") -> str:
     project = home_of(project, wanted)
     service.require_on(project)
     snapshot = get(project, wanted) if wanted else current(project)
-    sessions.tell(Journal(project, snapshot["origin"]["session"]), [{"kind": "closed", "id": snapshot["task"]}])
+    sessions.state(project, snapshot, {"kind": "closed"})
     service.catch_up(project)
     return snapshot["work"]["active_task"]["description"]
 
@@ -101,10 +98,9 @@ def set_field(project: Project, field: Field, text: str) -> None:
     event: Event = {"kind": "set", "field": field, "text": capture.line(text), **project.checkout.stamp()}
     if field != "unblock":
         Forgotten(project).lift(text)
-    inside = sessions.calling(project)
     if snapshot and not (field == "task" and render.status(snapshot["work"]) == "done"):
-        sessions.tell(inside or Journal(project, snapshot["origin"]["session"]), [{**event, "id": snapshot["task"]}])
-    elif inside and not snapshot:
+        sessions.state(project, snapshot, event)
+    elif not snapshot and (inside := sessions.calling(project)):
         sessions.tell(inside, [event])
     else:
         sessions.begin(project, tasks.new_id(os.urandom(8)), [event])
@@ -116,6 +112,11 @@ def _take_up(project: Project, task: str, events: list[Event]) -> None:
     reopened: list[Event] = [{"kind": "reopened", "id": task}] if known and known["status"] == "done" else []
     sessions.begin(project, task, [*reopened, *events])
     service.catch_up(project)
+
+
+def _of_project(project: Project, *, only_open: bool) -> list[Listed]:
+    stored = tasks.left_open(project) if only_open else tasks.listed(project)
+    return [_as_it_stands(project, task) for task in stored if task["description"] != forgotten.TASK]
 
 
 def _as_it_stands(project: Project, task: Task) -> Listed:

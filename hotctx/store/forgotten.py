@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypedDict
@@ -138,8 +139,9 @@ class Forgotten:
         self._load()
 
 
-def count(project: Project) -> int:
-    return sum(_read(path)["count"] for path in (layout.state(layout.FORGOTTEN), project.path(layout.FORGOTTEN)))
+def count(project_id: str) -> int:
+    folders = (layout.state(), layout.state(layout.PROJECTS, project_id))
+    return sum(_read(os.path.join(folder, layout.FORGOTTEN))["count"] for folder in folders)
 
 
 def with_texts(value: Any, change: Callable[[str], str], *, is_text: bool = False) -> Any:

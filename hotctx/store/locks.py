@@ -16,10 +16,10 @@ class BusyError(HotctxError):
     pass
 
 
-def of_project(project: Project) -> AbstractContextManager[object]:
+def of_project(project: Project, seconds: float = WAIT_SECONDS) -> AbstractContextManager[object]:
     """The sole right to save a project's journals, or to rewrite them."""
     project.register()
-    return held(project.path(layout.WORKER_LOCK), WAIT_SECONDS)
+    return held(project.path(layout.WORKER_LOCK), seconds)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ STATEMENTS = (
         transcript TEXT NOT NULL DEFAULT '',
         task TEXT, -- The one that it was last on.
         cursor INTEGER NOT NULL DEFAULT 0, -- How many bytes of its journal the tables hold.
-        written REAL, -- When its journal was. NULL if that holds only notes, and so nothing to prune.
+        is_bare INTEGER NOT NULL DEFAULT 0, -- Its journal holds only notes, and so nothing to prune.
         git_checked REAL NOT NULL DEFAULT 0, -- Turns that ended by then have been searched for shell edits.
         note_due REAL, -- When a model is to write its note,
         alarm REAL NOT NULL DEFAULT 0, -- when a sleeping process will start the worker for that,

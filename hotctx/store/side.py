@@ -13,6 +13,9 @@ from hotctx.system import fsutil, layout
 
 
 class Side(TypedDict, total=False):
+    given: list[str]  # See `given`.
+    facts: dict[str, str]  # See `facts.in_context`.
+    by_hand: list[tuple[str, str]]  # What commands have said of its task since its last prompt: fields and hashes.
     owed: str  # The source of a start whose text waits for the first prompt.
     scheduled: list[str]  # Hashes of its jobs' prompts.
     resumed: tuple[str, float]  # The task that `hotctx resume` wants its next prompt to bring, and since when.

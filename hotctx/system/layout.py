@@ -41,10 +41,7 @@ SEEN_HANDOFFS = "handoffs.json"  # Those that went to a team or came from it.
 LOCK = ".lock"
 WORKER_LOCK, WORKER_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue.lock", "sync.lock", "sync-queue-{}.lock"
 
-# A session's other files, named by its key and one of these endings: see `Project.session_path`.
-SESSIONS = "sessions"
-SIDE, IN_CONTEXT = ".side.json", ".given.json"
-GIVEN = ".given"  # Hashes of what the conversation has been given.
+SESSIONS, SIDE = "sessions", ".side.json"  # Each session's side file, and its LOCK during a call to a model.
 
 DRAFT = ".tmp"  # Ends the name of any file while it is being written.
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from hotctx.errors import HotctxError
@@ -13,10 +14,7 @@ def run(checkout: Checkout, *arguments: str, blank: Iterable[str] = (), timeout:
     """What git prints. The settings in `blank` count as empty; the user's others hold."""
     for name in ELSEWHERE:  # GitPython can only add to the environment.
         os.environ.pop(name, None)
-    try:
-        import git  # It starts git, and takes longer than most turns of the worker.
-    except ImportError:
-        raise HotctxError("git failed: it isn't installed, or doesn't start") from None
+    git = _library()
     # Its own time limit doesn't work on Windows.
     options: dict[str, Any] = {"as_process": True, "env": VARIABLES, "start_new_session": True}
     try:
@@ -24,3 +22,18 @@ def run(checkout: Checkout, *arguments: str, blank: Iterable[str] = (), timeout:
     except (git.GitError, OSError) as error:
         raise HotctxError(f"git failed: {error}") from None
     return output_of(started.proc, timeout)
+
+
+@cache
+def _library() -> Any:
+    """Importing it takes longer than most turns of the worker. It would also run `git version`, with no time limit."""
+    before = dict(os.environ)
+    os.environ.update(
+        GIT_PYTHON_GIT_EXECUTABLE=os.path.join(os.path.dirname(__file__), "none"), GIT_PYTHON_REFRESH="quiet"
+    )
+    try:
+        import git
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+    return git

@@ -133,7 +133,6 @@ def _described(record: Record) -> dict[str, object]:
     if not events:
         return {}
     origin = origin_of(events, journal.key, worktrees.last_in(events, "main"))
-    has_prose = any(event["kind"] not in _ONLY_NOTES for event in events)
     return {
         "session_id": origin["session_id"],
         "agent": store.agent_of(origin),
@@ -141,7 +140,7 @@ def _described(record: Record) -> dict[str, object]:
         "folder": _folder(journal.project, origin["worktree"], origin["launch"]),
         "transcript": next((event["transcript"] for event in events if "transcript" in event), ""),
         "task": record.last_stretch()[0],
-        "written": os.path.getmtime(journal.path) if has_prose else None,
+        "is_bare": all(event["kind"] in _ONLY_NOTES for event in events),
         "note_due": _note_due(events, origin["at"], config.load(journal.project)) if record.is_hooked else None,
     }
 

@@ -19,7 +19,7 @@ from hotctx.masking import mask
 from hotctx.model import Work
 from hotctx.notes import export, tasks
 from hotctx.project.identity import Project
-from hotctx.store import database, forgotten, marks, progress
+from hotctx.store import database, forgotten, locks, marks, progress
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -82,7 +82,7 @@ class Scrub(Forgotten):
         self._spared = [text for text in texts if not Forgotten.covers(self, text)]
 
     def is_spared(self, text: str, start: int, end: int) -> bool:
-        if Forgotten.covers(self, text[start:end]) and self.marks and self.marks.has_phrase(text[start:end]):
+        if self.marks and self.marks.has_phrase(text[start:end]):
             return False
         sentence = _words(text[slice(*marks.sentence_around(text, start, end))])
         others = (_words(item) - _words(text[start:end]) for item in self._spared)
@@ -106,7 +106,7 @@ class Scrub(Forgotten):
         facts = removal.within_reach(self.project.id)
         suspects = (fact for fact in facts if self.sieve.passes(json.dumps(fact["text"]).encode()))
         gone = [fact for fact in suspects if (self if fact["project"] else everywhere).rules_out(fact["text"])]
-        removal.delete(gone)
+        removal.delete([*gone, *(() if self.sieve.is_blind else removal.copies_of(gone))])
         self.found |= dict.fromkeys(fact["text"] for fact in gone)
 
     def _journal(self, journal: Journal) -> None:
@@ -140,12 +140,24 @@ class Scrub(Forgotten):
 
 def prepare(project: Project) -> None:
     """Convert what an earlier release has left, and finish what a killed `forget` has."""
-    if register(project) != forgotten.count(project):
+    if register(project) != forgotten.count(project.id):
         scrub = Scrub(project, Sieve())
         scrub.run()
         finish([scrub])
         for failure in scrub.failures:
             log.error("forget", failure)
+
+
+def prepare_others() -> None:
+    """A project that is no longer worked on has no worker of its own."""
+    done = dict(map(tuple, database.rows("SELECT id, scrubbed FROM projects")))
+    owing = {
+        each for each in fsutil.list_folder(layout.state(layout.PROJECTS)) if done.get(each) != forgotten.count(each)
+    }
+    for project in Project.all() if owing else ():
+        if project.id in owing:
+            with suppress(locks.BusyError), locks.of_project(project, seconds=0):
+                prepare(project)
 
 
 def register(project: Project) -> int:

@@ -8,7 +8,7 @@ from hotctx.project.identity import Project
 from hotctx.store import config, locks
 from hotctx.store.journal import Journal
 from hotctx.system import layout
-from hotctx.worker import prune, saving, transcript_tail
+from hotctx.worker import prune, saving, scrubbing, transcript_tail
 from hotctx.worker.record import Record
 
 _POLL_SECONDS = 0.1
@@ -25,6 +25,7 @@ def run(folder: str, session: str = "") -> None:
         records = saving.catch_up(project)
     for record in records:
         _await_transcript(record)
+    scrubbing.prepare_others()
     prune.old_journals()
     _distill(project, session)
     _exchange(project)

@@ -11,9 +11,8 @@ from tests.support.sandbox import ROOT
 
 TASK, OTHER = "Add CSV export to the reports page", "Unrelated: fix the flaky websocket reconnect test"
 # As in a half-built environment.
-PERSIST_WITHOUT_TOKENIZER = (
-    "import sys; sys.modules['tiktoken_ext'] = None; sys.path.insert(0, sys.argv[1]);"
-    " from hotctx.worker import main; main('.')"
+WORKER_WITHOUT_TOKENIZER = (
+    "import sys; sys.modules['tiktoken'] = None; sys.path.insert(0, sys.argv.pop(1)); import hotctx.worker.__main__"
 )
 
 
@@ -21,9 +20,9 @@ def test_a_missing_library_loses_no_work(user):
     session = user.session()
     session.prompt(TASK)
     session.write("export.py")
-    command = [sys.executable, "-c", PERSIST_WITHOUT_TOKENIZER, ROOT]
+    command = [sys.executable, "-c", WORKER_WITHOUT_TOKENIZER, ROOT, user.repo]
     subprocess.run(command, cwd=user.repo, env=user.env, check=False)
-    assert "tiktoken_ext" in user.errors()
+    assert "tiktoken" in user.errors()
     assert TASK in user.run("tasks").stdout
 
 
@@ -78,4 +77,4 @@ def test_resume_undoes_done_in_a_running_session(user):
     user.run("done")
     user.run("resume", "csv")
     session.turn("what is left?", reply="The download button is still missing.").end()
-    assert [task["status"] for task in user.json("tasks")] == ["in-progress"]
+    assert [task["status"] for task in user.json("tasks")] == [None]

@@ -57,7 +57,7 @@ def test_the_snapshot_and_the_journal_of_a_killed_session(upgraded, sample):
     assert all(text in upgraded.run("show").stdout for text in (make.KILLED_TASK, "nl.po"))
 
 
-@pytest.mark.parametrize("lost", ["nothing", "*.checkpoint.json"])
+@pytest.mark.parametrize("lost", ["nothing", "state.db"])
 def test_a_session_goes_on_with_the_hooks_of_today(upgraded, lost):
     for path in upgraded.state.rglob(lost):
         path.unlink()

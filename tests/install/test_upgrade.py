@@ -1,4 +1,4 @@
-"""Whoever has the first release upgrades the package in place, and doesn't run `hotctx install` again."""
+"""Whoever has an earlier release upgrades the package in place, and doesn't run `hotctx install` again."""
 
 import json
 import subprocess
@@ -8,8 +8,7 @@ import pytest
 
 from benchmarks import measure
 from tests.formats.test_formats import facts_in, holds
-from tests.support import first_release
-from tests.support.parts import require
+from tests.support import releases
 from tests.support.players import OTHERS
 from tests.support.sandbox import ROOT
 
@@ -20,12 +19,11 @@ FORGOTTEN_DECISION, FORGOTTEN_FACT = "Sign with the Heron key", "The Stork queue
 SETTINGS = '{\n\t"model": "opus"\n}'
 
 
-@pytest.fixture
-def python(user, monkeypatch):
-    """Of an environment that holds the first release, and whose `hotctx` is the only one on the user's PATH."""
-    require(first_release.is_in_history(), first_release.NEEDS)
+@pytest.fixture(params=[releases.FIRST, releases.SECOND])
+def python(user, monkeypatch, request):
+    """Of an environment that holds that release, and whose `hotctx` is the only one on the user's PATH."""
     monkeypatch.setenv("PIP_CACHE_DIR", str(ROOT / ".cache" / "pip"))
-    python = measure.install_package(user.folder / "env", first_release.export(user.folder / "source"))
+    python = measure.install_package(user.folder / "env", releases.export(request.param, user.folder / "source"))
     user.env["PATH"] = f"{python.parent}:/usr/local/bin:/usr/bin:/bin"
     return python
 
@@ -34,7 +32,7 @@ def sources(package):
     return {path.relative_to(package): path.read_bytes() for path in package.rglob("*.py")}
 
 
-def work_with_the_first_release(user):
+def work_with_it(user):
     user.settings.parent.mkdir()
     user.settings.write_text(SETTINGS)
     for agent in ("claude", *OTHERS):
@@ -62,7 +60,7 @@ def kill_a_session(user):
 def test_the_hooks_go_on_running_and_the_data_is_whole(user, python):
     [package] = python.parents[1].glob("lib/*/site-packages/hotctx")
     assert sources(package) == sources(user.folder / "source" / "hotctx") != sources(ROOT / "hotctx")
-    work_with_the_first_release(user)
+    work_with_it(user)
     snapshot, facts = json.loads(user.sh("hotctx show --json"))["hot_cache"], facts_in(user.sh("hotctx export"))
     worktree = kill_a_session(user)
     registered = user.settings.read_text()

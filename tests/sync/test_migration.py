@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
-from tests.support.parts import require
-from tests.support.sandbox import ROOT
+from tests.support import releases
+from tests.support.releases import FIRST, SECOND
 from tests.sync.helpers import FACT, OTHER_TASK, TABS, TASK, sync, texts
 
-FIRST, SECOND = "653dd7e", "ce7439c"
 AZURE_SSH, AZURE = "git@ssh.dev.azure.com:v3/acme/shop/api", "https://acme@dev.azure.com/acme/shop/_git/api"
 REFUNDS, QUEUE = "Refunds need a second approval", "The Heron queue is retired"
 SECRET = "The reporting replica takes DB_PASSWORD=Winter(2024)!"  # The first release let it through.
@@ -17,10 +16,7 @@ SECRET = "The reporting replica takes DB_PASSWORD=Winter(2024)!"  # The first re
 
 def released(commit, folder):
     """The command line of that release."""
-    archive = subprocess.run(["git", "archive", commit, "hotctx"], cwd=ROOT, capture_output=True)
-    require(archive.returncode == 0, f"commit {commit} in the history: run `git fetch --unshallow`")
-    folder.mkdir()
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+    releases.export(commit, folder)
 
     def run(machine, *arguments):
         command = [sys.executable, "-c", "from hotctx.cli import main; main()", *arguments]

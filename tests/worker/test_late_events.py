@@ -33,13 +33,11 @@ def work_after(user, deliver):
     deliver(session, payloads)
     session.end()
     assert user.errors() == ""
-    (own,) = user.state.glob("projects/*/sessions/" + "?" * 16 + ".json")
-    work = json.loads(own.read_text())["work"]
-    own.with_suffix(".checkpoint.json").unlink()
+    work = user.json("show")["hot_cache"]
     session.transcript.unlink()
-    session.end()
-    assert json.loads(own.read_text())["work"] == work, "the journal alone gives another"
-    return work
+    user.lose_database()
+    assert user.json("show")["hot_cache"] == work, "the journal alone gives another"
+    return {name: work[name] for name in work.keys() - {"timestamp", "session_id"}}
 
 
 def sending(before_stop, after_stop=()):

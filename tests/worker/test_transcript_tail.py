@@ -57,7 +57,7 @@ def test_an_old_clients_reply_is_found_even_when_it_is_written_after_stop(user, 
     session, transcript = live
     said_at = time.time()
     session.send("Stop", stop_hook_active=False)
-    while not list(user.state.glob("projects/*/recent.json")):
+    while not list(user.state.glob("projects/*/snapshots/*.yaml")):
         time.sleep(0.02)
     transcript.at = said_at - 1
     transcript.agent("Blocker: The payment sandbox is down")

@@ -3,10 +3,12 @@ import json
 import os
 import random
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 WRITERS = 32
 TASK = "Add retries to the webhook sender"
@@ -15,7 +17,7 @@ TASK = "Add retries to the webhook sender"
 def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size):
     sessions = [user.session().turn(TASK, "a.py") for _ in range(3)]
     commands = {hook: user.command(hook) for hook in ("PostToolUse", "Stop")}
-    commands["persist"] = f"{sys.executable} -I -c 'from hotctx.worker import main; main(\"{user.repo}\")'"
+    commands["worker"] = f"{sys.executable} -I -m hotctx.worker {user.repo}"
     kills, finished, usual_seconds = [], [], dict.fromkeys(commands, 0.5)
 
     def run(name, payload, chance):
@@ -43,10 +45,10 @@ def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size)
             if len(kills) >= size(40, 1000):
                 return
             session, mark = chance.choice(sessions), f"w{writer}n{number}x"
-            name = "persist" if writer < 4 else "Stop" if chance.random() < 0.03 else "PostToolUse"
+            name = "worker" if writer < 4 else "Stop" if chance.random() < 0.03 else "PostToolUse"
             edit = {"tool_name": "Edit", "tool_input": {"file_path": f"{mark}.py"}}
             payload = session.payload(name, **edit, last_assistant_message=f"Decision: Take the way {mark}")
-            if run(name, json.dumps(payload).encode(), chance) and name != "persist":
+            if run(name, json.dumps(payload).encode(), chance) and name != "worker":
                 finished.append(mark)
 
     with ThreadPoolExecutor(WRITERS + 4) as pool:
@@ -58,6 +60,12 @@ def test_no_kill_loses_a_finished_event_or_damages_the_state(user, chance, size)
     assert user.errors() == ""
     assert sum(mark not in journals for mark in finished) == 0
     for path in user.state.rglob("*.json"):
-        json.loads(path.read_bytes())
-    assert TASK in user.json("show")["context"]
-    print(f"{len(kills)} kills, {kills.count('persist')} of them of persist; {len(finished)} finished events kept")
+        assert json.loads(path.read_bytes())
+    kept = user.json("show")["hot_cache"]
+    assert kept["active_task"]["description"] == TASK
+    with closing(sqlite3.connect(user.state / "state.db")) as state:
+        assert state.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        indexed = [text for (text,) in state.execute("SELECT text FROM entries WHERE text GLOB 'w[0-9]*x.py'")]
+    assert len(indexed) == len(set(indexed))
+    assert {f"{mark}.py" for mark in finished if f"{mark}.py" in journals} <= set(indexed)
+    print(f"{len(kills)} kills, {kills.count('worker')} of them of the worker; {len(finished)} finished events kept")

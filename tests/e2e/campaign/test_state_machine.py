@@ -1,12 +1,15 @@
 """Any order of sessions, commands and kills, held against a model made of sets.
 
-Nothing stated is lost unless it was forgotten, nothing forgotten returns, and no project changes another.
+Nothing stated is lost unless it was forgotten or cleared, nothing removed or kept out returns, a task keeps its
+blockers through parallel sessions, closing and handoffs, and no project changes another.
 """
 
+import itertools
 import json
 import os
 import re
 import shutil
+from collections import defaultdict
 from contextlib import contextmanager, suppress
 
 from click.testing import CliRunner
@@ -16,17 +19,19 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from hotctx import service
 from hotctx.cli import group
+from hotctx.notes import render, store
 from hotctx.project.identity import Project
-from hotctx.store import pending
 from hotctx.system import layout
-from hotctx.worker import scrubbing
+from tests.support.transcripts import Transcript
 
 PROJECT_OF = {"red": "red", "red-tree": "red", "blue": "blue"}
 PROJECTS = ("red", "blue")
 STATEMENTS = ("Use uv", "Use uvicorn with four workers", "Ship bindings for C", "Ship bindings for C++")
 STATEMENTS += ("Sign with the Pelican key", "請求書は台帳で採番する")
 TASKS = ("continue", "Add retries to the webhook sender", "Translate the checkout page into Dutch")
+FATES = ("kept", "ends", "killed")
 places, statements = st.sampled_from(list(PROJECT_OF)), st.sampled_from(STATEMENTS)
+seats = st.sampled_from([0, 1])  # Two sessions can run side by side in each place.
 
 
 class Killed(BaseException):
@@ -39,12 +44,16 @@ class Memory(RuleBasedStateMachine):
         self.user, self.run_hook, self.monkeypatch = user, run_hook, monkeypatch
         shutil.rmtree(user.state)
         (user.state / layout.ROOTS).mkdir(parents=True)
+        shutil.rmtree(user.home / ".claude", ignore_errors=True)
         for place in PROJECT_OF:
             self.check_out(place, "first")
         self.sessions, self.off = {}, set()
         # Under None, what holds for every project.
         self.stated = {scope: set() for scope in (None, *PROJECTS)}
         self.forgotten = {scope: set() for scope in (None, *PROJECTS)}
+        self.handed = {project: set() for project in PROJECTS}  # What came by a handoff, which makes no facts.
+        self.blockers = {project: defaultdict(set) for project in PROJECTS}  # By task.
+        self.closed, self.tickets = set(), itertools.count()
 
     def hotctx(self, place, *arguments, status=0):
         os.chdir(self.user.folder / place)
@@ -52,12 +61,17 @@ class Memory(RuleBasedStateMachine):
         assert status in (None, result.exit_code), result.output
         return result.stdout
 
-    def hook(self, place, name, **fields):
-        if place not in self.sessions:
-            self.sessions[place] = self.user.session(cwd=self.user.folder / place)
-            started = self.hook(place, "SessionStart", source="startup")
+    def hook(self, place, seat, name, **fields):
+        if (place, seat) not in self.sessions:
+            session = self.sessions[place, seat] = self.user.session(cwd=self.user.folder / place)
+            session.transcript = self.user.home / ".claude" / "projects" / place / f"{session.id}.jsonl"
+            started = self.hook(place, seat, "SessionStart", source="startup")
             assert not (started and PROJECT_OF[place] in self.off)
-        return self.run_hook(json.dumps(self.sessions[place].payload(name, **fields)).encode())
+        return self.run_hook(json.dumps(self.sessions[place, seat].payload(name, **fields)).encode())
+
+    def current(self, place):
+        """None where hotctx is off, since no command would change it."""
+        return None if PROJECT_OF[place] in self.off else service.current(Project(self.user.folder / place))
 
     def facts(self, place):
         """Each text in force here, or superseded, with its id: the global one's, if there are two."""
@@ -76,7 +90,7 @@ class Memory(RuleBasedStateMachine):
         def files():
             return {path: path.read_bytes() for path in self.user.state.glob(f"*/{other[-16:]}/**/*.json*")}
 
-        before, may_change = files(), is_global or pending.is_forgetting()
+        before, may_change = files(), is_global
         yield
         assert may_change or files() == before
 
@@ -87,25 +101,26 @@ class Memory(RuleBasedStateMachine):
     @initialize(text=statements, other=statements)
     def begin_with_something_to_lose(self, text, other):
         for place in PROJECT_OF:
-            self.turn(place, TASKS[1], other if place == "red-tree" else text, "kept")
+            self.turn(place, 0, TASKS[1], other if place == "red-tree" else text, "kept")
 
     @rule(place=places, branch=st.sampled_from(["first", "second"]))
     def check_out(self, place, branch):
         self.user.sh(f"git checkout -qB {place}-{branch}", cwd=self.user.folder / place)
 
-    @rule(place=places, task=st.sampled_from(TASKS), text=statements, fate=st.sampled_from(["kept", "ends", "killed"]))
-    def turn(self, place, task, text, fate):
-        project = PROJECT_OF[place]
+    @rule(place=places, seat=seats, task=st.sampled_from(TASKS), text=statements, fate=st.sampled_from(FATES))
+    def turn(self, place, seat, task, text, fate):
+        project, reply = PROJECT_OF[place], f"That is in place.\nDecision: {text}"
+        prompt = f"{task}\nDecision: {text}" if fate == "killed" else task
         with self.alone(place):
-            if fate == "killed":
-                self.hook(place, "UserPromptSubmit", prompt=f"{task}\nDecision: {text}")
-            else:
-                self.hook(place, "UserPromptSubmit", prompt=task)
-                self.hook(place, "Stop", last_assistant_message=f"That is in place.\nDecision: {text}")
+            self.hook(place, seat, "UserPromptSubmit", prompt=prompt)
+            transcript = Transcript.of(self.sessions[place, seat]).user(prompt)
+            if fate != "killed":
+                transcript.agent(reply)
+                self.hook(place, seat, "Stop", last_assistant_message=reply)
             if fate == "ends":
-                self.hook(place, "SessionEnd", reason="other")
+                self.hook(place, seat, "SessionEnd", reason="other")
         if fate != "kept":
-            del self.sessions[place]
+            del self.sessions[place, seat]
         if project not in self.off and text not in self.forgotten[project]:
             self.stated[project].add(text)
 
@@ -143,25 +158,22 @@ class Memory(RuleBasedStateMachine):
         for scope in self.stated if is_global else [project]:
             self.stated[scope].discard(text)
             self.forgotten[scope].add(text)
+        self.handed[project].discard(text)
         if writes is None:
             assert self.decisions(place) >= before - {text}
 
     @contextmanager
     def killed_after(self, writes):
-        """Counts a project's files that are replaced once the forgetting has begun."""
+        """Counts the journals that are replaced."""
         replace, replaced = os.replace, []
 
         def counting(source, target):
-            if pending.is_forgetting() and layout.PROJECTS in str(target).split(os.sep) and is_own_erasure():
+            if str(target).endswith(layout.JOURNAL):
                 if len(replaced) == writes:
                     raise Killed
                 replaced.append(target)
             replace(source, target)
 
-        def is_own_erasure():
-            return any(path not in earlier for path in self.user.state.glob(f"{layout.ERASURES}/*"))
-
-        earlier = list(self.user.state.glob(f"{layout.ERASURES}/*"))
         with self.monkeypatch.context() as patch, suppress(Killed):
             patch.setattr(os, "replace", counting)
             yield
@@ -171,18 +183,74 @@ class Memory(RuleBasedStateMachine):
         self.hotctx(place, "on" if PROJECT_OF[place] in self.off else "off")
         self.off ^= {PROJECT_OF[place]}
 
+    @rule(place=places)
+    def block(self, place):
+        if (snapshot := self.current(place)) and snapshot["task"] not in self.closed:
+            self.hotctx(place, "block", text := f"Waiting for ticket {next(self.tickets)}")
+            self.blockers[PROJECT_OF[place]][snapshot["task"]].add(text)
+
+    @rule(place=places)
+    def close(self, place):
+        if snapshot := self.current(place):
+            self.hotctx(place, "done")
+            self.closed.add(snapshot["task"])
+            assert render.status(self.current(place)["work"]) == "done"
+
+    @rule(place=places, choice=st.integers(0, 5))
+    def resume(self, place, choice):
+        if self.current(place):
+            tasks = json.loads(self.hotctx(place, "tasks", "--json"))
+            self.hotctx(place, "resume", task := tasks[choice % len(tasks)]["id"])
+            self.closed.discard(task)
+            assert self.current(place)["task"] == task
+
+    @rule(place=places, receiver=places)
+    def hand_over(self, place, receiver):
+        theirs, ours, file = PROJECT_OF[place], PROJECT_OF[receiver], str(self.user.folder / "handoff.md")
+        if theirs != ours and ours not in self.off and (snapshot := self.current(place)):
+            with suppress(FileNotFoundError):
+                os.unlink(file)
+            self.hotctx(place, "handoff", file)
+            with self.alone(receiver):
+                self.hotctx(receiver, "import", file)
+            self.handed[ours] |= self.stated[theirs] | self.handed[theirs]
+            taken = self.current(receiver)
+            self.closed.discard(taken["task"])
+            assert taken["work"]["active_task"]["description"] == snapshot["work"]["active_task"]["description"]
+
+    @rule(place=places)
+    def clear(self, place):
+        with self.alone(place):
+            self.hotctx(place, "clear", "--yes")
+        for model in (self.stated, self.handed, self.blockers):
+            model[PROJECT_OF[place]].clear()
+        assert json.loads(self.hotctx(place, "tasks", "--json")) == []
+
+    @rule(place=places)
+    def import_all(self, place):
+        """Every transcript is of a session that was recorded, cleared or kept out, so it brings nothing."""
+        before = self.hotctx(place, "log", "--all-projects", "--json")
+        self.hotctx(place, "import", "--all")
+        assert self.hotctx(place, "log", "--all-projects", "--json") == before
+
+    @rule()
+    def lose_the_database(self):
+        (self.user.state / layout.DATABASE).unlink(missing_ok=True)
+
     @rule()
     def look(self):
         for place, project in PROJECT_OF.items():
-            assert self.decisions(place) <= self.stated[project]
+            assert self.decisions(place) <= self.stated[project] | (self.handed[project] - self.forgotten[project])
+            for task, blockers in self.blockers[project].items():
+                work = store.of_task(Project(self.user.folder / place), task)["work"]
+                assert task in self.closed or blockers <= set(work["blockers"])
         for project in PROJECTS:
             assert set(self.facts(project)) == self.stated[project] | self.stated[None]
 
     def teardown(self):
         self.look()
-        scrubbing.finish_all()
         stored = self.user.stored()
-        for text in set(STATEMENTS).difference(*self.stated.values()):
+        for text in set(STATEMENTS).difference(*self.stated.values(), *self.handed.values()):
             spellings = b"|".join(re.escape(each.encode()) for each in (text, json.dumps(text)[1:-1]))
             assert not re.search(b"(%s)(?![a-z+])" % spellings, stored), text
         assert self.user.errors() == ""

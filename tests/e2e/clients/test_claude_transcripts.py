@@ -1,7 +1,9 @@
 import json
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -23,8 +25,8 @@ def test_a_session_gives_the_same_snapshot_live_and_imported(user, version):
     with ScriptedApi(replies) as api:
         claude.run(user, api, "Add a discount code field to the checkout form", version=version)
     assert "Export invoices as CSV" in claude.text_of(api.requests[0])
-    saved = [json.loads(path.read_text()) for path in user.state.glob("projects/*/sessions/*.json")]
-    caches = [snapshot["hot_cache"] for snapshot in saved if "hot_cache" in snapshot]
+    with closing(sqlite3.connect(user.state / "state.db")) as state:
+        caches = [json.loads(snapshot)["hot_cache"] for (snapshot,) in state.execute("SELECT snapshot FROM notes")]
     live = next(cache for cache in caches if "discount" in cache["active_task"]["description"])
     assert live["recent_decisions"] == ["Validate codes on the server"]
     assert live["blockers"] == ["The payment sandbox is down"]

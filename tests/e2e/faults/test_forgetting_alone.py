@@ -5,6 +5,7 @@ import subprocess
 import filelock
 import pytest
 
+from hotctx.store.journal import VERSION
 from tests.support.sandbox import HOTCTX
 
 TASK = "Add retries to the webhook sender"
@@ -88,8 +89,6 @@ def test_the_item_goes_first_and_a_kill_is_made_up_for(user, finisher):
             process.kill()
     assert RULE in first_line
     assert "Pelican" not in (user.state / "CLAUDE.md").read_text() + user.run("export").stdout
-    [record] = user.state.glob("erasures/*")
-    assert b"pelican" not in record.read_bytes().lower()
     assert b"Pelican" in user.stored()
 
     if finisher == "a start there":
@@ -107,7 +106,7 @@ def test_the_item_goes_first_and_a_kill_is_made_up_for(user, finisher):
         user.session().turn("Translate the checkout page into Dutch")
     user.settle()
     assert b"pelican" not in user.stored().lower()
-    assert (record.exists(), user.errors()) == (False, "")
+    assert user.errors() == ""
 
 
 def test_many_projects_show_progress_and_what_does_not_hold_it_is_not_written(user):
@@ -116,7 +115,7 @@ def test_many_projects_show_progress_and_what_does_not_hold_it_is_not_written(us
     user.run("remember", "--global", RULE)
 
     def files():
-        return {path: path.stat().st_ino for path in user.state.glob("projects/*/**/*.json*")}
+        return {path: path.stat().st_ino for path in user.state.glob("projects/*/journals/*")}
 
     before = files()
     assert "Searching 5 other projects" in user.run("forget", "pelican").stderr
@@ -127,7 +126,7 @@ def test_a_journal_of_a_newer_release_is_named_and_stops_nothing(user):
     user.session().turn(TASK, reply=f"Decision: {RULE}")
     [journal] = user.state.glob("projects/*/journals/*")
     newer = journal.with_stem("0" * 16)
-    newer.write_text(journal.read_text().replace('"version":1', '"version":99', 1))
+    newer.write_text(journal.read_text().replace(f'"version":{VERSION}', '"version":99', 1))
     assert newer.name in user.run("forget", "pelican", status=1).stderr
     newer.unlink()
     assert b"pelican" not in user.stored().lower()

@@ -1,9 +1,5 @@
 """A named secret reaches neither the disk nor the next session."""
 
-import re
-
-import pytest
-
 from tests.support.credentials import survives
 
 TALK = "Move the password to 1Password and rotate the API key handling"
@@ -43,24 +39,3 @@ def test_through_the_hooks(user):
     assert TALK.encode() in user.stored()
     assert leaked(told.context + told.notice + user.stored().decode(errors="replace")) == []
     assert user.errors() == ""
-
-
-@pytest.mark.parametrize("lost", ["nothing", "*.checkpoint.json"])
-def test_what_the_first_release_let_through_is_not_shown_again(user, lost):
-    user.session(id="old").turn("Fix the login with DB_PASSWORD=STANDIN", "db.py", reply="Decision: Keep DB_PW=STANDIN")
-    # As that release left its files.
-    for path in user.state.glob("projects/**/*.json*"):
-        text = path.read_text().replace("=[redacted]", "=Winter(2024)!")
-        path.write_text(re.sub(r'"version":\d+', '"version":1', text))
-    for path in user.state.rglob(lost):
-        path.unlink()
-    assert leaked(user.stored().decode(errors="replace"))
-
-    shown = [user.resume().output, user.json("show")]
-    user.session(id="old").turn("Go on", "login.py")
-    shown += [user.resume().output, user.json("show")]
-    assert all("DB_PW=[redacted]" in str(each) for each in shown)
-    assert leaked(str(shown)) == []
-
-    user.run("forget", "Winter(2024)!")
-    assert leaked(user.stored().decode(errors="replace")) == []

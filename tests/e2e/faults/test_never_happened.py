@@ -121,7 +121,7 @@ def test_the_first_turn_can_be_rewound(user, live):
     turn(TASK)
     assert "payroll" not in user.resume().context + user.run("export").stdout
     assert user.json("search", "payroll") == []
-    assert b"payrol" not in (user.state / "history.db").read_bytes()
+    assert b"payrol" not in (user.state / "state.db").read_bytes()
 
 
 def test_a_transcript_that_lags_or_has_gaps_takes_nothing_away(user, live):

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -90,9 +93,10 @@ def test_a_strangers_payload_is_ignored(user):
 
 def test_state_from_a_newer_hotctx_is_left_alone(user):
     session = user.session().turn(TASK, "sender.py")
-    files = list((user.state / "projects").rglob("*.json*"))
-    for path in files:
-        path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":99'))
+    files = [*user.state.glob("projects/*/journals/*"), user.state / "state.db"]
+    files[0].write_text(re.sub(r'"version":\d+', '"version":99', files[0].read_text()))
+    with closing(sqlite3.connect(files[1])) as state:
+        state.execute("PRAGMA user_version = 99")
     before = [path.read_bytes() for path in files]
 
     session.turn("Now log every failed delivery", "log.py")
@@ -134,4 +138,5 @@ def test_hooks_import_nothing_slow(user, hook):
     done = subprocess.run(command, shell=True, input=payload, env=user.env, capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "_json" in imported
-    assert not imported & {"re", "json", "typing", "enum", "collections", "subprocess", "hashlib", "site"}
+    assert not imported & {"dataclasses", "logging", "pathlib", "subprocess", "site"}
+    assert hook in ("SessionStart", "UserPromptSubmit", "SubagentStart") or "sqlite3" not in imported

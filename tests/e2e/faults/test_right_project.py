@@ -97,9 +97,10 @@ def test_journals_are_pruned_by_their_last_event_and_snapshots_stay(user):
     elsewhere = user.make_repo("elsewhere")
     user.session(cwd=elsewhere).turn(OTHER, "b.py")
     busy = user.session().turn(TASK, "a.py")
+    user.run("config", "retention_days", 30)
     age_journals()
     busy.turn("ok", "c.py")
-    assert len(list(user.state.glob("projects/*/journals/*"))) == 1
+    assert sum('"prompt"' in path.read_text() for path in user.state.glob("projects/*/journals/*")) == 1
     assert TASK in user.resume().context
     user.run("decide", "Use formal address", cwd=elsewhere)
     assert f"Task: {OTHER}" in user.resume(cwd=elsewhere).context
@@ -118,6 +119,9 @@ def test_off_is_off(user, way):
     assert session.prompt("What was I working on?").output == {}
     session.turn(OTHER, "b.py").end()
 
+    (mark,) = user.state.glob("kept-out/*")  # A hash of the session's id, which keeps it from being imported.
+    assert mark.read_bytes() == b""
+    mark.unlink()
     assert user.stored() == before
     assert user.json("status", env=env)["enabled"] is False
     user.run("config", "exclude", "")

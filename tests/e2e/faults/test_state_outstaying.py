@@ -26,13 +26,13 @@ def test_unsaved_journals_are_saved_and_pruned(user):
         user.session(cwd=folder).prompt(f"Translate the {folder.name} page into Dutch")
     user.sh("git worktree remove ../removed")
     shutil.rmtree(deleted)
+    user.run("config", "retention_days", 30)
     old = list(user.state.glob("projects/*/journals/*"))
     for path in old:
         os.utime(path, LONG_AGO)
 
     user.session(cwd=user.make_repo("busy")).turn(TASK)
-    assert (len(old), [path for path in old if path.exists()]) == (4, [])
-    assert list(user.state.glob("projects/*/pending/*/*")) == []
+    assert (len(old), [path for path in old if '"prompt"' in path.read_text()]) == (4, [])
     assert "Translate the idle page" in user.resume(cwd=idle).context
     assert user.errors() == ""
 
@@ -58,7 +58,7 @@ def test_a_running_session_does_not_rebuild_what_was_purged(user):
 
 
 @pytest.mark.parametrize("neighbours", [[], ["notes.txt"]])
-def test_nor_does_a_persist_that_was_waiting(user, neighbours):
+def test_nor_does_a_worker_that_was_waiting(user, neighbours):
     session = user.session()
     session.prompt(TASK)
     for name in neighbours:
@@ -67,7 +67,7 @@ def test_nor_does_a_persist_that_was_waiting(user, neighbours):
     with filelock.FileLock(project / "persist.lock"):
         session.send("Stop", last_assistant_message="Decision: Back off for an hour")
         deadline = time.monotonic() + 60
-        while not list(project.glob("queue-*")):
+        while not list(project.glob("queue*")):
             assert time.monotonic() < deadline
             time.sleep(0.05)
         user.run("uninstall", "--purge")
@@ -90,7 +90,7 @@ def test_no_command_prints_what_drives_a_terminal(user):
         user.run("remember", text, cwd=repo)
     with closing(sqlite3.connect(user.state / "facts.db")) as facts, facts:  # As a careless tool might have left it.
         facts.execute("UPDATE facts SET text = text || ?", [f" {DRIVING}"])
-    (user.state / "hotctx.log").write_text("2026-01-01T00:00:00Z\tpersist\t\x1b]0;owned\x07\n")
+    (user.state / "hotctx.log").write_text("2026-01-01T00:00:00Z\tworker\t\x1b]0;owned\x07\n")
 
     for command in ("show --digest", "status", "facts", "export", "forget heron", "clear", "facts --json"):
         done = subprocess.run([HOTCTX, *command.split()], cwd=repo, env=user.env, input=b"n\n", capture_output=True)
