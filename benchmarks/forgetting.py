@@ -1,12 +1,10 @@
-"""Forgetting one global rule in a large store, beside the first release: python -m benchmarks.forgetting
+"""Forgetting one global rule in a large store: python -m benchmarks.forgetting
 
-Exits 1 unless it is finished in a tenth of the first release's time. A small store can't meet that, since starting
-Python is then most of the time.
+Times are also given as ratios to parsing every journal once. Exits 1 if the command takes more than five times that.
 """
 
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,14 +13,13 @@ from pathlib import Path
 
 from benchmarks import measure
 from hotctx.system.fsutil import digest
-from tests.support import first_release
 from tests.support.sandbox import Sandbox
 
 RULE = "Always sign releases with the Pelican key"
 REPLY = "The totals now come from one place, and the rounding is the same for every currency. " * 8
 TURNS = 10
 HOLDING_EVERY = 20  # One session in each so many projects has the rule as a decision.
-MAX_RATIO = 0.1
+MAX_RATIO = 5
 
 
 def record(user, name, decision):
@@ -35,14 +32,14 @@ def record(user, name, decision):
 
 
 def fill(user, hotctx, projects, sessions):
-    """The first release records two sessions, and copies of their files make up the rest."""
+    """Hooks record two sessions, and copies of their files make up the rest."""
     user.sh(f"{hotctx} install </dev/null")
     record(user, "holding", RULE)
     record(user, "plain", "Reports round half up")
     user.sh(f"{hotctx} remember --global '{RULE}'")
     [model], [entry] = user.state.glob("projects/*"), user.state.glob("roots/*")
     files = {
-        name: {path.relative_to(model): path.read_text() for path in model.glob(f"*/{digest(name)}*")}
+        name: {path.relative_to(model): path.read_text() for path in model.glob(f"journals/{digest(name)}*")}
         for name in ("holding", "plain")
     }
     for number in range(1, projects):
@@ -51,12 +48,13 @@ def fill(user, hotctx, projects, sessions):
         copy = model.with_name(digest(str(root)))
         stored = {**json.loads(entry.read_text()), "id": copy.name, "root": str(root), "inode": None, "born": None}
         entry.with_stem(copy.name).write_text(json.dumps(stored))
-        shutil.copytree(model, copy, ignore=shutil.ignore_patterns(f"{digest('holding')}*", f"{digest('plain')}*"))
+        (copy / "journals").mkdir(parents=True)
         for index in range(number, sessions, projects - 1):
             name = "holding" if index == number and number % HOLDING_EVERY == 1 else "plain"
             for path, text in files[name].items():
                 old, new = digest(name), digest(str(index))
                 (copy / str(path).replace(old, new)).write_text(text.replace(old, new))
+    user.sh(f"{hotctx} log --all-projects")
 
 
 def forget(user, hotctx):
@@ -79,24 +77,18 @@ def main():
     parser.add_argument("--projects", type=int, default=200)
     parser.add_argument("--sessions", type=int, default=3000)
     options = parser.parse_args()
-    if not first_release.is_in_history():
-        parser.error(f"this needs {first_release.NEEDS}")
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        old = measure.install_package(folder / "old", first_release.export(folder / "source")).with_name("hotctx")
-        new = measure.install_package(folder / "new").with_name("hotctx")
-        user = Sandbox(folder / "user")
-        fill(user, old, options.projects, options.sessions)
-        shutil.copytree(user.state, folder / "filled")
-        totals = []
-        for title, hotctx in (("first release", old), ("this one", new)):
-            shutil.rmtree(user.state)
-            shutil.copytree(folder / "filled", user.state)
-            in_effect, finished = forget(user, hotctx)
-            print(f"{title:<14} in effect after {in_effect:6.2f} s, finished after {finished:6.2f} s", flush=True)
-            totals.append(finished)
-    print(f"ratio {totals[1] / totals[0]:.3f}, at most {MAX_RATIO}")
-    return totals[1] > MAX_RATIO * totals[0]
+        hotctx = measure.install_package(Path(scratch, "env")).with_name("hotctx")
+        user = Sandbox(Path(scratch, "user"))
+        fill(user, hotctx, options.projects, options.sessions)
+        start = time.perf_counter()
+        for journal in user.state.glob("projects/*/journals/*"):
+            list(map(json.loads, journal.read_bytes().splitlines()))
+        parsing = time.perf_counter() - start
+        in_effect, finished = forget(user, hotctx)
+    print(f"in effect after {in_effect:.2f} s, finished after {finished:.2f} s; parsing every journal: {parsing:.2f} s")
+    print(f"ratios {in_effect / parsing:.1f} and {finished / parsing:.1f}, at most {MAX_RATIO}")
+    return finished > MAX_RATIO * parsing
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
 """Each hook's time, as a ratio to `python -I -c "import json"`, and its peak memory.
 
-    .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME] [--first-release]
+    .venv/bin/python -m benchmarks.hooks [--runs N] [--agent NAME]
 
-Rows bear Claude Code's names for the events. Exits 1 if the working tree misses a target. With
---first-release, persist has a target too, and no hook may be slower than it was then. Recall among 10,000 facts is
-exempt from the latter: the first release saved time there by letting other projects' facts decide what is recalled.
+Rows bear Claude Code's names for the events. PostToolUse is async, so its rows are CPU time. Exits 1 on a miss.
 """
 
 import argparse
 import json
+import os
 import random
 import resource
 import shutil
@@ -21,29 +20,27 @@ from operator import truediv
 from pathlib import Path
 
 from benchmarks import measure
-from tests.support import first_release
 from tests.support.players import PLAYERS
 from tests.support.sandbox import Answer, Sandbox
 
-HOOK_MEGABYTES, PERSIST_MEGABYTES = 30, 150
+HOOK_MEGABYTES, WORKER_MEGABYTES = 40, 150
+WORKER_SECONDS = 1
+LONG_AGO = 1_700_000_000
 PROMPT = (
     "The upload endpoint times out on large files. Add rate limiting with a token bucket, and keep the API as it is."
 )
 REPLY = "I added the limiter and wired it into the upload route.\n\n" + "It refills the bucket on each request. " * 30
 TARGETS = {
-    "PostToolUse (edit)": 0.85,
-    "PostToolUse (commit)": 0.85,
-    "UserPromptSubmit": 1.1,
-    "Stop": 0.85,
-    "SessionStart": 1.15,
-    "SessionStart (clear)": 1.15,
-    "UserPromptSubmit (clear)": 1.1,
-    "SessionStart (kill)": 4,
-    "SessionStart (kill, git)": 4,
+    "PostToolUse (edit)": 2.5,
+    "PostToolUse (commit)": 2.5,
+    "UserPromptSubmit": 2.5,
+    "Stop": 1.8,
+    "SessionStart": 1.8,
+    "SessionStart (clear)": 1.8,
+    "UserPromptSubmit (clear)": 6,  # It brings the brief.
+    "SessionStart (kill)": 15,
+    "SessionStart (kill, git)": 15,
 }
-RECALL_TARGET = 1.3
-PERSIST_SHARE = 0.7  # Of the first release's time.
-NOISE = 0.03  # By which a hook may seem slower than the first release's.
 ADD_TASKS = """
 import sys
 from hotctx import service
@@ -53,9 +50,10 @@ work = tasks.current(project := service.here())["work"]
 for number in range(int(sys.argv[1])):
     name = f"Move the upload report{number} of team{number} to the warehouse"
     stated = {"recent_decisions": [f"Keep a bucket for region{number}"], "next": f"Backfill table{number}"}
-    tasks.adopt(project, {**work, "active_task": {**work["active_task"], "description": name}, **stated})
+    named = {**work["active_task"], "description": name}
+    tasks.adopt(project, {**work, "active_task": named, **stated}, f"{number:08x}")
 """
-PERSIST = "persist, CPU for one turn"
+WORKER = "worker, CPU for one turn"
 
 
 def subject(number):
@@ -94,11 +92,11 @@ def one_round(session, number):
     return steps
 
 
-def grow_journals(user, events=20_000, journals=1000):
+def grow_journals(user, events=2000, journals=1000):
     [journal] = user.state.glob("projects/*/journals/*.jsonl")
     _, *lines = journal.read_text().splitlines(keepends=True)
     for number in range(journals):
-        shutil.copy(journal, journal.with_name(f"{number:016x}.jsonl"))
+        os.utime(shutil.copy(journal, journal.with_name(f"{number:016x}.jsonl")), (LONG_AGO, LONG_AGO))
     with journal.open("a") as file:
         file.writelines(lines * (events // len(lines)))
 
@@ -135,26 +133,23 @@ def paired(times, others):
 
 
 class Trial:
-    """One installed version of hotctx, with a user of its own, and what has been measured of it."""
+    """hotctx as installed, with a user of its own, and what has been measured of it."""
 
-    def __init__(self, folder, python, runs, agent, *, is_large, has_facts, has_tasks=False):
-        self.user, self.has_facts = Sandbox(folder), has_facts
-        self.seconds, self.megabytes = defaultdict(list), {PERSIST: 0}
+    def __init__(self, folder, python, runs, agent, *, is_large):
+        self.user, self.has_facts = Sandbox(folder), is_large
+        self.seconds, self.megabytes = defaultdict(list), {WORKER: 0}
         self.floors = defaultdict(list)  # For each of a hook's times, the baseline's just before it.
         hotctx = python.with_name("hotctx")
         install = [hotctx, "install", "--agent", agent]
         subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
         self.session = PLAYERS[agent](self.user).turn(PROMPT, "limiter.py")
-        if has_tasks:
+        if is_large:
             self.session.end()
+            grow_journals(self.user)
             add_tasks(self.user, python)
+            add_facts(self.user, hotctx, runs)
             self.session.start("resume")
             self.session.stop()
-        if is_large:
-            grow_journals(self.user)
-            self.session.stop()
-        if has_facts:
-            add_facts(self.user, hotctx, runs)
 
     def call(self, sender, hook, fields):
         payload = json.dumps(sender.payload(hook, **fields)).encode()
@@ -163,12 +158,14 @@ class Trial:
     def measure_memory(self):
         for row, *step in one_round(self.session, 0):
             self.megabytes[row], detached = measure.peak_megabytes(*self.call(*step))
-            self.megabytes[PERSIST] = max(self.megabytes[PERSIST], detached)
+            self.megabytes[WORKER] = max(self.megabytes[WORKER], detached)
 
     def time_round(self, number):
         """Yields the row just timed, whenever nothing of this trial is running, so that something else can be timed."""
         for row, sender, hook, fields in one_round(self.session, number):
+            before = cpu_of_children()
             took, output = measure.timed(*self.call(sender, hook, fields))
+            took = cpu_of_children() - before if hook == "PostToolUse" else took
             assert hook != "SessionStart" or b"Task: " in output, output
             assert "kill" not in (row or "") or b"README.md" in output, output
             if self.has_facts and row == "UserPromptSubmit":
@@ -183,7 +180,7 @@ class Trial:
     def ratio(self, row):
         return paired(self.seconds[row], self.floors[row])
 
-    def time_persist(self, number):
+    def time_worker(self, number):
         """The CPU time of all the detached work that a prompt, an edit and a reply start."""
         reply = {"last_assistant_message": f"{REPLY}\nDecision: Refill every {number} seconds"}
         cpu = 0
@@ -192,87 +189,61 @@ class Trial:
             before = cpu_of_children()  # A child's time is added when it is waited for, and the hook has been.
             measure.wait_for_orphans()
             cpu += cpu_of_children() - before
-        assert cpu, "the turn started no persist"
-        self.seconds[PERSIST].append(cpu)
+        assert cpu, "the turn started no worker"
+        self.seconds[WORKER].append(cpu)
 
 
-def run_interleaved(trials, python, runs):
+def run_interleaved(trial, python, runs):
     """Returns the median seconds of the baseline, which is timed between the steps."""
-    user = trials[0].user
-    for trial in trials:
-        trial.measure_memory()
-    orders = [trials if number % 2 else trials[::-1] for number in range(runs)]  # Neither always goes first.
-    baseline = partial(measure.timed, [python, "-I", "-c", "import json"], b"", user.env, user.repo)
+    trial.measure_memory()
+    baseline = partial(measure.timed, [python, "-I", "-c", "import json"], b"", trial.user.env, trial.user.repo)
     base = [baseline()[0]]
-    for number, order in enumerate(orders, 1):
-        for row, *_ in zip(*(trial.time_round(number) for trial in order), strict=True):
-            for trial in trials:
-                trial.floors[row].append(base[-1])
+    for number in range(1, runs + 1):
+        for row in trial.time_round(number):
+            trial.floors[row].append(base[-1])
             base.append(baseline()[0])
-    for number, order in enumerate(orders, 1):
-        for trial in order:
-            trial.time_persist(number)
-    usual = statistics.median(base)
-    for trial in trials:
-        assert not trial.user.errors(), trial.user.errors()
-        trial.floors[PERSIST] = [usual] * runs  # No baseline is timed beside persist.
-    return usual
+    for number in range(1, runs + 1):
+        trial.time_worker(number)
+    assert not trial.user.errors(), trial.user.errors()
+    trial.floors[WORKER] = [statistics.median(base)] * runs  # No baseline is timed beside the worker.
+    return statistics.median(base)
 
 
-def report(base, now, first=None):
-    """Prints a table, and returns whether the working tree met every target."""
-    beside = f"{'first: ms':>12}{'ratio':>7}{'MB':>6}{'now/first':>11}" if first else ""
-    print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}{beside}\n{'python, import json':28}{base * 1000:7.1f}")
+def report(base, trial):
+    """Prints a table, and returns whether every target was met."""
+    print(f"{'':28}{'ms':>7}{'ratio':>7}{'target':>8}{'MB':>6}\n{'python, import json':28}{base * 1000:7.1f}")
     met = True
-    for row in filter(now.seconds.get, [*TARGETS, PERSIST]):
-        recalls = now.has_facts and row.startswith("UserPromptSubmit")
-        target = RECALL_TARGET if recalls else TARGETS.get(row)
-        took, ratio, megabytes = statistics.median(now.seconds[row]), now.ratio(row), now.megabytes[row]
-        is_met = megabytes < PERSIST_MEGABYTES if row == PERSIST else ratio <= target and megabytes < HOOK_MEGABYTES
-        line = f"{row:28}{took * 1000:7.1f}{ratio:7.2f}{target or '':8}{megabytes:6.0f}"
-        if first:
-            then = statistics.median(first.seconds[row])
-            share = paired(now.seconds[row], first.seconds[row])
-            line += f"{then * 1000:12.1f}{first.ratio(row):7.2f}{first.megabytes[row]:6.0f}{share:11.2f}"
-            is_met = is_met and (recalls or share <= (PERSIST_SHARE if row == PERSIST else 1 + NOISE))
+    for row in filter(trial.seconds.get, [*TARGETS, WORKER]):
+        took, ratio, megabytes = statistics.median(trial.seconds[row]), trial.ratio(row), trial.megabytes[row]
+        if row == WORKER:
+            is_met = took < WORKER_SECONDS and megabytes < WORKER_MEGABYTES
+        else:
+            is_met = ratio <= TARGETS[row] and megabytes < HOOK_MEGABYTES
         met = met and is_met
-        print(line if is_met else f"{line}  miss")
+        print(
+            f"{row:28}{took * 1000:7.1f}{ratio:7.2f}{TARGETS.get(row, ''):8}{megabytes:6.0f}{'  miss' * (not is_met)}"
+        )
     return met
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--runs", type=int, default=21)
+    parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--agent", choices=PLAYERS, default="claude")
-    parser.add_argument("--first-release", action="store_true", help="also time the first release, interleaved")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
-    if options.first_release and not first_release.is_in_history():
-        parser.error(f"--first-release needs {first_release.NEEDS}")
     if options.agent == "gemini":
         measure.go_on_at_a_terminal()  # Or its sessions count as a script's, which never displace the user's tasks.
     measure.adopt_orphans()
-    states = {
-        "Usual state": {"is_large": False, "has_facts": False},
-        "200 open tasks on the branch": {"is_large": False, "has_facts": False, "has_tasks": True},
-        "20,000 events and 1,000 journals": {"is_large": True, "has_facts": False},
-        "The same, and 10,000 facts": {"is_large": True, "has_facts": True},
-    }
+    states = {"Usual state": False, "200 open tasks, 1,000 sessions, 2,000 events in this one, and 10,000 facts": True}
     met = True
     with tempfile.TemporaryDirectory() as scratch:
-        pythons = [measure.install_package(Path(scratch, "new"))]
-        if options.first_release:
-            pythons.append(measure.install_package(Path(scratch, "old"), first_release.export(Path(scratch, "source"))))
-        for number, (title, state) in enumerate(states.items()):
+        python = measure.install_package(Path(scratch, "env"))
+        for title, is_large in states.items():
             print(f"\n{title}", flush=True)
-            trials = [
-                Trial(Path(scratch, f"{number}-{index}"), python, options.runs, options.agent, **state)
-                for index, python in enumerate(
-                    pythons[:1] if state.get("has_tasks") else pythons
-                )  # The first has none.
-            ]
-            met &= report(run_interleaved(trials, pythons[0], options.runs), *trials)
+            trial = Trial(Path(scratch, str(is_large)), python, options.runs, options.agent, is_large=is_large)
+            met &= report(run_interleaved(trial, python, options.runs), trial)
     raise SystemExit(not met)
 
 

@@ -15,16 +15,16 @@ import time
 from pathlib import Path
 
 from benchmarks import measure, peers
-from tests.support import claude, first_release
+from tests.support import claude
 from tests.support.sandbox import Sandbox
 from tests.support.scripted_api import ScriptedApi, say, tool
 
-NONE, FIRST = "no hooks", "first release"
+NONE = "no hooks"
 FILES = 10
 
 
 def set_up(scratch, homes, with_peers):
-    users = {NONE: Sandbox(homes / "none"), FIRST: peers.with_hooks(scratch / "first", homes / "first").user}
+    users = {NONE: Sandbox(homes / "none")}
     if not with_peers:
         return users | {"hotctx": peers.with_hooks(scratch / "hotctx", homes / "hotctx").user}
     tools = peers.set_up(scratch, homes)
@@ -79,20 +79,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--calls", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--no-peers", action="store_true", help="only no hooks, the first release and this one")
+    parser.add_argument("--no-peers", action="store_true", help="only no hooks, and hotctx")
     parser.add_argument("--scratch", type=Path, default=peers.SCRATCH, help="where the tools are installed")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if min(options.calls, options.rounds) < 1:
         parser.error("--calls and --rounds must be at least 1")
-    if not first_release.is_in_history():
-        parser.error(f"this needs {first_release.NEEDS}")
     scratch = options.scratch.resolve()
     if not options.isolated:
         peers.install(scratch, with_peers=not options.no_peers)
-        if not (scratch / "first").exists():
-            with tempfile.TemporaryDirectory() as source:
-                measure.install_package(scratch / "first", first_release.export(Path(source, "first")))
         peers.isolate(__spec__.name)
     measure.adopt_orphans()
     with tempfile.TemporaryDirectory() as homes:
