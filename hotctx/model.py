@@ -71,6 +71,7 @@ class Ending(TypedDict, total=False):
     """The last words on the work."""
 
     last_prompt: str | None
+    is_unanswered: bool  # That prompt came after all that the agent said.
     left_off: str | None
     left_off_is_quote: bool  # It is the agent's own sentences, joined by `QUOTE_GAP`, and no model's summary.
     quote_ranks: list[int]  # For each of those sentences, from 0 for the one that is cut last.
@@ -130,10 +131,16 @@ class Origin(Place):
     ended: float | None
 
 
+class Body(TypedDict):
+    """A snapshot's text, cut to one size."""
+
+    lines: dict[str, str]  # By their labels.
+    tokens: int  # With the remark on git, and the line break at the end.
+
+
 class _Optional(TypedDict, total=False):
     task: str  # Its task's id.
-    short_body: tuple[str, int]  # With its tokens. It stands in for a `body` that leaves no room for warnings.
-    tight_body: tuple[str, int]  # And this, for one that leaves none for the line `Also open` as well.
+    observation: Observation  # What `work["git"]` was made from.
 
 
 class Snapshot(_Optional):
@@ -142,6 +149,7 @@ class Snapshot(_Optional):
     hot_cache: HotCache
     body: str  # `hot_cache` as the model reads it, without header and warnings.
     tokens: int  # Of `body` and the line break after it.
+    bodies: list[Body]  # That of `body`, and shorter ones that leave room for warnings and the line `Also open`.
     cuts: list[str]
 
 

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import click
-from hotctx.worker.session import snapshot_of
 
 from hotctx.errors import HotctxError
 from hotctx.extract import Replay, by_task, picker
-from hotctx.notes import render
+from hotctx.notes import build, render
 from hotctx.notes.origin import origin_of
 from training import examples, fitting, sessions
 from training.sessions import Labelled
 
 FOLDS = 6
 _SHIPPED = Path(picker.__file__).with_name(picker.WEIGHTS_FILE)
+_PLAIN: picker.Weights = {"gist": 100.0, "back": 10.0}  # The first request.
 _output = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -23,7 +23,8 @@ _output = click.Path(dir_okay=False, path_type=Path)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--output", type=_output, default=_SHIPPED, help="Where the weights go. By default, into the package.")
 @click.option("--cross-validate", "notes", type=_output, help="Write notes on left-out owners here, and no weights.")
-def main(folder: Path, output: Path, notes: Path | None) -> None:
+@click.option("--plain", is_flag=True, help="With --cross-validate: name tasks by their first request instead.")
+def main(folder: Path, output: Path, notes: Path | None, plain: bool) -> None:
     """Train the picker on FOLDER, which has labels.jsonl and data/NAME.jsonl. The same data gives the same weights."""
     if not (folder / "labels.jsonl").is_file():
         raise click.ClickException(f"{folder} has no labels.jsonl")
@@ -34,12 +35,12 @@ def main(folder: Path, output: Path, notes: Path | None) -> None:
         return
     results = {}
     for owners in folds(labelled):
-        weights = _fit([each for each in learnt if each[0] not in owners])
+        weights = _PLAIN if plain else _fit([each for each in learnt if each[0] not in owners])
         results |= {each.labels["name"]: note(each, weights) for each in labelled if each.owner in owners}
     notes.write_text(json.dumps(results, ensure_ascii=False), "utf-8")
 
 
-def _fit(learnt: list[tuple[str, dict[str, examples.Examples]]]) -> picker.Weights:
+def _fit(learnt: list[tuple[str, examples.Examples]]) -> picker.Weights:
     if len({owner for owner, _ in learnt}) < fitting.MIN_OWNERS:
         raise click.ClickException(f"training takes the sessions of at least {fitting.MIN_OWNERS} owners")
     try:
@@ -61,7 +62,8 @@ def note(labelled: Labelled, weights: picker.Weights) -> dict[str, Any]:
     """As `hotctx import --dry-run --json` would print it, with these weights."""
     origin = {**origin_of(labelled.events, "", ""), "at": time.time()}
     *_, last_task = by_task(labelled.events)
-    snapshot = snapshot_of(Replay(last_task, weights=weights), origin, "", None, lambda text: False)
+    work = Replay(last_task, weights=weights).work()
+    snapshot = work and build.from_work(work, origin, "", None)
     context = render.for_model(snapshot, [], origin["at"], invite=True) if snapshot else ""
     return {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
 

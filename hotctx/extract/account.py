@@ -1,39 +1,43 @@
 """How the work was left: the last words of the user, and the agent's last account or a model's note."""
 
+from collections.abc import Callable
+
 from hotctx.events import Event
+from hotctx.extract import quoting
 from hotctx.extract.gist import hands_over_plan
-from hotctx.extract.picker import Picker
 from hotctx.extract.turns import Turn, is_edit
 from hotctx.model import Ending, Work
 from hotctx.text import prompts, wording
-from hotctx.text.notices import without_own_text
 from hotctx.text.sentences import beginning, is_question, prose, size
 from hotctx.text.strings import QUOTE_GAP
 from hotctx.text.terms import share, telling
 
-MAX_QUOTES = 4
 PROMPT_WORDS = 24
 _CURT_WORDS = 8
+_OWN_SENTENCES = 6  # In a longer prompt, some may have been pasted.
 _CORRECTED_FILES = 3
 _LOOKING_BACK = 12  # Turns.
 
 
-def ending(turns: list[Turn], picker: Picker) -> tuple[Ending, Work | None]:
+def ending(turns: list[Turn], is_forgotten: Callable[[str], bool]) -> tuple[Ending, Work | None]:
     """With the note that it is from, if the work hasn't moved since a model or somebody else wrote one."""
     told = telling_turns(turns)
     note = _note_since(turns, told[0] if told else 0)
     if note and not (note.get("left_off_is_quote") and told and _note_since(turns, told[-1]) is None):
         left: Ending = {
             "last_prompt": note.get("last_prompt"),
+            "is_unanswered": note.get("is_unanswered", False),
             "left_off": note.get("left_off"),
             "left_off_is_quote": note.get("left_off_is_quote", False),
             "quote_ranks": note.get("quote_ranks", []),
         }
         return left, note
-    quotes = _quotes(turns, told, picker)
-    heard = (_as_said(turn) for turn in reversed(turns[told[0] if told else 0 :]))
+    earlier = _still_remaining(turns, told[0]) if told else []
+    quotes = quoting.chosen([turns[index] for index in told], earlier, is_forgotten) if told else []
+    heard = next((turn for turn in reversed(turns[told[0] if told else 0 :]) if _as_said(turn)), None)
     return {
-        "last_prompt": next(filter(None, heard), None),
+        "last_prompt": _as_said(heard) if heard else None,
+        "is_unanswered": bool(heard and not heard.reply and not heard.texts("remark")),
         "left_off": QUOTE_GAP.join(text for _, text in quotes) or None,
         "left_off_is_quote": bool(quotes),
         "quote_ranks": [rank for rank, _ in quotes],
@@ -69,6 +73,8 @@ def _is_slight(turn: Turn) -> bool:
     """An errand such as a commit, a question about the work, or a small change with a curt reply."""
     if _remaining(turn) or not turn.prompt:
         return False
+    if not turn.reply and not turn.edits:  # It was cut off before it changed anything.
+        return True
     if turn.edits:
         return turn.is_tweak and len(turn.paths) <= _CORRECTED_FILES and 0 < size(turn.reply or "") <= _CURT_WORDS
     if turn.is_request:
@@ -84,17 +90,6 @@ def _note_since(turns: list[Turn], index: int) -> Work | None:
             if is_edit(event) or (place == index and event["kind"] in ("reply", "commit")):
                 return None
     return None
-
-
-def _quotes(turns: list[Turn], told: list[int], picker: Picker) -> list[tuple[int, str]]:
-    """In the order said, each behind its rank. What remains has room first, and then the best of the account."""
-    if not told:
-        return []
-    said, best_first = picker.quotes(told)
-    earlier = [text for text in _still_remaining(turns, told[0]) if not picker.is_forgotten(text)]
-    remaining = [text for text in said if wording.tells_what_remains(text)][-1:] or earlier[-1:]
-    chosen = list(dict.fromkeys([*remaining, *best_first]))[:MAX_QUOTES]
-    return [(chosen.index(text), text) for text in dict.fromkeys([*earlier, *said]) if text in chosen]
 
 
 def _still_remaining(turns: list[Turn], index: int) -> list[str]:
@@ -123,18 +118,21 @@ def _remaining(turn: Turn) -> list[str]:
     notes = (event["work"] for event in turn.events if event["kind"] == "note")
     quoted = [note.get("left_off") or "" for note in notes if note.get("left_off_is_quote")]
     said = (
-        prose(without_own_text(turn.reply))
+        quoting.sentences_of(turn.reply)
         if turn.reply
         else [each for text in quoted[-1:] for each in text.split(QUOTE_GAP)]
     )
-    return [each for each in said if wording.tells_what_remains(each) and not each.endswith(":")]
+    return [each for each in said if wording.tells_what_remains(each)]
 
 
 def _as_said(turn: Turn) -> str:
     """Word for word if it is short, and otherwise from the sentence that asks. "Ok" or "push" isn't worth a line."""
-    if not turn.is_request or (turn.is_pasted and not prompts.substance(turn.prompt)):
+    if not turn.is_request or turn.is_pasted:
         return ""
-    said = prose(prompts.without_data(turn.prompt))[: 2 if hands_over_plan(turn.prompt) else None]
+    said = prose(prompts.without_data(turn.prompt))
+    said = (prompts.substance(turn.prompt) if len(said) > _OWN_SENTENCES else said)[
+        : 2 if hands_over_plan(turn.prompt) else None
+    ]
     if size(whole := " ".join(said)) <= PROMPT_WORDS:
         return whole
     start = next((place for place, each in enumerate(said) if wording.is_ask(each)), 0)

@@ -175,7 +175,7 @@ class Ledger:
                 self._decide(Item(leading(new.text, answers.MAX_WORDS) or new.text, new.rank, new.is_own), prompt)
 
     def _set(self, field: str, item: Item) -> None:
-        is_none = says_nothing(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
+        is_none = _NOTHING.match(item.text) or (field == "blocker" and _NO_BLOCKER.match(item.text))
         if item.rank == Rank.MARKED and is_none:
             if field == "blocker":
                 self._clear([each.text for each in self.blockers if each.rank < Rank.BY_HAND])
@@ -197,7 +197,7 @@ class Ledger:
         kept, new.at = [], self._now
         for old in self.decisions:
             if _replaces(new, old, occasion):
-                self.taken_back |= {old.text: new.at} if new.is_own else {}
+                self.taken_back |= {old.text: self._now} if new.is_own else {}
             elif not _is_same(new, old):
                 kept.append(old)
             elif old.rank > new.rank:
@@ -231,11 +231,6 @@ class Ledger:
         if len(parts) == 1 and not is_shortened(text):
             return text
         return "; ".join(part for part in parts if not any(repeats(part, each) for each in known))
-
-
-def says_nothing(marked: str) -> bool:
-    """As "Decision: none" does."""
-    return bool(_NOTHING.match(marked))
 
 
 def _in_order(turns: list[Turn]) -> list[tuple[Turn, Event]]:

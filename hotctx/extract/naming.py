@@ -1,13 +1,13 @@
 """The task in one line: as stated, as a model or a note has it, or else as picked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from hotctx.extract import shifts
 from hotctx.extract.gist import gist
-from hotctx.extract.picker import Picker
+from hotctx.extract.picker import Weights, candidates, pick
 from hotctx.extract.picker.candidates import TASK_WORDS
-from hotctx.extract.turns import Turn, opening
+from hotctx.extract.turns import Turn, ends, opening
 from hotctx.text import prompts, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import is_question, prose, size
@@ -15,6 +15,8 @@ from hotctx.text.terms import telling
 
 UNSTATED = "No task was stated"
 _NAMELESS = (UNSTATED, "(forgotten)")
+_SPOKEN = ("gist", "prompt", "reply", "remark")
+_LAST_TURNS = 60
 _FEW_REQUESTS = 3
 _FEW_FILES = 5
 _FEW_TURNS = 8
@@ -25,10 +27,9 @@ _UPKEEP = Pattern(
 )
 
 
-def describe(turns: list[Turn], read: list[Turn], picker: Picker) -> str:
-    """`read` are the turns that the picker has."""
-    names = chain(_given(turns), _found(read, picker))
-    return next((text for text in names if text and not picker.is_forgotten(text)), UNSTATED)
+def describe(turns: list[Turn], weights: Weights, is_forgotten: Callable[[str], bool]) -> str:
+    names = chain(_given(turns), _found(ends(turns, _LAST_TURNS), weights, is_forgotten))
+    return next((text for text in names if text and not is_forgotten(text)), UNSTATED)
 
 
 def stands_apart(turns: list[Turn], index: int) -> bool:
@@ -46,7 +47,7 @@ def _given(turns: list[Turn]) -> Iterator[str]:
     yield from (text for text in noted if text not in _NAMELESS)
 
 
-def _found(turns: list[Turn], picker: Picker) -> Iterator[str]:
+def _found(turns: list[Turn], weights: Weights, is_forgotten: Callable[[str], bool]) -> Iterator[str]:
     start = opening(turns)
     subject = turns[start:]
     steps = [turn for turn in subject if turn.names_work and turn.edits and not turn.resumes]
@@ -56,7 +57,13 @@ def _found(turns: list[Turn], picker: Picker) -> Iterator[str]:
         is_detour = subject[0].edits and len(subject) <= _FEW_REQUESTS and shifts.detours(subject[0].prompt)
         if is_detour or _names_itself(turns, start):
             yield gist(subject[0].prompt, TASK_WORDS)
-    yield picker.task()
+    picked = pick(turns, weights, is_forgotten)
+    # A title stands alone, as a sentence out of a conversation may not. It is stale once other work has followed.
+    for title in reversed(candidates.titles(turns)):
+        is_current = title.turn >= start and all(turn.at <= turns[title.turn].at for turn in steps)
+        if is_current and (not picked or picked.source in _SPOKEN):
+            yield title.text
+    yield picked.text if picked else ""
     # A ruling that led to edits is better than no name, if it says enough.
     rulings = (turn.prompt for turn in turns if turn.is_request and turn.edits and wording.is_ruling(turn.prompt))
     yield from (gist(prompt, TASK_WORDS) for prompt in rulings if len(telling(prompt)) > 3)

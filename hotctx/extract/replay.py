@@ -7,14 +7,13 @@ from hotctx.events import Event
 from hotctx.extract import account, metadata, naming, observed, sdd, topics, turns
 from hotctx.extract.condensing import condense
 from hotctx.extract.ledger import Ledger, Rank
-from hotctx.extract.picker import Picker, Weights, shipped_weights
+from hotctx.extract.picker import Weights, shipped_weights
 from hotctx.extract.turns import Turn
 from hotctx.model import ActiveTask, Status, Work
 from hotctx.notes.files import working_files
 
 IsForgotten = Callable[[str], bool]
 
-_FIRST_TURNS, _LAST_TURNS = 4, 60  # What a name and an account are picked from.
 _OF_THE_TASK = ("task", "closed", "reopened", "distilled", "check")
 _NO_TASK: ActiveTask = {
     "description": "",
@@ -94,12 +93,10 @@ class Replay:
 def _work(history: list[Turn], ledger: Ledger, weights: Weights, is_forgotten: IsForgotten) -> Work:
     events = sorted((event for turn in history for event in turn.events), key=lambda event: event["at"])
     notes = [event["work"] for event in events if event["kind"] == "note"]
-    read = [*history[:_FIRST_TURNS], *history[_FIRST_TURNS:][-_LAST_TURNS:]]
-    picker = Picker(read, weights, is_forgotten)
     # A session that runs beside another is told its own last words.
-    last = max((index for index, turn in enumerate(read) if turn.is_own and turn.reply), default=len(read))
-    is_overtaken = any(turn.reply and not turn.is_own for turn in read[last + 1 :])
-    ending, note = account.ending(read[: last + 1] if is_overtaken else read, picker)
+    last = max((index for index, turn in enumerate(history) if turn.is_own and turn.reply), default=len(history))
+    is_overtaken = any(turn.reply and not turn.is_own for turn in history[last + 1 :])
+    ending, note = account.ending(history[: last + 1] if is_overtaken else history, is_forgotten)
     blockers = [item.text for item in ledger.standing_blockers() if not is_forgotten(item.text)]
     status = _status(ledger, note, bool(blockers))
     task = sdd.carried([turn for turn in history if not turn.is_own], notes[-1]["active_task"] if notes else _NO_TASK)
@@ -107,7 +104,7 @@ def _work(history: list[Turn], ledger: Ledger, weights: Weights, is_forgotten: I
     work: Work = {
         "active_task": {
             **task,
-            "description": naming.describe(history, read, picker),
+            "description": naming.describe(history, weights, is_forgotten),
             "status": status or "in-progress",
         },
         "status_is_sure": bool(status),

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from hotctx.events import Event
 from hotctx.extract import clearing, observed, shifts
 from hotctx.extract.gist import gist
-from hotctx.extract.turns import Turn, is_edit
+from hotctx.extract.turns import Turn, ends, is_edit
 from hotctx.model import Work
 from hotctx.text import prompts, returns, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import is_question, size
 from hotctx.text.terms import share, telling
 
-_FIRST_TURNS, _LAST_TURNS = 4, 100
+_LAST_TURNS = 100
 _ACCOUNT_START = 400  # Characters.
 _GLANCE = 2  # Tool calls.
 _SMALL_WORDS = 12
@@ -51,7 +51,7 @@ def mark(turns: list[Turn], handed: Work | None) -> None:
     """`handed` is the task as it stood before them. Only the latest turns are read closely."""
     subject = _handed(handed) if handed else _Subject()
     begun = False  # Within a session a subject lasts until it plainly changes. Across sessions it must plainly last.
-    turns = [*turns[:_FIRST_TURNS], *turns[_FIRST_TURNS:][-_LAST_TURNS:]]
+    turns = ends(turns, _LAST_TURNS)
     for before, turn in zip([Turn(), *turns], turns, strict=False):
         has_work = begun or bool(subject.handed)
         cleared = [] if turn.changes_subject else clearing.by_user(turn.prompt, subject.blockers)

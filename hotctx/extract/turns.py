@@ -11,6 +11,7 @@ from hotctx.text.sentences import size
 
 _FRAME = ("session", "start", "inherit", "task", "usage", "end")  # No part of the work.
 _CHOICE_WORDS = 4
+_FIRST_TURNS = 4
 
 
 @dataclass(eq=False)
@@ -94,6 +95,11 @@ def split(events: Iterable[Event], *, is_own: bool = False) -> list[Turn]:
         if event["kind"] in ("prompt", "reply"):
             last.reply = event.get("text", "") if event["kind"] == "reply" else None
     return turns
+
+
+def ends(turns: list[Turn], last: int) -> list[Turn]:
+    """The first few and the last, for work that must not grow with a task's length."""
+    return [*turns[:_FIRST_TURNS], *turns[_FIRST_TURNS:][-last:]]
 
 
 def opening(turns: list[Turn]) -> int:

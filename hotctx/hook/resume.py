@@ -38,7 +38,7 @@ def at_start(journal: Journal, settings: Settings, agent: str, call: Call) -> tu
     context, aside, question = _joined(context, blend, brief), "", ""
     # A compaction interrupts nobody, and the agent may work on with no prompt.
     if snapshot and source not in ("compact", *facts.CONTINUING):
-        question = render.QUESTION
+        question = "" if render.is_finished(snapshot["work"]) else render.QUESTION
         try:
             if settings["distill"] and _defer_to_note(journal, snapshot, source):
                 context, aside = "", _STILL_WRITING
@@ -118,7 +118,7 @@ def _last_work(
         return None, invitation, render.elsewhere(others, now) if others else warning
     if basis != "own":
         _hand_over(snapshot, journal)
-    snapshot = tasks.beside(snapshot, project, now)
+    snapshot = tasks.beside(snapshot, project, now, alone=source == "compact")
     changes = render.changes_since(snapshot, project.checkout)
     compacted = source == "compact"
     context = render.for_model(snapshot, changes, now, invite=settings["markers"], compacted=compacted)

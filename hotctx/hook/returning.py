@@ -6,7 +6,7 @@ import os
 import time
 
 from hotctx.hook import briefs
-from hotctx.notes import render, returns, store, tasks
+from hotctx.notes import in_git, render, returns, store, tasks
 from hotctx.store import database, side
 from hotctx.store.journal import Journal
 from hotctx.system import layout, log
@@ -45,6 +45,7 @@ def _bring(journal: Journal, task: str, source: str) -> tuple[str, str, int]:
         from hotctx.facts import in_context
 
         in_context.add(journal, in_context.keys_in(snapshot))
+    snapshot = in_git.as_it_stands(snapshot, project)
     context, tokens = render.for_return(snapshot, render.changes_since(snapshot, project.checkout), time.time())
     brief, _ = briefs.give(journal, task)
     notice = f"Back to this task{', and gave the agent its brief' if brief else ''}"

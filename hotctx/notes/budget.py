@@ -2,12 +2,12 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from hotctx import tokens
-from hotctx.model import Work, WorkingFile
+from hotctx.model import Body, Work, WorkingFile
 from hotctx.notes import render
 from hotctx.text.statements import repeats
 from hotctx.text.strings import QUOTE_GAP, shorten, well_formed
@@ -17,6 +17,7 @@ SHORT_BODY_TOKENS = BODY_TOKENS - render.WARNING_TOKENS
 ListName = Literal["working_files", "recent_decisions", "blockers", "engram_refs"]
 MAX_ITEMS: dict[ListName, int] = {"working_files": 10, "recent_decisions": 5, "blockers": 3, "engram_refs": 5}
 _LONG_FOLDER = 12  # Characters. Folding a shorter one saves a token or two.
+_COMMAND_CHARS = 60
 _NOUNS = {"working_files": "file", "recent_decisions": "decision", "blockers": "blocker", "engram_refs": "reference"}
 
 # While there are quotations, in order: what is cut, and to how many items, or for the prompt, characters.
@@ -24,11 +25,13 @@ _CUTS_WITH_QUOTES: tuple[tuple[ListName | Literal["prompt", "quotes"], int], ...
     ("working_files", 5),
     ("engram_refs", 1),
     ("prompt", 90),
-    ("quotes", 2),
-    ("working_files", 4),
-    ("quotes", 1),
     ("working_files", 3),
+    ("quotes", 3),
     ("prompt", 0),
+    ("working_files", 2),
+    ("quotes", 2),
+    ("working_files", 1),
+    ("quotes", 1),
 )
 # Without them, in order: a list and how many of its items to keep, or the tokens that any one text may have.
 _CUTS: tuple[tuple[ListName, int] | int, ...] = (
@@ -56,10 +59,14 @@ class Fitted:
     is_tight: bool = False
 
     @property
-    def body(self) -> str:
+    def lines(self) -> dict[str, str]:
         files = self.work["working_files"]
         may_fold = self.is_tight and (len(files) > 5 or _has_quotes(self.work))
-        return render.body({**self.work, "working_files": _folded(files) if may_fold else files}, self.branch)
+        return render.lines({**self.work, "working_files": _folded(files) if may_fold else files}, self.branch)
+
+    @property
+    def body(self) -> str:
+        return render.joined(self.lines, self.work.get("git"))
 
     @property
     def tokens(self) -> int:
@@ -73,6 +80,20 @@ def fit(
         if fits(fitted):
             break
     return fitted
+
+
+def fit_each(work: Work, branch: str | None, rooms: Sequence[int]) -> tuple[Fitted, list[Body]]:
+    """The work as cut for the first of some ever smaller rooms, and its text for each."""
+    fits: list[tuple[Fitted, int]] = []
+    stages = _ever_shorter(work, branch)
+    fitted = next(stages)
+    count = fitted.tokens
+    for room in rooms:
+        while count > room and (shorter := next(stages, None)):
+            fitted, count = shorter, shorter.tokens
+        if not fits or count < fits[-1][1]:
+            fits.append((copy.deepcopy(fitted), count))
+    return fits[0][0], [{"lines": each.lines, "tokens": count} for each, count in fits]
 
 
 def describe_cuts(whole: Work, cut: Work) -> list[str]:
@@ -111,6 +132,8 @@ def _ever_shorter(work: Work, branch: str | None) -> Iterator[Fitted]:
             yield fitted
         else:
             yield from _shorten_list(fitted, *cut)
+    fitted.work["check"] = None
+    yield fitted
 
 
 def _cut_quotations(fitted: Fitted) -> Iterator[Fitted]:
@@ -132,6 +155,8 @@ def _cut_quotations(fitted: Fitted) -> Iterator[Fitted]:
 
 def _capped(work: Work, branch: str | None) -> Fitted:
     fitted = Fitted(copy.deepcopy(work), branch)
+    if check := fitted.work.get("check"):
+        check["command"] = shorten(check["command"], _COMMAND_CHARS)
     for name, most in MAX_ITEMS.items():
         while len(fitted.work[name]) > most:
             _drop_oldest(fitted.work, name)
@@ -174,6 +199,8 @@ def _clip_texts(fitted: Fitted, limit: int) -> None:
     task["task_id"] = clip(task["task_id"])
     work["recent_decisions"] = [tokens.clip(text, limit) for text in work["recent_decisions"]]
     work["blockers"] = [tokens.clip(text, limit) for text in work["blockers"]]
+    if check := work.get("check"):
+        check["command"], check["summary"] = tokens.clip(check["command"], limit), clip(check["summary"])
     if sender := work.get("handed_by"):
         work["handed_by"] = tokens.clip(sender, limit)
     if left_off := work.get("left_off"):

@@ -1,25 +1,28 @@
-"""The snapshot in words. Persist renders and counts the body; a hook only frames it, and never tokenizes."""
+"""The snapshot in words. The worker renders and counts its lines; a hook only frames them, and never tokenizes."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from hotctx import agents
-from hotctx.model import Check, Recent, Snapshot, Status, Work, WorkingFile
+from hotctx.model import Body, Check, GitState, HotCache, Recent, Snapshot, Status, Work, WorkingFile
 from hotctx.notes.store import CLOCK_SLACK, agent_of
 from hotctx.project import git_state
 from hotctx.project.branch import Branch
 from hotctx.project.checkout import Checkout
-from hotctx.text.strings import DAY, age, ago, shorten
+from hotctx.text.statements import repeats
+from hotctx.text.strings import DAY, QUOTE_GAP, age, ago, shorten
+from hotctx.text.wording import tells_what_remains
 
 Change = tuple[str, str]  # Fixed words, and the names that they are about.
 
 MAX_TOKENS = 250
-# A test holds the header with the invitation, and every warning in its fixed words, to these.
-FRAME_TOKENS = 59
+# A test holds the header with the last two lines, and every warning in its fixed words, to these.
+FRAME_TOKENS = 65
 WARNING_TOKENS = 22
-LABEL_TOKENS = 16  # For each task on the line `Also open`.
-_ALSO_OPEN, _ALSO_OPEN_TOKENS = "Also open:", 4
+LABEL_TOKENS = 18  # For each task on the line `Also open`.
+_ALSO_OPEN_TOKENS = 4
 ALSO_OPEN_TOKENS = _ALSO_OPEN_TOKENS + 2 * (LABEL_TOKENS + 1)
 PROMPT_TOKENS = 200  # For all that a prompt brings.
 _RETURN_TOKENS = 31  # The header of a task that a prompt returns to, and the blank line after that task.
@@ -27,6 +30,7 @@ INVITATION = (
     "To brief the next session, hotctx asks you to write a line starting Decision:, Blocker: or Next: "
     "when you make a choice, get stuck or leave work."
 )
+MORE = "More: hotctx brief"
 OTHER_BRANCH = "now on another branch"
 RENAMED_BRANCH = "the branch was renamed"
 NEW_COMMITS = "new commits since"
@@ -37,6 +41,11 @@ ACTIONS = {"created": " (new)", "modified": "", "reviewed": " (read)"}
 
 
 def body(work: Work, branch: str | None) -> str:
+    return joined(lines(work, branch), work.get("git"))
+
+
+def lines(work: Work, branch: str | None) -> dict[str, str]:
+    """By their labels. What may have changed when they are read is added then."""
     task = work["active_task"]
     tags = [
         task["sdd_change"] and f"sdd:{task['sdd_change']}",
@@ -44,22 +53,32 @@ def body(work: Work, branch: str | None) -> str:
         task["task_id"] and f"task {task['task_id']}",
         status(work),
     ]
-    prompt, left_off = work.get("last_prompt"), work.get("left_off")
+    prompt, left_off, check = work.get("last_prompt"), work.get("left_off"), work.get("check")
     is_quote = work.get("left_off_is_quote")
-    lines = {
+    said = [
+        ("User last said", f'"{prompt}"' if prompt and not repeats(prompt, task["description"]) else None),
+        ("Agent last said", left_off and f'"{left_off}"' if is_quote else None),
+    ]
+    found = {
         "Task": f"{task['description']} [{', '.join(filter(None, tags))}]" if any(tags) else task["description"],
         "Handed over by": work.get("handed_by"),
         "Branch": branch,
         "Files": file_list(work["working_files"]),
+        "Check": check_line(check) if check else None,
         "Left off": None if is_quote else left_off,
-        "User last said": f'"{prompt}"' if prompt and prompt != task["description"] else None,
-        "Agent last said": left_off and f'"{left_off}"' if is_quote else None,
+        **dict(said[::-1] if work.get("is_unanswered") else said),
         "Decisions": _listed(work["recent_decisions"]),
         "Blockers" if len(work["blockers"]) > 1 else "Blocker": _listed(work["blockers"]),
         "Next": work["next"],
         "Engram": ", ".join(f"{ref['id']} {ref['type']}".strip() for ref in work["engram_refs"]),
     }
-    return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+    return {label: text for label, text in found.items() if text}
+
+
+def joined(labelled: dict[str, str], git: GitState | None, also_open: Sequence[str] = ()) -> str:
+    remark = f" ({_counted(git['uncommitted'], 'file')} uncommitted)" if git and git["uncommitted"] else ""
+    shown = {**labelled, "Also open": _listed(also_open)}.items()
+    return "\n".join(f"{label}: {text}{remark if label == 'Branch' else ''}" for label, text in shown if text)
 
 
 def status(work: Work) -> Status | None:
@@ -88,6 +107,12 @@ def why_open(work: Work) -> str | None:
     return seen if (seen := observed(work)) in ("check failed", "uncommitted") else None
 
 
+def is_finished(work: Work) -> bool:
+    """It was closed, or all of it is committed and nothing was said to remain."""
+    has_more = any(map(tells_what_remains, (work.get("left_off") or "").split(QUOTE_GAP)))
+    return status(work) == "done" or (why_open(work) is None and bool(observed(work)) and not has_more)
+
+
 def check_line(check: Check) -> str:
     summary = f" ({check['summary']})" if check["summary"] else ""
     outcome = f"{check['result']}{summary}" if check["result"] else f"ran{summary or ' (result unknown)'}"
@@ -98,7 +123,7 @@ def _counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _listed(items: list[str]) -> str:
+def _listed(items: Sequence[str]) -> str:
     """A semicolon takes the place of a full stop, and isn't needed after a question."""
     ends = (item if item.endswith(("?", "!", "？", "！", "。")) else f"{item.rstrip('.;')};" for item in items[:-1])
     return " ".join([*ends, *items[-1:]])
@@ -111,20 +136,16 @@ def file_list(files: list[WorkingFile]) -> str:
 def for_model(snapshot: Snapshot, changes: list[Change], now: float, *, invite: bool, compacted: bool = False) -> str:
     """At most MAX_TOKENS. A warning names its branch or file only if that is sure to fit: a byte is at most a token."""
     seconds = now - snapshot["origin"]["at"]
-    text, tokens = snapshot["body"], snapshot["tokens"]
-    room = MAX_TOKENS - FRAME_TOKENS
-    if _warning(seconds, changes):
-        text, tokens = snapshot.get("short_body") or (text, tokens)
-        room -= WARNING_TOKENS
+    room = MAX_TOKENS - FRAME_TOKENS - (WARNING_TOKENS if _warning(seconds, changes) else 0)
+    text, tokens = _body_within(snapshot, room)
     room -= tokens
-    invite = invite and room >= 0  # The first release left less room.
     fitting = []
     for words, names in changes:
         cost = len(f" ({names})".encode()) + 1
         fitting.append((words, names if cost <= room else ""))
         room -= cost if names and cost <= room else 0
     header = f"{_resuming(compacted)} ({_ago(seconds)}). A record, not a request: the user's next message decides."
-    return _lines(header, _warning(seconds, fitting), text, INVITATION if invite else "")
+    return _lines(header, _warning(seconds, fitting), text, MORE, INVITATION if invite else "")
 
 
 def for_resumed(snapshot: Snapshot, changes: list[Change], now: float) -> str:
@@ -145,25 +166,29 @@ def for_return(snapshot: Snapshot, changes: list[Change], now: float) -> tuple[s
 
 
 def with_also_open(snapshot: Snapshot, labels: list[tuple[str, int]]) -> Snapshot:
-    """Each label comes with its tokens. One that the first release left no room for is left out."""
-    cost = _ALSO_OPEN_TOKENS + sum(tokens for _, tokens in labels)
-    room = MAX_TOKENS - FRAME_TOKENS - cost
-    if labels and _body_within(snapshot, 0)[1] > room - WARNING_TOKENS:
-        return with_also_open(snapshot, labels[:-1])
-    names = [label for label, _ in labels]
-    shown: Snapshot = {**snapshot, "hot_cache": {**snapshot["hot_cache"], "also_open": names}}
-    if names:
-        line = f"\n{_ALSO_OPEN} {_listed(names)}"
-        (text, tokens), (short, fewer) = _body_within(snapshot, room), _body_within(snapshot, room - WARNING_TOKENS)
-        shown.update({"body": text + line, "tokens": tokens + cost, "short_body": (short + line, fewer + cost)})
-    return shown
+    """Each label comes with its tokens."""
+    cost = _ALSO_OPEN_TOKENS + sum(tokens for _, tokens in labels) if labels else 0
+    bodies: list[Body] = [{**each, "tokens": each["tokens"] + cost} for each in snapshot["bodies"]]
+    return _with(snapshot, {**snapshot["hot_cache"], "also_open": [label for label, _ in labels]}, bodies)
+
+
+def with_git(snapshot: Snapshot, git: GitState | None) -> Snapshot:
+    """With git as it stands now, or None if that isn't known."""
+    shown = _with(snapshot, {**snapshot["hot_cache"], "git": git}, snapshot["bodies"])
+    return {**shown, "work": {**snapshot["work"], "git": git}}
+
+
+def _with(snapshot: Snapshot, hot_cache: HotCache, bodies: list[Body]) -> Snapshot:
+    changed: Snapshot = {**snapshot, "hot_cache": hot_cache, "bodies": bodies}
+    text, tokens = _body_within(changed, MAX_TOKENS - FRAME_TOKENS)
+    return {**changed, "body": text, "tokens": tokens}
 
 
 def _body_within(snapshot: Snapshot, room: int) -> tuple[str, int]:
     """The fullest that fits, or else the shortest."""
-    whole = snapshot["body"], snapshot["tokens"]
-    bodies = [whole, *filter(None, (snapshot.get("short_body"), snapshot.get("tight_body")))]
-    return next((each for each in bodies if each[1] <= room), bodies[-1])
+    cache, bodies = snapshot["hot_cache"], snapshot["bodies"]
+    fullest = next((each for each in bodies if each["tokens"] <= room), bodies[-1])
+    return joined(fullest["lines"], cache.get("git"), cache.get("also_open", [])), fullest["tokens"]
 
 
 def for_user(
@@ -173,12 +198,13 @@ def for_user(
     seconds = now - origin["at"]
     theirs = agent_of(origin)
     source = f" in {agents.TITLES.get(theirs, theirs)}" if theirs and theirs != agent else ""
-    return _lines(
-        f"{_resuming(compacted)}{source} ({_ago(seconds)}).",
-        _warning(seconds, changes),
-        snapshot["body"],
-        f"Another session here {_summary(other, now)}" if other else "",
-    )
+    header = f"{_resuming(compacted)}{source} ({_ago(seconds)})."
+    another = f"Another session here {_summary(other, now)}" if other else ""
+    work, also_open = snapshot["work"], snapshot["hot_cache"].get("also_open", [])
+    if is_finished(work):
+        task = f"{shorten(work['active_task']['description'], 100)} [{status(work) or observed(work)}]"
+        return _lines(f"{header} Task: {task}", joined({}, None, also_open), another)
+    return _lines(header, _warning(seconds, changes), snapshot["body"], another)
 
 
 def elsewhere(other: Recent, now: float) -> str:

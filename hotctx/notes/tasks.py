@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Any
 
 from hotctx.events import Event
 from hotctx.model import Place, Snapshot, Task
-from hotctx.notes import render
+from hotctx.notes import in_git, render, store
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
 from hotctx.store import database, forgotten
@@ -16,6 +17,7 @@ from hotctx.text.strings import DAY
 
 FRESH_SECONDS = 14 * DAY
 MAX_SHOWN = 2
+_MAX_VERIFIED = 4
 _ID_BYTES = 4
 _MAX_OPEN = 100
 _MAX_LATEST = 150
@@ -65,11 +67,19 @@ def is_here(place: Place, project: Project, branch: Branch) -> bool:
     return branch.has(place) and bool(branch.name or place["worktree"] == project.checkout.key)
 
 
-def beside(snapshot: Snapshot, project: Project, now: float) -> Snapshot:
-    """The snapshot, with the other open tasks of this branch. It is cut to leave them room."""
-    others = [task for task in open_here(project, now) if task["id"] != snapshot["task"]]
-    shown = [task for task in others if task["attended"] or not snapshot["origin"]["attended"]][:MAX_SHOWN]
-    return render.with_also_open(snapshot, [(task["label"], task["tokens"]) for task in shown])
+def beside(snapshot: Snapshot, project: Project, now: float, *, alone: bool = False) -> Snapshot:
+    """The snapshot as git now stands, with the other open tasks of this branch unless it is wanted `alone`."""
+    others = [] if alone else [task for task in open_here(project, now) if task["id"] != snapshot["task"]]
+    wanted = [task for task in others if task["attended"] or not snapshot["origin"]["attended"]][:_MAX_VERIFIED]
+    shown = islice((task for task in wanted if is_still_open(task, project)), MAX_SHOWN)
+    labels = [(task["label"], task["tokens"]) for task in shown]
+    return render.with_also_open(in_git.as_it_stands(snapshot, project), labels)
+
+
+def is_still_open(task: Task, project: Project) -> bool:
+    """The user may have committed since."""
+    snapshot = store.of_task(project, task["id"]) if task["why_open"] == "uncommitted" else None
+    return not snapshot or render.why_open(in_git.as_it_stands(snapshot, project)["work"]) is not None
 
 
 def inheritance(snapshot: Snapshot) -> Event:

@@ -10,7 +10,7 @@ from hotctx import capture, service
 from hotctx.errors import HotctxError
 from hotctx.events import Event, Field
 from hotctx.model import Snapshot, Status, Task, Work
-from hotctx.notes import render, store, tasks
+from hotctx.notes import in_git, render, store, tasks
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
 from hotctx.service import sessions
@@ -21,6 +21,8 @@ from hotctx.text import terms
 from hotctx.text.strings import one_line
 
 _MAX_LISTED = 10
+
+_READ_AGAIN = 5  # Of so many of the latest tasks, git is asked whether they have been pushed since.
 
 
 @dataclass(frozen=True)
@@ -116,14 +118,16 @@ def _take_up(project: Project, task: str, events: list[Event]) -> None:
 
 def _of_project(project: Project, *, only_open: bool) -> list[Listed]:
     stored = tasks.left_open(project) if only_open else tasks.listed(project)
-    return [_as_it_stands(project, task) for task in stored if task["description"] != forgotten.TASK]
+    named = (task for task in stored if task["description"] != forgotten.TASK)
+    return [_as_it_stands(project, task, is_recent=place < _READ_AGAIN) for place, task in enumerate(named)]
 
 
-def _as_it_stands(project: Project, task: Task) -> Listed:
+def _as_it_stands(project: Project, task: Task, *, is_recent: bool) -> Listed:
     """What was only observed keeps a task open for two weeks."""
     snapshot = store.of_task(project, task["id"])
     assert snapshot
-    work, why_open = snapshot["work"], task["why_open"]
+    work = in_git.as_it_stands(snapshot, project, at_any_cost=is_recent)["work"]
+    why_open = render.why_open(work)
     if why_open and time.time() - task["at"] > tasks.FRESH_SECONDS:
         why_open = None
     place = project.name, task["branch"], task["at"]

@@ -44,7 +44,8 @@ _OWN_OPENINGS = (
     ),
 )
 _OWN_LINES = (
-    *("Task: ", "Branch: ", "Files: ", "Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
+    *("Task: ", "Branch: ", "Files: ", "Check: ", "More: ", "Handed over by: "),
+    *("Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
     *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
     *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
     *("To keep that too: ", "To bring it back: "),

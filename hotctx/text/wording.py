@@ -85,6 +85,7 @@ _CONTINUING = Pattern(
     r"(?:\S{1,12} ){0,2}(?:weiter\w{0,6}|contin[uú](?:a|ar|er|ez|ons|emos)|sigue|prossiga|продолж\w{2,5})\b",
     r"続き|続け|继续|계속|이어서",
 )
+_BETWEEN_CLAUSES = Pattern(r"[,;.!?] | [-–—] |\n| and ")
 _COURTESY = Pattern(
     r"\W{0,3}(?:you(?:'re| are) (?:very |most )?welcome|no (?:problem|worries)|any ?time|my pleasure|will do|noted"
     r"|(?:I'm )?(?:glad|happy) (?:to|it|that|I)|(?:see|talk to|catch) you|talk (?:soon|tomorrow|later)|take care"
@@ -103,6 +104,7 @@ _REMAINING = Pattern(
 _NOTHING_REMAINING = Pattern(
     r"\b(?:no|nothing|none|zero|0|(?:all|fixed|removed|updated) the)\b[^.;,]{0,40}\b(?:remain|left)"
 )
+_NARRATING = Pattern(r"(?:let me(?! know)|let's|I'll|I will|I need to)\b")
 _PICKING = Pattern(
     r"(?:(?:go|going) (?:with|for) |do |take |pick |I(?:'d)? (?:prefer|like|choose) )?(?:the )?"
     r"(?:(?:option|approach|方案|案|옵션) ?(?:\d|[a-h])(?![a-z\d])|(?:\d|[a-h])(?=$|[,):]| [-–—]| but\b)"
@@ -163,6 +165,11 @@ def is_ruling(sentence: str) -> bool:
     return bool(_RULING.match(text) or (" instead" in text and not IMPERATIVE.match(text)))
 
 
+def narrates(sentence: str) -> bool:
+    """Whether the agent only says what it is about to do."""
+    return bool(_NARRATING.match(bare(sentence)))
+
+
 def picks(text: str) -> bool:
     """Whether it chooses among what was offered, as "2, but in its own schema" does."""
     return bool(_PICKING.match(direct(text[:200])))
@@ -182,7 +189,11 @@ def approves(text: str) -> bool:
 
 
 def continues(text: str) -> bool:
-    return bool(_CONTINUING.match(direct(text[:200])))
+    """Whether some clause says to go on, and none orders anything else."""
+    clauses = [direct(clause) for clause in _BETWEEN_CLAUSES.split(text[:300])]
+    others = [clause for clause in clauses if not _CONTINUING.match(clause)]
+    is_first = bool(_CONTINUING.match(clauses[0]))
+    return is_first or (others != clauses and not any(IMPERATIVE.match(each) and telling(each) for each in others))
 
 
 def is_courtesy(sentence: str) -> bool:

@@ -2,13 +2,14 @@
 
 import math
 import os
+import time
 from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 
 from hotctx import extract
 from hotctx.events import Event
 from hotctx.model import Origin, Snapshot
-from hotctx.notes import build, choose, export, render, store
+from hotctx.notes import build, choose, export, render, store, tasks
 from hotctx.notes.origin import origin_of
 from hotctx.project.identity import Project
 from hotctx.store import database
@@ -40,6 +41,14 @@ def save(record: Record) -> None:
             _write(project, session, task)
             was_told = _by_hand(database.decoded(before.get(task, "[]")))
             _update_task(project, task, session, is_told=_by_hand(events) != was_told)
+
+
+def settle_committed(project: Project) -> None:
+    """Tasks that the user has committed by hand are no longer open, and no start need ask git about them again."""
+    for task in tasks.left_open(project):
+        if time.time() - task["at"] < tasks.FRESH_SECONDS and not tasks.is_still_open(task, project):
+            with database.writing():
+                _write(project, task["session"], task["id"], leads=True)
 
 
 def export_changed(project: Project, sessions: Collection[str]) -> None:

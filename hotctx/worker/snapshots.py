@@ -1,18 +1,20 @@
 """A stretch's snapshot: what its events say, with what the project's own files add."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hotctx import extract
 from hotctx.events import Event
-from hotctx.extract import metadata, sdd
-from hotctx.model import ActiveTask, Origin, Snapshot, Work
-from hotctx.notes import build
+from hotctx.extract import metadata, observed, sdd
+from hotctx.model import ActiveTask, Observation, Origin, Snapshot, Work
+from hotctx.notes import build, in_git, tasks
+from hotctx.project import git_state
 from hotctx.project.checkout import Checkout
 from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
 from hotctx.text.statements import normal
-from hotctx.worker import worktrees
+from hotctx.worker import git, worktrees
 from hotctx.worker.project_files import ProjectFiles
 
 
@@ -46,7 +48,25 @@ def snapshot_of(
     }
     if checkout:
         work = worktrees.seen_from(work, events, checkout)
-    return build.from_work(work, origin, project_name, metadata.session_cost(own), previous)
+    seen = _observation(checkout, work, events, origin, previous) if checkout else None
+    if checkout and seen:
+        work["git"] = in_git.state(checkout, seen, origin, observed.pull_request(events))
+    snapshot = build.from_work(work, origin, project_name, metadata.session_cost(own), previous)
+    return {**snapshot, "observation": seen} if seen else snapshot
+
+
+def _observation(
+    checkout: Checkout, work: Work, events: Sequence[Event], origin: Origin, previous: Snapshot | None
+) -> Observation | None:
+    """None of old work, as in an import: what git says of its files now is about other work."""
+    paths = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"]
+    commits = [event["id"] for event in observed.commits(events) if "id" in event]
+    if time.time() - origin["at"] > tasks.FRESH_SECONDS or not (paths or commits):
+        return None
+    seen = previous.get("observation") if previous else None
+    if seen and (seen["paths"], seen["branch"]) == (paths, origin["branch"]) and git_state.holds(checkout, seen):
+        return seen
+    return git_state.observe(checkout, paths, commits, origin["branch"], git.run)
 
 
 def _task(

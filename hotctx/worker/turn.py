@@ -8,7 +8,7 @@ from hotctx.project.identity import Project
 from hotctx.store import config, locks
 from hotctx.store.journal import Journal
 from hotctx.system import layout
-from hotctx.worker import prune, saving, scrubbing, transcript_tail
+from hotctx.worker import notes, prune, saving, scrubbing, transcript_tail
 from hotctx.worker.record import Record
 
 _POLL_SECONDS = 0.1
@@ -23,6 +23,7 @@ def run(folder: str, session: str = "") -> None:
     records = []
     with suppress(locks.BusyError), locks.queued(_queue(project, layout.WORKER_QUEUE), locks.of_project(project)):
         records = saving.catch_up(project)
+        notes.settle_committed(project)
     for record in records:
         _await_transcript(record)
     scrubbing.prepare_others()

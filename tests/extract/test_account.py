@@ -66,12 +66,16 @@ def test_a_look_at_the_note_or_a_standing_rule_changes_nothing(before, prompt):
     assert work(*before, user(prompt), agent(f"You were at this:\n{note(*before)}")) == work(*before)
 
 
-def test_an_account_outlasts_thanks_and_a_commit_but_no_further_request():
+def test_an_account_outlasts_thanks_and_a_commit():
     assert said(*BUILT, user("thanks"), agent("Any time!")) == (REQUEST, ACCOUNT)
     assert said(*BUILT, user("nice, I'm off for lunch"), agent("Enjoy!"))[1] == ACCOUNT
     committed = (user("commit it"), commit("Limit uploads"), agent("Committed as 4f2a9c1."))
     assert said(*BUILT, *committed) == (REQUEST, f"{ACCOUNT} … Committed as 4f2a9c1.")
-    assert said(*BUILT, user("the burst test fails now, fix it")) == ("the burst test fails now, fix it", None)
+
+
+def test_a_request_that_got_no_answer_comes_after_the_account():
+    lines = note(*BUILT, user("the burst test fails now, fix it")).splitlines()
+    assert lines[-2:] == [f'Agent last said: "{ACCOUNT}"', 'User last said: "the burst test fails now, fix it"']
 
 
 def test_a_turn_that_was_cut_off_is_quoted_by_its_last_remark():
@@ -117,3 +121,36 @@ def test_a_question_off_the_subject_leaves_finished_work_as_it_was():
 def test_the_account_outlasts_a_curt_reply_and_a_question(is_later, turn):
     before = (*BUILT, LATER) if is_later else BUILT
     assert work(*before, *turn)["left_off"] == f"{ACCOUNT} … {turn[-1]['text']}"
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize(
+    "later",
+    [
+        (user("ok, that's it for today"), agent("Sounds good. See you tomorrow!")),
+        (user("great work, heading home now"), agent("Thanks! Have a good evening. Let me know if you need more.")),
+        (user("commit"), commit("Limit"), agent("Committed as a1b2c3d."), user("push"), agent("Pushed to origin.")),
+        (
+            user("oh and the constant should be called MAX_PER_HOUR rather than LIMIT, can you change that please"),
+            edit("limiter.py"),
+            agent("I renamed the constant in all three places. The tests pass. Nothing else changed. It reads well."),
+        ),
+        (user("continue"), remark("Let me read the router."), edit("router.py")),
+    ],
+)
+@pytest.mark.parametrize(
+    "left",
+    ["Steps 3-5 (headers, admin page) remain.", "I haven't started on the headers.", "Still to do: the headers."],
+)
+def test_nothing_slight_displaces_what_remains(left, later, is_later):
+    account = f"The counter is in place. It is keyed by user. Its window slides. It has a test. {left} All is green."
+    result = work(*BUILT[:2], agent(account), *[LATER] * is_later, *later) or work(*BUILT[:2], agent(account))
+    assert result["left_off"].split(" … ")[result["quote_ranks"].index(0)] == left
+    assert not any(farewell in result["left_off"] for farewell in ("tomorrow", "evening"))
+
+
+def test_what_remained_is_not_quoted_once_it_has_been_worked_on():
+    begun = (*BUILT[:2], agent("The counter is in place. The headers remain."))
+    account = "The response now carries the limit, the count and the time of the reset."
+    for prompt in ("go on", "now add the headers"):
+        assert said(*begun, user(prompt), edit("limiter.py"), agent(account))[1] == account

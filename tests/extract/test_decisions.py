@@ -115,7 +115,7 @@ def test_the_surest_decisions_come_last_and_only_stated_ones_become_facts():
     )
     stated = ["Which broker? SQS", "One worker per tenant", "Invoices are immutable"]
     assert decisions(*events) == stated
-    assert replay(*events).stated_decisions(lambda text: "tenant" in text) == [stated[0], stated[2]]
+    assert replay(*events).stated_decisions(lambda text: "tenant" in text).keys() == {stated[0], stated[2]}
 
 
 def test_a_marker_stands_verbatim_and_once():
@@ -139,4 +139,4 @@ def test_an_answer_that_only_steers_the_session_becomes_no_fact():
     steering = answer("Should I work in a separate worktree or on this branch?", "Separate worktree", "Worktree")
     assert replay(*START, steering, answer("Which broker?", "SQS"), agent("Done.")).stated_decisions(
         lambda text: False
-    ) == ["Which broker? SQS"]
+    ).keys() == {"Which broker? SQS"}

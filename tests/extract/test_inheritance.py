@@ -59,7 +59,7 @@ def test_an_echo_is_no_news(echo):
     events = (*INHERIT, user("continue"), edit("src/auth.ts"), agent(echo))
     assert stated(work(*events)) == HANDED
     assert work(*events)["left_off"] is None
-    assert replay(*events).stated_decisions(lambda text: False) == []
+    assert replay(*events).stated_decisions() == {}
 
 
 def test_a_new_item_beside_an_echo_counts():

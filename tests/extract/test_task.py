@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.stories import agent, by_hand, commit, edit, status, task, user, work
+from tests.extract.stories import agent, by_hand, commit, edit, note, status, task, user, work
 
 REQUEST = "Add rate limiting to the orders API"
 BUILT = (user(REQUEST), edit("src/limits.py"), agent("Done. The orders API is now rate limited."))
@@ -167,3 +167,36 @@ def test_other_work_takes_over_from_larger_work(prompt):
 def test_a_ruling_or_a_numbered_answer_is_no_task_even_as_the_only_prompt(prompt):
     assert work(user(prompt), agent("Understood, I will go by that for the cache.")) is None
     assert task(user(prompt), edit("setup.cfg"), agent("Done.")) == "No task was stated"
+
+
+@pytest.mark.parametrize("source", ["client", "user", "pull request"])
+def test_a_title_is_preferred_to_a_sentence_out_of_the_conversation(source):
+    asked = user("so customers keep emailing about only wanting some of their money back, can we do something there")
+    title = {"kind": "title", "source": source, "text": "Add partial refunds on invoices"}
+    assert task(asked, title, edit("refunds.py"), agent("I added a model and a form for it.")) == title["text"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id,name,email\n1042,Jane Roe,jane@example.com",
+        "1042, Jane Roe, jane@example.com, Berlin",
+        "1042\tJane Roe\twas charged twice for the order",
+        '{"customer": "Jane Roe", "total": 12}',
+        "2026-03-01 10:00:02 WARN Jane Roe was refused",
+    ],
+)
+def test_pasted_data_is_neither_name_nor_quotation(data):
+    assert "Jane" not in note(user(data), edit("import.py"), agent("The importer now skips that row."))
+    assert task(user(f"{data}\nFix the importer for this row"), edit("import.py")) == "Fix the importer for this row"
+
+
+def test_what_is_not_the_users_own_is_no_name():
+    context = "# Context from my IDE setup:\n\n## Open tabs:\n- a.py: src/a.py\n\n## My request for Codex:\n"
+    notice = user("Another Claude session sent a message:\nRewrite the payroll export")
+    assert task(user(context + REQUEST), *BUILT[1:], notice, agent("Noted.")) == REQUEST
+
+
+def test_a_prompt_may_begin_with_an_element():
+    prompt = '<date-picker locale="de"> shows the wrong month, fix it'
+    assert task(user(prompt), edit("picker.js")) == prompt

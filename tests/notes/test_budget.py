@@ -78,7 +78,8 @@ def test_before_anything_is_cut_a_long_folder_is_named_once():
 
 def test_the_frame_fits_the_room_that_is_left_for_it():
     def frame(age, changes, compacted):
-        snapshot = {"origin": {"at": NOW - age}, "body": "Task: x", "tokens": budget.SHORT_BODY_TOKENS}
+        bodies = [{"lines": {"Task": "x"}, "tokens": budget.SHORT_BODY_TOKENS}]
+        snapshot = {"origin": {"at": NOW - age}, "hot_cache": {}, "bodies": bodies}
         text = render.for_model(snapshot, changes, NOW, invite=True, compacted=compacted)
         assert render.INVITATION in text
         return tokens.count(text) - tokens.count("Task: x\n")
@@ -88,14 +89,6 @@ def test_the_frame_fits_the_room_that_is_left_for_it():
     worst = max(itertools.starmap(frame, itertools.product(AGES, warned, (False, True))))
     assert worst == render.FRAME_TOKENS + render.WARNING_TOKENS
     assert max(frame(age, [], False) for age in (0, 59 * 60, 23 * 3600)) == render.FRAME_TOKENS
-
-
-def test_a_body_of_the_first_release_displaces_the_invitation_rather_than_pass_the_limit():
-    body = "Task:" + " word" * 183
-    snapshot = {"origin": {"at": 0}, "body": body, "tokens": tokens.count(body + "\n")}
-    text = render.for_model(snapshot, [(render.OTHER_BRANCH, "x"), (render.FILE_GONE, "y")], NOW, invite=True)
-    assert body in text
-    assert tokens.count(text) <= 250
 
 
 def test_items_are_joined_without_a_full_stop_before_the_semicolon():
@@ -122,6 +115,12 @@ awkward = st.sampled_from(["<|endoftext|>", "鬱", "🧑‍🚀", "'s", "1", " "
 texts = st.builds(lambda unit, times: one_line(unit * times)[:400] or "x", st.text() | awkward, st.integers(1, 200))
 
 
+checks = st.fixed_dictionaries(
+    {"command": texts, "result": st.sampled_from(["failed", None]), "summary": texts, "edited_since": st.booleans()}
+)
+DIRTY = {"uncommitted": 100, "unpushed": None, "pull_request": None}
+
+
 def lists(most):
     return st.lists(texts, max_size=most)
 
@@ -131,7 +130,16 @@ def lists(most):
     | st.builds(work, texts, lists(2), lists(2)),
     st.tuples(texts, texts, texts),
     st.sampled_from(AGES),
-    st.fixed_dictionaries({}, optional={"last_prompt": texts, "left_off": texts, "left_off_is_quote": st.booleans()}),
+    st.fixed_dictionaries(
+        {},
+        optional={
+            "check": checks,
+            "git": st.just(DIRTY),
+            "last_prompt": texts,
+            "left_off": texts,
+            "left_off_is_quote": st.booleans(),
+        },
+    ),
 )
 def test_any_content_stays_within_250_tokens(whole, names, age, ending):
     snapshot = build.from_work({**whole, **ending}, {**ORIGIN, "branch": names[0]}, "api", None)

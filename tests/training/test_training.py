@@ -18,20 +18,15 @@ def label(line):
 
 @pytest.fixture
 def folder(tmp_path):
-    """Six owners, whose replies tell the state in the second sentence. Only one of them ever says "zebra"."""
+    """Six owners, whose sessions are best named by the reply's second sentence. Only one of them ever says "zebra"."""
     (tmp_path / "data").mkdir()
     rows = []
     for owner in range(6):
         for number, subject in enumerate(SUBJECTS):
-            request, is_done = f"Speed up the {subject} at night", bool(number % 2)
-            state = "The suite is green again." if is_done else "The suite is still red."
-            choice, question = "I kept the old cache rather than a queue.", "Should the job run hourly?"
-            chatter = f"What a {'zebra' if owner == 0 else 'fine'} day for coffee, not tea."
-            reply = " ".join([chatter, state, choice, *([] if is_done else [question])])
-            Transcript(tmp_path / "data" / f"{owner}-{number}.jsonl", at=0).turn(request, "job.py", reply=reply)
-            labels = {"task": label(request), "state": [state], "decisions": [label(choice)], "minor": [], "next": None}
-            labels |= {"status": "done" if is_done else "blocked", "blockers": [] if is_done else [label(question)]}
-            rows.append(json.dumps({"name": f"{owner}-{number}", "repo": f"owner{owner}/shop", **labels}))
+            name = f"Made the {subject} faster at night."
+            reply = f"{'Zebra' if owner == 0 else 'Fine'} weather for coffee or tea. {name}"
+            Transcript(tmp_path / "data" / f"{owner}-{number}.jsonl", at=0).turn("fix it", "job.py", reply=reply)
+            rows.append(json.dumps({"name": f"{owner}-{number}", "repo": f"owner{owner}/shop", "task": label(name)}))
     (tmp_path / "labels.jsonl").write_text("\n".join(rows))
     return tmp_path
 
@@ -47,20 +42,15 @@ def test_training_repeats_itself_and_keeps_nobodys_own_words(folder):
         assert train(folder, "--output", folder / seed, seed=seed).stderr == ""
     text = (folder / "1").read_text()
     assert text == (folder / "2").read_text()
-    assert ":fine" in text
+    assert "begins fine" in text
     assert "zebra" not in text
-    assert json.loads(text).keys() == picker.shipped_weights().keys()
 
 
 def test_what_is_learnt_carries_over_to_owners_that_were_left_out(folder):
     assert train(folder, "--cross-validate", folder / "notes.json").stderr == ""
     notes = json.loads((folder / "notes.json").read_text())
     assert len(notes) == 24
-    for name, note in notes.items():
-        is_done = name[-1] in "13"
-        assert (note["hot_cache"]["active_task"]["status"] == "done") == is_done
-        assert ("green again" if is_done else "still red") in note["hot_cache"]["left_off"]
-        assert " day" not in note["hot_cache"]["left_off"]
+    assert all(note["hot_cache"]["active_task"]["description"].startswith("Made the") for note in notes.values())
 
 
 def test_too_few_owners_are_refused(folder):

@@ -1,21 +1,19 @@
-"""The sentences that could be a line of the note, each worded as it would be shown. Their number is bounded."""
+"""The sentences that could name a task, each worded as it would be shown. Their number is bounded."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from hotctx.events import Event
-from hotctx.extract.gist import gist
-from hotctx.extract.turns import Turn, is_edit
+from hotctx.extract.gist import gist, hands_over_plan
+from hotctx.extract.quoting import sentences_of
+from hotctx.extract.turns import Turn
 from hotctx.text import prompts, wording
-from hotctx.text.notices import without_own_text
 from hotctx.text.patterns import Pattern
-from hotctx.text.sentences import beginning, capitalised, clip, plain, prose, size
-from hotctx.text.strings import QUOTE_GAP
+from hotctx.text.sentences import capitalised, clip, plain, prose, size
 from hotctx.text.terms import telling
 
 TASK_WORDS = 24
-QUOTE_WORDS = 40
-_MOST = 60  # For each line of the note.
+_MOST = 60
 _RECENT_TURNS = 6
 # How many of a message's first sentences may name the task.
 _NAMING = {"reply": 5, "remark": 2, "plan": 3, "summary": 1, "commit": 1, "title": 1}
@@ -25,10 +23,7 @@ _LEAD = Pattern(
     r"|(?:feat|fix|chore|docs|refactor|test|perf|style|build|ci)(?:\([^()]{1,40}\))?!?:"
     r"|commit(?:ted)?\b[^:]{0,40}:(?: [\da-f]{7,12}(?: [-–—])?)?) ){1,2}"
 )
-_NARRATING = Pattern(
-    r"(?:now,? )?(?:let me|let's|I'll|I will|I need|plan (?:complete|saved)|\d+ commits)\b|.{0,200}\?$"
-)
-_ANNOUNCING = Pattern(r"\b(?:here(?:'s| is| are)|following|follows|below|summary)\b")
+_NO_NAME = Pattern(r"(?:I need|plan (?:complete|saved)|\d+ commits)\b|.{0,200}\?$")
 
 
 class Candidate(NamedTuple):
@@ -40,7 +35,7 @@ class Candidate(NamedTuple):
     message: str
 
 
-def for_task(turns: list[Turn]) -> list[Candidate]:
+def of(turns: list[Turn]) -> list[Candidate]:
     named: list[Candidate] = []
     spoken: list[Candidate] = []
     for index, turn in enumerate(turns):
@@ -54,28 +49,34 @@ def for_task(turns: list[Turn]) -> list[Candidate]:
                 is_recent = index >= len(turns) - _RECENT_TURNS
                 if is_recent or event["kind"] == "reply":
                     said = _of(event, index)[: most if is_recent else 2]
-                    spoken += (each for each in said if _is_whole(each) and not _NARRATING.match(each.text))
+                    said = [each for each in said if not wording.narrates(each.text)]
+                    spoken += (each for each in said if not _NO_NAME.match(each.text))
     tidied = (each._replace(text=_as_task(each)) for each in (*named[:4], *named[4:][-_MOST:], *spoken[-_MOST // 2 :]))
     return [each for each in tidied if size(each.text) >= 2 and telling(each.text)]
 
 
-def for_quote(turns: list[Turn], index: int) -> list[Candidate]:
-    """What the agent said in one turn, since it last changed anything."""
+def titles(turns: list[Turn]) -> list[Candidate]:
+    """The names that the work was given: by the client or the user, in a plan's heading, or as a pull request."""
     found: list[Candidate] = []
-    has_reply = False
-    for event in reversed(turns[index].events):
-        if len(found) >= _MOST or (found and (is_edit(event) or event["kind"] == "commit")):
-            break
-        if event["kind"] in ("reply", "summary") or (event["kind"] == "remark" and not has_reply):
-            said = [each for each in _of(event, index) if _is_whole(each) and not wording.is_courtesy(each.text)]
-            found[:0] = [each._replace(text=_as_quote(each.text)) for each in said]
-            has_reply = has_reply or (event["kind"] == "reply" and bool(said))
-    return found[-_MOST:]
+    for index, turn in enumerate(turns):
+        if hands_over_plan(turn.prompt):
+            found += list(_requests(turn, index))[:1]
+        for event in turn.events:
+            is_headed = event.get("status") == "approved" and event.get("text", "").lstrip().startswith("#")
+            found += _of(event, index)[:1] if event["kind"] == "title" or is_headed else ()
+    tidied = (each._replace(text=_as_task(each)) for each in found)
+    return [each for each in tidied if len(telling(each.text)) > 1]
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:
     kind, text = event["kind"], event.get("text", "")
-    said = (text,) if kind in ("commit", "title") else prose(without_own_text(text))
+    said = (
+        (text,)
+        if kind in ("commit", "title")
+        else tuple(sentences_of(text))
+        if kind in ("reply", "remark")
+        else prose(text)
+    )
     source = f"{event['source']} {kind}" if kind in ("title", "summary") and "source" in event else kind
     return [Candidate(each, source, turn, said, place, text) for place, each in enumerate(said)]
 
@@ -90,17 +91,6 @@ def _requests(turn: Turn, index: int) -> Iterator[Candidate]:
 
 def _as_task(candidate: Candidate) -> str:
     text = candidate.text
-    if candidate.source == "user title" and " " not in text:
+    if candidate.source.endswith("title") and " " not in text:
         text = text.replace("-", " ")
     return text if candidate.source == "gist" else capitalised(clip(_LEAD.sub("", plain(text)), TASK_WORDS))
-
-
-def _is_whole(candidate: Candidate) -> bool:
-    """A line that only announces a list says nothing without it."""
-    text = candidate.text
-    return not text.endswith((":", "：")) or (size(text) >= 5 and not _ANNOUNCING.search(text))
-
-
-def _as_quote(sentence: str) -> str:
-    text = beginning(sentence.replace(QUOTE_GAP, QUOTE_GAP.lstrip()), QUOTE_WORDS)
-    return f"{text[:-1]}." if text.endswith((":", "：")) else text

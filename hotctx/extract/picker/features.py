@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from hotctx.extract.picker.candidates import Candidate
 from hotctx.extract.turns import Turn, is_edit
@@ -16,7 +15,6 @@ from hotctx.text.terms import share, telling, words
 Features = dict[str, float]
 
 _CODE = re.compile(r"\w[_/.]\w|[a-z][A-Z]|\(\)|[=<>{}]")
-_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|[?？:()/#→—…]")
 _COUNTS = (1, 2, 3, 5, 9)
 _PROMPT_START = 400  # Characters.
 _FAMILIES = {"gist": "asked", "prompt": "asked", "reply": "spoken", "remark": "spoken"}
@@ -44,6 +42,7 @@ class Session:
         edited = [event["path"] for event in events if is_edit(event)]
         files = [" ".join(edited[-12:])]
         references = {"branch": branch, "files": files, "first name": names[:1], "last name": names[-1:]}
+        references |= {"first request": asked[:1], "last reply": [text[:_PROMPT_START] for text in replies[-1:]]}
         self.references = {name: texts[0] for name, texts in references.items() if texts and telling(texts[0])}
         self.mentions = Counter(
             t for text in (*asked[-12:], *replies[-5:], *names[-8:], *branch) for t in telling(text)
@@ -57,11 +56,11 @@ class Session:
                 self.commit_shares[event["text"]], uncommitted = uncommitted / (len(edited) + 1), 0
 
 
-def of_task(candidate: Candidate, session: Session) -> Features:
+def of(candidate: Candidate, session: Session) -> Features:
     """Its wording counts for little, so this model serves any language."""
     family, turns, index = _FAMILIES.get(candidate.source, "named"), session.turns, candidate.turn
     until = next((later for later in range(index + 1, len(turns)) if turns[later].is_request), len(turns))
-    deeds = [len(turn.events) for turn in turns]
+    deeds, edits = [len(turn.events) for turn in turns], [len(turn.paths) for turn in turns]
     numbers = {
         "back": math.log(len(turns) - index),
         "deeds here": 2 * sum(deeds[index:until]) / (sum(deeds) + 1),
@@ -69,27 +68,17 @@ def of_task(candidate: Candidate, session: Session) -> Features:
         "opens": turns[index].opens,
         "refers back": prompts.refers_back(turns[index].prompt),
         "echo": 2 * _echo(candidate, turns[index]),
+        "order": bool(wording.IMPERATIVE.match(candidate.text)),
+        "signs": 5 * sum(not (char.isalnum() or char == " ") for char in candidate.text) / len(candidate.text),
+        "edits here": 2 * sum(edits[index:until]) / (sum(edits) + 1),
+        "edits after": 2 * sum(edits[until:]) / (sum(edits) + 1),
         "commit share": 2 * session.commit_shares.get(candidate.message, 0),
     }
     features = _marks(candidate, _shape(candidate), 0.4) | _likeness(candidate, session)
+    features[f"{family}, begins {candidate.text.partition(' ')[0].lower()}"] = 0.6
     for cue in kinds(candidate.text, _NAME_WORDS):
         features[f"cue {cue}"], features[f"{family}, cue {cue}"] = 1.0, 0.6
     return features | numbers | {f"{family}, {name}": 0.7 * value for name, value in numbers.items()}
-
-
-def of_quote(candidate: Candidate, session: Session, turns: list[int]) -> Features:
-    turn = session.turns[candidate.turn]
-    messages = [event["text"] for event in turn.events if event["kind"] in ("reply", "remark", "summary")]
-    deeds, last = f"{turn.edits} {bool(turn.texts('commit'))}", len(candidate.said) - 1
-    where = [
-        f"messages after {_bin(messages[::-1].index(candidate.message))}",
-        f"from end {_bin(last - candidate.place)}",
-        f"deeds {deeds} {candidate.place == 0} {candidate.place == last}",
-        f"of {_bin(last + 1)} {candidate.place == 0}",
-        f"turn {turns.index(candidate.turn)} of {len(turns)} {deeds}",
-        f"question {is_question(candidate.text)} {deeds}",
-    ]
-    return _marks(candidate, [*where, *_shape(candidate)]) | _likeness(candidate, session) | _wording(candidate)
 
 
 def kinds(text: str, listed: dict[str, str]) -> list[str]:
@@ -102,7 +91,7 @@ def _bin(value: float, edges: tuple[float, ...] = _COUNTS) -> int:
     return bisect_right(edges, value)
 
 
-def _marks(candidate: Candidate, marks: Iterable[str], own: float = 0.6) -> Features:
+def _marks(candidate: Candidate, marks: Iterable[str], own: float) -> Features:
     """Each counts once for all kinds of message, and by `own` for the candidate's kind."""
     features = {"always": 1.0, candidate.source: 1.0}
     for mark in marks:
@@ -140,8 +129,3 @@ def _likeness(candidate: Candidate, session: Session) -> Features:
     }
     mentions = sorted(max(session.mentions[term] - 1, 0) / session.most_mentions for term in own)
     return features | {"top mentions": sum(mentions[-3:]), "mentions": 3 * sum(mentions) / len(own)}
-
-
-def _wording(candidate: Candidate) -> Features:
-    own = _WORD.findall(candidate.text.lower())
-    return {f":{name}": 0.5 for name in (*own, *map(" ".join, pairwise(["^", *own])))}
