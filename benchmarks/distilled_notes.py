@@ -9,7 +9,6 @@ SESSIONS is a folder of NAME.jsonl transcripts. ANSWERS has one answer a line, e
 import json
 import statistics
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -17,7 +16,7 @@ import click
 from hotctx import capture, tokens
 from hotctx.distill import answer, digest
 from hotctx.notes import render
-from hotctx.service import importing
+from hotctx.service import importing, past_session
 from hotctx.store import config
 
 _sessions = click.argument("sessions", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -53,7 +52,8 @@ def notes(sessions: Path, answers: Path) -> None:
         name = json.loads(line)["name"]
         past = _read(sessions / f"{name}.jsonl")
         event = {"kind": "distilled", "at": past.events[-1]["at"], "work": answer.work_in(line, capture.line)}
-        snapshot = importing.preview(replace(past, events=[*past.events, event]))
+        past.events.append(event)
+        snapshot = importing.preview(past)
         context = render.for_model(snapshot, [], time.time(), invite=True) if snapshot else ""
         results[name] = {"hot_cache": snapshot and snapshot["hot_cache"], "context": context}
     click.echo(json.dumps(results, ensure_ascii=False, indent=1))
@@ -61,8 +61,8 @@ def notes(sessions: Path, answers: Path) -> None:
     click.echo(f"{len(shown)} notes, with {statistics.mean(shown):.2f} decisions each", err=True)
 
 
-def _read(path: Path) -> importing.PastSession:
-    return importing.read(path, lambda path: path.open("rb"), config.DEFAULTS)
+def _read(path: Path) -> past_session.PastSession:
+    return past_session.read(path, config.DEFAULTS)
 
 
 if __name__ == "__main__":

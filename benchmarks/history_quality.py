@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from hotctx.history import archive
-from hotctx.service import importing
+from hotctx.service import past_session
 from hotctx.store import config
 from hotctx.text import prompts
 from tests.support.sandbox import HOTCTX, Sandbox
@@ -39,8 +39,8 @@ def main():
         ranks, typed = [], []
         for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
             path = folder / "data" / f"{label['name']}.jsonl"
-            past = importing.read(path, lambda path: path.open("rb"), config.DEFAULTS, keep_all=True)
-            typed += [event["text"] for event in past.every_event() if event["kind"] == "prompt" and event["text"]]
+            past = past_session.read(path, config.DEFAULTS)
+            typed += [event["text"] for event in past.spool if event["kind"] == "prompt" and event["text"]]
             for decision in label["decisions"]:
                 hits = archive.search(None, decision["text"], 3)
                 ranks.append(past.events[0]["session_id"] in [hit.session.session_id for hit in hits])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hotctx.events import Event
-from hotctx.service import importing
+from hotctx.service import past_session
 from hotctx.store import config
 
 Label = dict[str, Any]  # `keys`: groups of substrings, of which a wording has one each. `lines`: sentences that do.
@@ -29,7 +29,7 @@ def read(folder: Path) -> list[Labelled]:
     settings = config.load_by_id("")
     found = []
     for labels in map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines()):
-        past = importing.read(folder / "data" / f"{labels['name']}.jsonl", lambda path: path.open("rb"), settings)
+        past = past_session.read(folder / "data" / f"{labels['name']}.jsonl", settings)
         found.append(Labelled(labels, past.events))
     return found
 

@@ -33,3 +33,11 @@ def is_redundant(launch: str) -> bool:
 def data_folder(plugin: str) -> str:
     name = "".join(each if each.isalnum() or each == "_" else "-" for each in plugin)
     return os.environ.get(layout.PLUGIN_DATA) or os.path.join(claude.user_folder(), "plugins", "data", name)
+
+
+def past_transcripts(own: str) -> int:
+    """How many there are, besides the session's own."""
+    projects = os.path.join(claude.user_folder(), "projects")
+    folders = (os.path.join(projects, name) for name in fsutil.list_folder(projects))
+    names = (name for folder in folders if os.path.isdir(folder) for name in os.listdir(folder))
+    return sum(name.endswith(".jsonl") and name != os.path.basename(own) and name[:6] != "agent-" for name in names)

@@ -1,8 +1,9 @@
 import json
+import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,9 +16,12 @@ from hotctx.facts.render import counted
 from hotctx.masking import mask
 from hotctx.model import Snapshot
 from hotctx.notes import render, store
+from hotctx.project.identity import Project
 from hotctx.store import config
+from hotctx.text.strings import ago
 
 _LONG_FILE = 20 * 1024 * 1024
+_SHOWN_OPEN = 3
 
 
 @click.command("import")
@@ -43,7 +47,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
         import_every(transcripts(agent), dry_run=dry_run)
         return
     from hotctx.notes import handoff
-    from hotctx.service import importing
+    from hotctx.service import importing, past_session
 
     if file and file.is_file() and handoff.is_meant(file):
         _print(*_take_handoffs(file, dry_run=dry_run), as_json, invite=False)
@@ -53,10 +57,7 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
     settings = config.load(project) if project else config.load_by_id("")
     if project and not dry_run:
         service.require_on(project)
-    if file:
-        past = importing.read(file, _open, settings, keep_all=as_json or not dry_run)
-    else:
-        past = importing.latest(service.here(), _open, settings, keep_all=as_json or not dry_run)
+    past = past_session.read(file, settings, _watch) if file else importing.latest(service.here(), settings, _watch)
     if past.skipped:
         _warn(f"{past.skipped} {'line was' if past.skipped == 1 else 'lines were'} damaged or too long, and skipped.")
     snapshot: Snapshot | None = None
@@ -71,7 +72,8 @@ def import_(file: Path | None, every: bool, agent: str | None, dry_run: bool, as
         snapshot = importing.preview(past)
         if snapshot and distill:
             try:
-                snapshot = importing.preview(importing.distilled(past, settings))
+                importing.add_note(past, settings)
+                snapshot = importing.preview(past)
             except HotctxError as error:
                 _warn(str(error))
     brief = importing.brief(past, snapshot) if snapshot and as_json else ""
@@ -108,12 +110,9 @@ def transcripts(agent: str | None = None) -> list[Path]:
 def import_every(paths: Sequence[Path], *, dry_run: bool = False) -> None:
     from hotctx.service import import_all
 
-    def track(paths: Sequence[Path]) -> Iterator[Path]:
-        label = f"Reading {counted(len(paths), 'transcript')}"
-        with click.progressbar(paths, label=label, show_pos=True, file=sys.stderr) as bar:
-            yield from bar
-
-    report = import_all.run(paths, track, dry_run=dry_run)
+    here, label = service.here(), f"Reading {counted(len(paths), 'transcript')}"
+    with click.progressbar(length=2 * len(paths), label=label, file=sys.stderr) as bar:
+        report = import_all.run(paths, here, lambda: bar.update(1), dry_run=dry_run)
     for failure in report.failures:
         _warn(failure)
     sessions, projects = counted(report.outcomes["imported"], "session"), counted(len(report.projects), "project")
@@ -126,17 +125,37 @@ def import_every(paths: Sequence[Path], *, dry_run: bool = False) -> None:
     }
     if listed := ", ".join(f"{number} {reason}" for reason, number in skipped.items() if number):
         click.echo(f"Passed over: {listed}.")
-    if report.projects and not dry_run:
+    if report.projects and not dry_run and not (here.id in report.projects and _show_found(here)):
         click.echo("Try `hotctx log --all-projects`, or `hotctx search --all-projects WORDS`.")
 
 
-def _open(path: Path) -> AbstractContextManager[BinaryIO]:
-    if not sys.stderr.isatty() or path.stat().st_size < _LONG_FILE:
-        return path.open("rb")
+def _show_found(project: Project) -> bool:
+    from hotctx.service import tasks
+    from hotctx.text import terms
+
+    if not (snapshot := service.current(project)):
+        return False
+    now, name = time.time(), snapshot["work"]["active_task"]["description"]
+    click.echo(f"\nLatest in {project.name} ({ago(now - snapshot['origin']['at'])}): {name}")
+    left = tasks.listed([project], only_open=True)
+    for task in left[:_SHOWN_OPEN]:
+        click.echo(f"Open ({', '.join(filter(None, (task.why_open, ago(now - task.at))))}): {task.description}")
+    if len(left) > _SHOWN_OPEN:
+        click.echo(f"… and {len(left) - _SHOWN_OPEN} more: `hotctx tasks --open`")
+    words = [word for word in dict.fromkeys(name.lower().split()) if word.isalpha() and terms.telling(word)]
+    search = " ".join(word for word in words if word in sorted(words, key=len)[-2:])
+    click.echo(f"Try `hotctx brief`, `hotctx log` or `hotctx search {search or 'WORDS'}`.")
+    return True
+
+
+def _watch(file: BinaryIO) -> AbstractContextManager[BinaryIO]:
+    size = file.seek(0, os.SEEK_END) if sys.stderr.isatty() else 0
+    if size < _LONG_FILE:
+        return nullcontext(file)
     import rich.console
     import rich.progress
 
-    return rich.progress.open(path, "rb", console=rich.console.Console(stderr=True), transient=True)
+    return rich.progress.wrap_file(file, size, console=rich.console.Console(stderr=True), transient=True)
 
 
 def _warn(message: str) -> None:

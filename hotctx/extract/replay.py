@@ -70,15 +70,19 @@ class Replay:
     def _ledger(self) -> Ledger:
         return Ledger(self.turns)
 
-    def work(self, is_forgotten: IsForgotten = never) -> Work | None:
-        """Uncut. None when the stretch adds nothing worth saving."""
+    @property
+    def has_work(self) -> bool:
+        """Whether the stretch adds anything worth saving."""
         own = [turn for turn in self.turns if turn.is_own]
         kinds = {event["kind"] for turn in own for event in turn.events}
-        has_work = any(turn.edits or turn.names_work or turn.is_pasted for turn in own)
+        if any(turn.edits or turn.names_work or turn.is_pasted for turn in own):
+            return True
         is_taken_up = any(turn.is_request or turn.acts for turn in own) or not kinds.isdisjoint(_OF_THE_TASK)
-        if has_work or self._ledger.has_news or "note" in kinds or (self._other_turns and is_taken_up):
-            return _work(self.turns, self._ledger, self._weights, is_forgotten)
-        return None
+        return self._ledger.has_news or "note" in kinds or (bool(self._other_turns) and is_taken_up)
+
+    def work(self, is_forgotten: IsForgotten = never) -> Work | None:
+        """Uncut. None when the stretch adds nothing worth saving."""
+        return _work(self.turns, self._ledger, self._weights, is_forgotten) if self.has_work else None
 
     def stated_decisions(self, is_forgotten: IsForgotten = never) -> dict[str, float]:
         """The standing decisions that somebody stated in this stretch, and when."""

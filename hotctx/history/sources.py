@@ -20,6 +20,7 @@ _SPEAKERS = {
     "report": "subagent",
 }
 _QUOTED = ("prompt", "feedback", "answer", "set", "reply", "remark", "report", "note", "message")
+_AS_BEFORE = ".."  # No branch can have this name.
 _MARKUP = re.compile(r"\*\*(?=\w|`)|(?<=\S)\*\*(?![\w/])|^#{1,6} |^[-|:=_ ]{3,}$", re.MULTILINE)
 _TRAILER = re.compile(r"^(?:[A-Za-z]+(?:-[A-Za-z]+)+: .*|\W*Generated with .*)$", re.MULTILINE)
 _WRAPPED = re.compile(r"(?<=[^\n]{50}[^\n.:!?|])\n *(?![-*#|>\s]|\d+[.)] )")
@@ -33,30 +34,46 @@ class Said(NamedTuple):
     text: str  # One passage or path on each line.
 
 
-def add(connection: Connection, project_id: str, key: str, events: Iterable[Event]) -> None:
-    """A session's new events, in order."""
-    events = list(events)
+class Entry(NamedTuple):
+    said: Said
+    sizes: bytes  # The tokens of each passage that may be quoted.
+    indexed: str
+
+
+class Batch(NamedTuple):
+    headers: list[Event]
+    entries: list[Entry]  # The branch of those before the first event that tells one is `_AS_BEFORE`.
+
+
+def prepare(events: Sequence[Event]) -> Batch:
+    """A session's new events, in order. This is the slow part of adding them, and needs no transaction."""
+    headers = [event for event in events if event["kind"] == "session"]
+    return Batch(headers, _entries(list(_of_events(events, _AS_BEFORE))))
+
+
+def add(connection: Connection, project_id: str, key: str, batch: Batch) -> None:
     known = connection.execute("SELECT number FROM sources WHERE project = ? AND key = ?", [project_id, key]).fetchone()
     source = known[0] if known else _new_source(connection, project_id, key, "")
-    for header in (event for event in events if event["kind"] == "session"):
+    for header in batch.headers:
         details = [header.get("session_id", ""), header.get("attended", True), source]
         connection.execute("UPDATE sources SET session_id = ?, attended = ? WHERE number = ?", details)
     last = "SELECT number, branch FROM entries WHERE number BETWEEN ? AND ? ORDER BY number DESC LIMIT 1"
     span = schema.span_of(source, SOURCE)
     number, branch = connection.execute(last, span).fetchone() or (source, None)
     numbered = []
-    for said in _of_events(events, branch):
+    for entry in batch.entries:
+        said = entry.said._replace(branch=branch) if entry.said.branch == _AS_BEFORE else entry.said
         number = schema.start_of(number, TURN) + TURN if said.kind == "prompt" else number + 1
         if number <= span.last:
-            numbered.append((number, said))
+            numbered.append((number, entry._replace(said=said)))
     _insert(connection, numbered)
 
 
 def add_commits(connection: Connection, project_id: str, commits: dict[str, list[Said]]) -> None:
     """By their hashes."""
-    numbered: list[tuple[int, Said]] = []
+    numbered: list[tuple[int, Entry]] = []
     for commit, said in commits.items():
-        numbered += enumerate(said, _new_source(connection, project_id, commit, None))
+        numbered += enumerate(_entries(said), _new_source(connection, project_id, commit, None))
     _insert(connection, numbered)
 
 
@@ -149,13 +166,19 @@ def _new_source(connection: Connection, project_id: str, key: str, session_id: s
     return number
 
 
-def _insert(connection: Connection, numbered: Sequence[tuple[int, Said]]) -> None:
-    quotable = [said.text.split("\n") if said.kind in _QUOTED else [] for _, said in numbered]
+def _entries(sayings: Sequence[Said]) -> list[Entry]:
+    quotable = [said.text.split("\n") if said.kind in _QUOTED else [] for said in sayings]
     counts = iter(tokens.count_each([f" {passage}" for each in quotable for passage in each]))
-    for (number, said), each in zip(numbered, quotable, strict=True):
+    entries = []
+    for said, each in zip(sayings, quotable, strict=True):
         sizes = bytes(min(next(counts), 255) for _ in each)  # 255 is more than a recall has room for.
+        entries.append(Entry(said, sizes, names.indexed(said.text, is_paths=said.kind == "files")))
+    return entries
+
+
+def _insert(connection: Connection, numbered: Sequence[tuple[int, Entry]]) -> None:
+    for number, (said, sizes, indexed) in numbered:
         connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", [number, *said, sizes])
-        indexed = names.indexed(said.text, is_paths=said.kind == "files")
         connection.execute("INSERT INTO terms (rowid, text) VALUES (?, ?)", [number, indexed])
 
 

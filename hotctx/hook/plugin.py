@@ -10,7 +10,8 @@ from hotctx.errors import HotctxError
 from hotctx.hook import trouble
 from hotctx.project.identity import Project
 from hotctx.store import config, libraries
-from hotctx.system import layout, log
+from hotctx.system import fsutil, layout, log
+from hotctx.text.strings import counted
 
 RETRY_SECONDS = 600  # Within a session. Each new one tries at once.
 _INSTALLING = (
@@ -49,6 +50,18 @@ def see_to_libraries(call: Call) -> str:
     if failure and call.attended:
         return trouble.notice(HotctxError(failure))
     return _INSTALLING if is_due and waited is None else ""
+
+
+def offer_import(call: Call) -> str:
+    """Once, when the command works. `hotctx install` makes this offer to those who ran it."""
+    offered = layout.state(layout.IMPORT_OFFERED)
+    if not call.attended or any(map(os.path.exists, (offered, layout.state(layout.IMPORTED)))):
+        return ""
+    fsutil.touch(offered)
+    if not (count := claude_plugin.past_transcripts(call.transcript)):
+        return ""
+    found = f"hotctx found {counted(count, 'transcript')} of past sessions."
+    return f"{found} Type `! hotctx import --all` to make them searchable. No model is called. This is said only once."
 
 
 def _is_launch(call: Call) -> bool:

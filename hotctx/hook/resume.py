@@ -46,6 +46,11 @@ def at_start(journal: Journal, settings: Settings, agent: str, call: Call) -> tu
                 aside = _OFFER
         except (OSError, HotctxError) as error:
             log.error("resume", error)
+    if source == "startup" and layout.PLUGIN_DATA in os.environ and layout.WITHOUT_LIBRARIES not in os.environ:
+        from hotctx.hook import plugin
+
+        with suppress(OSError):
+            aside = "\n".join(filter(None, (aside, plugin.offer_import(call))))
     return context, "\n".join(filter(None, (warning, notice, told, aside, question)))
 
 

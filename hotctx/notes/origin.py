@@ -8,7 +8,7 @@ from hotctx import agents
 from hotctx.events import WHOLE_STATE, Event
 from hotctx.model import Cost, Origin, Work
 
-_NO_ACTIVITY = (
+NO_ACTIVITY = (
     *("session", "start", "inherit", "usage", "distilled", "summary", "title"),
     *("closed", "pin", "forgotten", "compact", "end"),
 )
@@ -17,7 +17,7 @@ _NO_ACTIVITY = (
 def origin_of(events: Sequence[Event], session: str, worktree: str) -> Origin:
     nothing: Event = {}
     header = next((event for event in events if event["kind"] == "session"), nothing)
-    activity = [event for event in events if event["kind"] not in _NO_ACTIVITY] or events
+    activity = [event for event in events if event["kind"] not in NO_ACTIVITY] or events
     stamped = next((event for event in reversed(activity) if "branch" in event), nothing)
     last = next((event for event in reversed(events) if event["kind"] in ("start", "prompt", "end")), header)
     return {

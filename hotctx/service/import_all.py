@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, as_completed
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hotctx import service
+from hotctx.agents.transcripts import READERS
 from hotctx.agents.transcripts.jsonlines import Records
 from hotctx.errors import HotctxError
+from hotctx.extract.turns import is_edit
 from hotctx.notes import store
-from hotctx.notes.origin import origin_of
 from hotctx.project.identity import Project
-from hotctx.service import importing
-from hotctx.service.importing import PastSession
+from hotctx.service import importing, past_session, processes
+from hotctx.service.past_session import PastSession
 from hotctx.store import config, gate, locks
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -30,6 +32,7 @@ _CLIENTS_WORKTREES = "/.claude/worktrees/"  # Removed when their sessions end, a
 _OWN_WORKTREES = "/.worktrees/"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode", "custom-title")
 _MAX_UNUSED = 1 << 15
+_SMALL = 1 << 20  # So few bytes are read before further processes would have started.
 
 
 @dataclass
@@ -39,21 +42,85 @@ class Report:
     failures: list[str] = field(default_factory=list)
 
 
-def run(paths: Sequence[Path], track: Callable[[Sequence[Path]], Iterable[Path]], *, dry_run: bool) -> Report:
-    """Each session's journal is written whole before the next is read, so the run can be stopped at any point."""
-    report, importer = Report(), _Importer(dry_run)
-    for path in track(sorted(paths, key=_last_written)):
-        try:
-            outcome, project_id = importer.take(path)
-        except _BadFileError as error:
-            report.failures.append(str(error))
-            continue
-        report.outcomes[outcome] += 1
-        if outcome == "imported":
-            report.projects.add(project_id)
-    for project in () if dry_run else Project.all():
-        service.catch_up(project)
+def run(paths: Sequence[Path], here: Project, advance: Callable[[], None], *, dry_run: bool) -> Report:
+    """This project first, and the latest sessions first. A journal is written whole, so the run can be stopped.
+
+    `advance` is called twice for each transcript: once it is read, and once its project is saved.
+    """
+    report, done = Report(), _Done()
+    known = {path: done.outcome(path) for path in paths}
+    report.outcomes.update(filter(None, known.values()))
+    unread = [path for path in paths if not known[path]]
+    for _ in range(2 * (len(paths) - len(unread))):
+        advance()
+    root, wanted = here.checkout.root, set(unread)
+    near = [(agent, path) for agent, reader in READERS.items() for path in reader.files(root) if path in wanted]
+    own = {path for agent, path in near if past_session.was_in(agent, path, root)}
+    unread.sort(key=past_session.last_written, reverse=True)
+    gained: Counter[str] = Counter()
+
+    def record(path: Path, taken: Taken) -> None:
+        advance()
+        if taken.failure:
+            report.failures.append(taken.failure)
+        else:
+            report.outcomes[taken.outcome] += 1
+            done.add(path, taken)
+        if taken.outcome == "imported":
+            report.projects.add(taken.project)
+            gained[taken.project] += 1
+        else:
+            advance()
+
+    with processes.pool(is_worthwhile=sum(map(_size, unread)) > _SMALL) as start:
+        saving: dict[Future[None], str] = {}
+        for group in ([path for path in unread if path in own], [path for path in unread if path not in own]):
+            for path, job in [(path, start(_take, path, dry_run)) for path in group]:
+                record(path, job.result())
+            if not dry_run and not saving and gained[here.id]:
+                saving[start(service.catch_up, here)] = here.id
+        # The biggest first, so that no core is left idle at the end. An earlier run may have left any unsaved.
+        for project in () if dry_run else sorted(Project.all(), key=lambda project: -gained[project.id]):
+            saving[start(service.catch_up, project)] = project.id
+        for job in as_completed(saving):
+            job.result()
+            for _ in range(gained.pop(saving[job], 0)):
+                advance()
     return report
+
+
+class Taken(NamedTuple):
+    outcome: Outcome
+    project: str = ""  # Its id.
+    key: str = ""
+    size: int | None = None  # Of the transcript, if nothing more is to be had from it until it grows.
+    failure: str = ""
+
+
+class _Done:
+    """The transcripts that earlier runs have been through."""
+
+    def __init__(self) -> None:
+        # Each line has a hash of a file's name and size and, if it made a session, its project's id and its key.
+        lines = (fsutil.read_bytes(layout.state(layout.IMPORTED)) or b"").decode(errors="replace").splitlines()
+        self._known = {name: rest for name, *rest in filter(None, map(str.split, lines))}
+
+    def outcome(self, path: Path) -> Outcome | None:
+        known = self._known.get(fsutil.digest(f"{path}\0{_size(path)}"))
+        return "empty" if known == [] else "had" if known and gate.home_of(known[-1]) else None
+
+    def add(self, path: Path, taken: Taken) -> None:
+        if taken.size is not None:
+            name = fsutil.digest(f"{path}\0{taken.size}")
+            with open(layout.state(layout.IMPORTED), "a", opener=fsutil.open_private) as file:
+                file.write(f"{name}\n" if taken.outcome == "empty" else f"{name} {taken.project} {taken.key}\n")
+
+
+def _take(path: Path, dry_run: bool) -> Taken:
+    try:
+        return _importer(dry_run).take(path)
+    except _BadFileError as error:
+        return Taken("empty", failure=str(error))
 
 
 class _BadFileError(Exception):
@@ -65,26 +132,23 @@ class _Importer:
         self._dry_run = dry_run
         self._settings = config.load_by_id("")
         self._registered = cache(lambda: {each.id: each for each in Project.all()})
-        # Each line has a hash of a file's name and size and, if it made a session, its project's id and its key.
-        lines = (fsutil.read_bytes(layout.state(layout.IMPORTED)) or b"").decode(errors="replace").splitlines()
-        self._done = {name: rest for name, *rest in filter(None, map(str.split, lines))}
 
-    def take(self, path: Path) -> tuple[Outcome, str]:
-        name = fsutil.digest(f"{path}\0{_size(path)}")
-        if (known := self._done.get(name)) == [] or (known and gate.home_of(known[-1])):
-            return "had" if known else "empty", ""
+    def take(self, path: Path) -> Taken:
+        size = _size(path)
         if _is_unused(path):
-            return "empty", ""
+            return Taken("empty")
         past = self._read(path, self._settings)
         if not past.root:
             raise _BadFileError(f"{path} doesn't tell which folder its session ran in")
-        key = fsutil.digest(past.events[0]["session_id"])
+        key = fsutil.digest(past.header["session_id"])
         project, worktree = self._place(past, key)
         settings = config.load(project)
-        if gate.is_kept_out(key) or not gate.admits(project, past.events[0]["at"]):
-            return "off", ""
+        if gate.is_kept_out(key) or not gate.admits(project, past.header["at"]):
+            return Taken("off")
         if settings["exclude"] != self._settings["exclude"]:
             past = self._read(path, settings)
+        if past.source and _has_source(past, path):
+            past = past.without_copy()
         journal = Journal(project, key)
         try:
             outcome = self._store(past, journal, worktree)
@@ -93,14 +157,12 @@ class _Importer:
         except Exception as error:
             raise self._unexpected(path, error) from error
         # Nothing may be left of a session only for as long as its folders are excluded.
-        if not self._dry_run and (outcome != "empty" or not settings["exclude"]):
-            with open(layout.state(layout.IMPORTED), "a", opener=fsutil.open_private) as file:
-                file.write(f"{name}\n" if outcome == "empty" else f"{name} {project.id} {journal.key}\n")
-        return outcome, project.id
+        is_final = not self._dry_run and (outcome != "empty" or not settings["exclude"])
+        return Taken(outcome, project.id, key, size if is_final else None)
 
     def _read(self, path: Path, settings: config.Settings) -> PastSession:
         try:
-            return importing.read(path, lambda path: path.open("rb"), settings, keep_all=not self._dry_run)
+            return past_session.read(path, settings, is_latest=True)
         except HotctxError as error:
             raise _BadFileError(str(error)) from error
         except OSError as error:
@@ -117,7 +179,7 @@ class _Importer:
     def _place(self, past: PastSession, key: str) -> tuple[Project, str]:
         """Its project and its worktree's key. A known session stays where it is, wherever its folder went."""
         project, worktree = self._place_by_folder(past)
-        if (home := gate.home_of(key) or project.occupant_at(past.events[-1]["at"])) == project.id:
+        if (home := gate.home_of(key) or project.occupant_at(past.last_activity)) == project.id:
             return project, worktree
         if home not in self._registered():
             self._registered.cache_clear()
@@ -143,14 +205,32 @@ class _Importer:
         project = journal.project
         if _has(journal, past):
             return "had"
-        if not importing.has_work(past, project):
+        if _is_a_tools_call(past) or not importing.has_work(past, project):
             return "empty"
         if self._dry_run:
             return "imported"
         with locks.of_project(project):
+            if _has(journal, past):  # From a copy of the transcript, by another process.
+                return "had"
             scrubbing.register(project)
             importing.write_journal(past, journal, worktree)
         return "imported"
+
+
+_importer = cache(_Importer)  # One for each process.
+
+
+def _has_source(past: PastSession, path: Path) -> bool:
+    """Whether the session that this one was forked from is stored, is about to be, or is to stay out."""
+    key = fsutil.digest(past.source)
+    return bool(gate.home_of(key)) or gate.is_kept_out(key) or f"{past.source}.jsonl" in os.listdir(path.parent)
+
+
+def _is_a_tools_call(past: PastSession) -> bool:
+    """Other programs ask the agent for titles, summaries and commit messages. Work through the SDK looks different."""
+    if past.header["attended"] or any(is_edit(event) or event["kind"] == "commit" for event in past.spool):
+        return False
+    return sum(event["kind"] == "prompt" for event in past.spool) < 2
 
 
 def _is_unused(path: Path) -> bool:
@@ -172,15 +252,7 @@ def _has(journal: Journal, past: PastSession) -> bool:
     stored = [
         event for event in own if "delivery" not in event and event["kind"] not in ("session", "inherit", "usage")
     ]
-    return (
-        bool(stored) and max(event["at"] for event in stored) + slack >= origin_of(past.events, journal.key, "")["at"]
-    )
-
-
-def _last_written(path: Path) -> tuple[float, Path]:
-    with suppress(OSError):
-        return path.stat().st_mtime, path
-    return 0, path
+    return bool(stored) and max(event["at"] for event in stored) + slack >= past.last_activity
 
 
 def _size(path: Path) -> int:

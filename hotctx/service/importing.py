@@ -3,124 +3,43 @@
 from __future__ import annotations
 
 import heapq
+import itertools
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Iterator
 
 from hotctx import agents, capture, distill, extract
-from hotctx.agents.transcripts import READERS, agent_of
-from hotctx.agents.transcripts.base import cursor_at
-from hotctx.capture.confidences import Confidences
+from hotctx.agents.transcripts import READERS
 from hotctx.errors import HotctxError
 from hotctx.events import Event
-from hotctx.masking import mask
+from hotctx.extract.turns import is_edit
 from hotctx.model import Snapshot
 from hotctx.notes import store as notes
+from hotctx.notes import tasks
 from hotctx.notes.brief import choose, frame
 from hotctx.notes.origin import origin_of
-from hotctx.project.checkout import Checkout
 from hotctx.project.identity import Project
-from hotctx.service.spool import Spool
+from hotctx.service import past_session
+from hotctx.service.past_session import PastSession
 from hotctx.store import config, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil
-from hotctx.worker import saving, scrubbing, snapshots, transcript_tail, undone
+from hotctx.worker import saving, scrubbing, snapshots, transcript_tail
 from hotctx.worker.record import BY_HAND, Record
 
-Opener = Callable[[Path], AbstractContextManager[BinaryIO]]
-
-_BATCH = 2000
-_MAX_FOLDERS = 50
-_MACOS_ALIAS = "/private"  # There, the client's folder is /private/tmp/x when its tools say /tmp/x.
+_SAME_MOMENT = 60  # Seconds.
 _MAX_TRIES = 50  # How many of a project's transcripts are searched for one of substance.
 # What a journal may hold that its transcript doesn't. Files include those of subagents and of the shell.
 _JOURNAL_ONLY = (*("session", "start", "inherit", "task", "pin", "forgotten"), *BY_HAND, "distilled", "end", "file")
 
 
-@dataclass
-class PastSession:
-    """A session as its transcript tells it. Nothing in here depends on the folder that hotctx runs in."""
-
-    events: list[Event]  # Masked and condensed, the header first.
-    root: str  # The worktree that it was in, perhaps on another machine.
-    skipped: int  # Lines that couldn't be read.
-    launch: str
-    every_event: Callable[[], Iterator[Event]]  # For its journal: not condensed, and without the header.
-
-    @property
-    def project(self) -> Project | None:
-        return Project(self.root) if os.path.isdir(self.root) else None
-
-
-def read(path: Path, opener: Opener, settings: config.Settings, *, keep_all: bool = False) -> PastSession:
-    """Only with `keep_all` can the session be stored afterwards."""
-    if not path.is_file():
-        raise HotctxError(f"{path} is not a file")
-    events: list[Event] = []
-    spool, began, latest = Spool(), 0.0, 0.0
-    root, cwd, is_excluded = "", "", False
-    visited: deque[str] = deque(maxlen=_MAX_FOLDERS)
-    with path.open("rb") as plain:
-        if not (agent := agent_of(plain)):
-            raise HotctxError(f"{path} is not a transcript: none of its lines is a message in JSON")
-        unkept = [each for each in READERS[agent].sent(plain, 0, 0) if each.fate != "kept"]
-    with opener(path) as file:
-        transcript = READERS[agent](file, cursor_at(0))
-        limit = _BATCH
-        told = Confidences()
-        for raw in transcript:
-            if transcript.cwd != cwd:
-                cwd, root = transcript.cwd, _widened(root or transcript.launch, transcript.cwd)
-                is_excluded = config.is_excluded(cwd, settings)
-                if _is_aside(cwd, root) and cwd not in visited:
-                    visited.append(cwd)
-            if not is_excluded and not undone.is_undone(raw, unkept, cwd):
-                if "at" in raw:  # A journal is read in the order of time, and the transcript's order is the surer.
-                    began, latest = began or raw["at"], max(latest, raw["at"])
-                    raw["at"] = latest
-                # Only the end tells where the root is, so paths stay whole until then.
-                prepared = capture.prepare([told.keep(raw)], os.sep, cwd or os.sep)
-                events += prepared
-                if keep_all:
-                    spool.extend(prepared)
-            if len(events) > limit:
-                events = extract.condense(events)
-                limit = len(events) + _BATCH
-    if not transcript.has_messages:
-        title = agents.TITLES[agent]
-        raise HotctxError(f"{path} is not a {title} transcript: none of its lines is a message in JSON")
-    if os.path.isdir(root):
-        root = Checkout.containing(os.path.realpath(root)).root
-        visited.clear()  # The repository's bounds are known, so as in a live session, the rest is another project's.
-    start = began or path.stat().st_mtime
-
-    def placed(events: Iterable[Event]) -> Iterator[Event]:
-        return _dated(_within(events, root, visited, settings), start)
-
-    header: Event = {
-        "kind": "session",
-        "at": start,
-        "session_id": capture.line(transcript.session_id or path.stem),
-        "agent": agent,
-        "attended": transcript.attended,
-        "transcript": mask(str(path.resolve())),
-        "offset": 0,
-    }
-    condensed = [header, *placed(extract.condense(events))]
-    return PastSession(condensed, root, transcript.records.skipped, transcript.launch, lambda: placed(spool))
-
-
-def latest(project: Project, opener: Opener, settings: config.Settings, *, keep_all: bool) -> PastSession:
+def latest(project: Project, settings: config.Settings, watch: past_session.Watch) -> PastSession:
     """This worktree's last session of substance."""
     root = project.checkout.root
-    paths = sorted(READERS[agents.DEFAULT].files(root), key=os.path.getmtime, reverse=True)
-    for path in [path for path in paths if _was_in(path, root)][:_MAX_TRIES]:
-        past = read(path, opener, settings, keep_all=keep_all)
+    paths = sorted(READERS[agents.DEFAULT].files(root), key=past_session.last_written, reverse=True)
+    own = (path for path in paths if past_session.was_in(agents.DEFAULT, path, root))
+    for path in itertools.islice(own, _MAX_TRIES):
+        past = past_session.read(path, settings, watch)
         if has_work(past, project):
             return past
     raise HotctxError(f"found no transcript of work in {root}: name one, as `hotctx import FILE`")
@@ -128,7 +47,9 @@ def latest(project: Project, opener: Opener, settings: config.Settings, *, keep_
 
 def has_work(past: PastSession, project: Project) -> bool:
     forgotten = Forgotten(project)
-    return extract.Replay(_remembered(past.events, forgotten)).work(forgotten.covers) is not None
+    if any(is_edit(event) and forgotten.scrub(event) for event in past.spool):
+        return True
+    return extract.Replay(_remembered(past.events, forgotten)).has_work
 
 
 def preview(past: PastSession) -> Snapshot | None:
@@ -143,26 +64,34 @@ def preview(past: PastSession) -> Snapshot | None:
 
 
 def brief(past: PastSession, snapshot: Snapshot) -> str:
-    """Of the session's last task, which was read with `keep_all`."""
+    """Of the session's last task."""
     *_, last = extract.by_task(past.events)
     began = next((event["at"] for event in last if event["kind"] == "prompt"), 0)
-    events = map(Forgotten(past.project).scrub, past.every_event())
+    events = map(Forgotten(past.project).scrub, past.spool)
     return frame.given(choose.brief((each for each in events if each and each["at"] >= began), snapshot["work"]))
 
 
-def distilled(past: PastSession, settings: config.Settings) -> PastSession:
+def add_note(past: PastSession, settings: config.Settings) -> None:
+    """A model's, for the preview."""
     forgotten = Forgotten(past.project)
-    event = distill.ask(_remembered(past.events, forgotten), settings, forgotten)
-    return replace(past, events=[*past.events, event]) if event else past
+    if event := distill.ask(_remembered(past.events, forgotten), settings, forgotten):
+        past.events.append(event)
 
 
 def store(past: PastSession, project: Project) -> Journal | None:
     """Write the session's journal, and make its snapshot the current one here. None if it has nothing to save."""
-    journal = Journal.of_session(project, past.events[0]["session_id"])
+    journal = Journal.of_session(project, past.header["session_id"])
     with locks.of_project(project):
         saving.catch_up(project)
         if not os.path.exists(journal.path) and not has_work(past, project):
             return None
+        source = Journal.of_session(project, past.source)
+        if past.source and os.path.exists(source.path):  # It goes on from there, and doesn't repeat it.
+            past = past.without_copy()
+            if not os.path.exists(journal.path):
+                handed: Event = {"kind": "inherit", "task": tasks.of_session(source), "session": source.key}
+                header: Event = {**past.header, "worktree": project.checkout.key}
+                journal.append([{**handed, "at": header["at"]}], lambda: header)
         write_journal(past, journal, project.checkout.key)
         journal.append([{"kind": "pin", "launch": project.subfolder, **project.checkout.stamp()}])
         saving.catch_up(project)
@@ -173,17 +102,17 @@ def store(past: PastSession, project: Project) -> Journal | None:
 def write_journal(past: PastSession, journal: Journal, worktree: str) -> None:
     """The caller holds the project's lock."""
     forgotten = Forgotten(journal.project)
-    journal.append([], lambda: {**past.events[0], "worktree": worktree})
+    journal.append([], lambda: {**past.header, "worktree": worktree})
     scrubbing.reread(journal)
     journal.replace(lambda before: filter(None, map(forgotten.scrub, _merged(before, past, journal.project.subfolder))))
 
 
 def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator[Event]:
     """The transcript replaces what the journal had of the conversation, as far as it reaches."""
-    header, *events = past.events
+    header = past.header
     own = next(before, header)
-    reach = max((event["at"] for event in events if event["kind"] != "usage"), default=0)
-    said = {(event["kind"], event.get("text")) for event in events}
+    reach = max((event["at"] for event in past.spool if event["kind"] != "usage"), default=0)
+    said = {(event["kind"], event.get("text")) for event in past.spool if event["at"] > reach - _SAME_MOMENT}
     # If a copy was imported, the place that has been read up to is one in the original.
     is_copy = own.get("transcript") != header["transcript"]
 
@@ -196,10 +125,10 @@ def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator
 
     kept = list(filter(is_kept, before))
     if doubles := {_key(event) for event in kept if event["kind"] == "file"}:  # From an earlier import.
-        doubles.intersection_update(_key(event) for event in past.every_event() if event["kind"] == "file")
+        doubles.intersection_update(_key(event) for event in past.spool if event["kind"] == "file")
         kept = [event for event in kept if _key(event) not in doubles]
     has_usage = any(event["kind"] == "usage" for event in kept)
-    told = (event for event in past.every_event() if event["kind"] != "usage" or not has_usage)
+    told = (event for event in past.spool if event["kind"] != "usage" or not has_usage)
     gaps = [event for event in kept if event["kind"] == "forgotten"]
     told = (event for event in told if not any(_is_within(event, gap) for gap in gaps))
     yield {**own, "launch": launch}
@@ -217,46 +146,3 @@ def _key(event: Event) -> str:
 
 def _remembered(events: list[Event], forgotten: Forgotten) -> list[Event]:
     return [event for event in map(forgotten.scrub, events) if event]
-
-
-def _was_in(path: Path, root: str) -> bool:
-    with path.open("rb") as file:
-        transcript = READERS[agents.DEFAULT](file, cursor_at(0))
-        cwd = next((transcript.launch for _ in transcript if transcript.launch), "")
-    if os.path.isdir(cwd):
-        return Checkout.containing(os.path.realpath(cwd)).root == root
-    return fsutil.is_within(cwd, root)
-
-
-def _widened(root: str, cwd: str) -> str:
-    """An agent that was started in a subfolder shows where the repository begins by going up to it."""
-    is_above = fsutil.is_within(root, cwd) and cwd.count(os.sep) > 2 and not os.path.isdir(root)
-    return cwd if is_above else root
-
-
-def _is_aside(cwd: str, root: str) -> bool:
-    """Whether it may be a second checkout, and not a home folder, /tmp or the client's own."""
-    is_related = fsutil.is_within(cwd, root) or fsutil.is_within(root, cwd)
-    return not is_related and cwd.removeprefix(_MACOS_ALIAS).count(os.sep) > 1 and f"{os.sep}." not in cwd
-
-
-def _within(events: Iterable[Event], root: str, visited: Iterable[str], settings: config.Settings) -> Iterator[Event]:
-    """Paths become relative to `root`. An edit in a folder that the agent moved to keeps its whole path."""
-    folders = [folder.removeprefix(_MACOS_ALIAS) for folder in visited]
-    for event in events:
-        if "path" not in event:
-            yield event
-        elif root and not config.is_excluded(path := os.path.join(os.sep, event["path"]), settings):
-            if inside := capture.prepare([{**event, "path": path}], root, root):
-                yield from inside
-            elif event.get("action") != "reviewed" and any(
-                fsutil.is_within(path.removeprefix(_MACOS_ALIAS), folder) for folder in folders
-            ):
-                yield {**event, "path": path}
-
-
-def _dated(events: Iterable[Event], at: float) -> Iterator[Event]:
-    """An event without a time has that of the one before."""
-    for event in events:
-        at = event.get("at", at)
-        yield {**event, "at": at}

@@ -1,10 +1,11 @@
 """More events than memory should hold."""
 
+import itertools
 import os
 import pickle
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 from hotctx.events import Event
@@ -15,10 +16,13 @@ _BATCH = 2000
 class Spool:
     """All but the last batch wait in a temporary file that has no name."""
 
-    def __init__(self) -> None:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
         self._file: IO[bytes] | None = None
         self._starts: list[int] = []
         self._last: list[Event] = []
+        unread = iter(events)
+        while batch := list(itertools.islice(unread, _BATCH)):
+            self.extend(batch)
 
     def extend(self, events: list[Event]) -> None:
         self._last += events

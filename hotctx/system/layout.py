@@ -17,6 +17,7 @@ RECEIPT, BACKUPS, LAUNCHER = "installed.json", "backups", "hotctx_hook.sh"
 DISTILL_USAGE, DISTILL_TOLD, DISTILL_WORKSPACE = "distill-usage.json", "distill-told", "hotctx-note"
 TOLD = "told"  # An empty file for each trouble that the user has been told of.
 DATABASE, DAMAGED_DATABASE = "state.db", "state.db.damaged"
+IMPORT_OFFERED = "import-offered"
 IMPORTED = "imported-transcripts.log"  # Hashes of the transcripts that `import --all` has been through.
 PAGE = "view.html"  # What `hotctx view` writes, unless it is given another place.
 PROJECTS, ROOTS = "projects", "roots"
@@ -26,7 +27,7 @@ DATA = (
     *(f"{PROJECTS}/{_HASH}", f"{ROOTS}/{_HASH}.json*", f"{TOLD}/{_HASH}", f"{FACTS}*", f"{RECALLS}*"),
     *(f"{KEPT_OUT}/{_HASH}", f"{RENDERED_FACTS}.*.tmp"),
     *(FACTS_LOCK, FORGOTTEN, FORGOTTEN_LOCK, COUNTERS, LOG, OLDER_LOG),
-    *(f"{DATABASE}*", IMPORTED, PAGE, f"{PAGE}.*.tmp"),
+    *(f"{DATABASE}*", IMPORTED, IMPORT_OFFERED, PAGE, f"{PAGE}.*.tmp"),
     *(f"{DISTILL_USAGE}*", DISTILL_TOLD, DISTILL_WORKSPACE),
 )
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 from hotctx import extract
 from hotctx.events import Event
@@ -23,11 +24,27 @@ _MOST_PLACES = 5
 _MOST_TOLD = 10  # Of a task's notes, so many of the latest follow what a command says of it.
 
 
-def save(record: Record) -> None:
+class Draft(NamedTuple):
+    events: list[Event]  # Condensed.
+    snapshot: Snapshot | None  # Made beforehand only for a task that has no stretch yet.
+
+
+def drafts(record: Record) -> dict[str, Draft]:
+    """By their tasks. This needs no transaction."""
+    project, found = record.journal.project, {}
+    for task, events in record.by_task().items():
+        if any(event["kind"] not in _NO_WORK for event in events):
+            kept = _kept(events)
+            is_new = not database.rows("SELECT 1 FROM stretches WHERE project = ? AND task = ?", project.id, task)
+            origin = _origin(project, record.journal.key, kept)
+            found[task] = Draft(kept, snapshots.in_project(project, kept, [], origin, None) if is_new else None)
+    return found
+
+
+def save(record: Record, now: dict[str, Draft]) -> None:
     project, session = record.journal.project, record.journal.key
     stored = database.rows("SELECT task, events FROM stretches WHERE project = ? AND session = ?", project.id, session)
     before = dict(map(tuple, stored))
-    now = {task: events for task, events in record.by_task().items() if any(e["kind"] not in _NO_WORK for e in events)}
     for task in before.keys() - now.keys():
         for table in ("stretches", "notes"):
             database.execute(
@@ -35,10 +52,10 @@ def save(record: Record) -> None:
             )
         export.discard(project)
         _update_task(project, task, session, is_told=True)
-    for task, events in now.items():
-        if (column := database.encoded(_kept(events))) != before.get(task):
+    for task, (events, snapshot) in now.items():
+        if (column := database.encoded(events)) != before.get(task):
             database.execute("REPLACE INTO stretches VALUES (?, ?, ?, ?)", project.id, session, task, column)
-            _write(project, session, task)
+            _write(project, session, task, ready=snapshot)
             was_told = _by_hand(database.decoded(before.get(task, "[]")))
             _update_task(project, task, session, is_told=_by_hand(events) != was_told)
 
@@ -93,15 +110,15 @@ def _update_task(project: Project, task: str, changed: str, *, is_told: bool) ->
             database.execute("REPLACE INTO task_files VALUES (?, ?, ?)", project.id, file["path"], task)
 
 
-def _write(project: Project, session: str, task: str, *, leads: bool = False) -> None:
+def _write(project: Project, session: str, task: str, *, leads: bool = False, ready: Snapshot | None = None) -> None:
     """A stretch's note, and those that other branches and worktrees get of it."""
     stretches = _stretches_of(project, task)
     own, previous = stretches.pop(session), store.of_stretch(project, session, task)
 
     def noted(events: Sequence[Event], *, is_last: bool = False) -> Snapshot | None:
-        origin = origin_of(events, session, worktrees.last_in(events, project.checkout.key))
+        origin = _origin(project, session, events)
         others = _known_to(origin, stretches.values(), math.inf if leads and is_last else events[-1]["at"])
-        snapshot = snapshots.in_project(project, events, others, origin, previous)
+        snapshot = ready if ready and is_last else snapshots.in_project(project, events, others, origin, previous)
         return snapshot and {**snapshot, "task": task}
 
     identity = "project = ? AND session = ? AND task = ?"
@@ -119,6 +136,10 @@ def _write(project: Project, session: str, task: str, *, leads: bool = False) ->
         worktree, branch = _place(pin)
         there: Origin = {**origin, "worktree": worktree, "branch": branch, "launch": pin["launch"], "attended": True}
         _insert(project, snapshot, {**there, "at": pin["at"]}, is_aside=True)
+
+
+def _origin(project: Project, session: str, events: Sequence[Event]) -> Origin:
+    return origin_of(events, session, worktrees.last_in(events, project.checkout.key))
 
 
 def _insert(project: Project, snapshot: Snapshot, place: Origin, *, is_aside: bool) -> None:

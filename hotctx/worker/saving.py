@@ -1,5 +1,6 @@
 """Bringing the database up to date with a project's journals. The caller holds the project's lock."""
 
+import itertools
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -21,7 +22,7 @@ from hotctx.worker import briefs, notes, scrubbing, session_facts, shell_edits, 
 from hotctx.worker.record import Record
 
 _MOST_LIVE = 10  # More at once is a rebuild, and the older ones' journals have all that there was to find.
-_PER_TRANSACTION = 50
+_LAST_EVENTS_BYTES = 2048
 _ONLY_NOTES = ("session", "task", "note", "pin", "closed", "reopened", "usage", "end", "forgotten")
 
 
@@ -37,11 +38,9 @@ def _catch_up(project: Project) -> list[Record]:
     scrubbing.prepare(project)
     unsaved, records = _unsaved(project), []
     old, live = unsaved[:-_MOST_LIVE], unsaved[-_MOST_LIVE:]
-    for start in range(0, len(old), _PER_TRANSACTION):
-        with database.writing():
-            for journal in old[start : start + _PER_TRANSACTION]:
-                with _passing_over(journal):
-                    save(Record.of(journal))
+    for journal in old:
+        with _passing_over(journal):
+            save(Record.of(journal))
     for journal in live:
         with _passing_over(journal):
             records.append(_save_live(journal))
@@ -80,20 +79,26 @@ def save_facts(record: Record, before: Snapshot | None = None) -> None:
 
 
 def save(record: Record) -> None:
-    """A session's notes, its part of the index and its cursor, in one transaction."""
+    """A session's notes, its part of the index and its cursor, in one transaction.
+
+    What takes time is worked out before that, so that the workers of other projects needn't wait.
+    """
     journal, project = record.journal, record.journal.project
+    judged = database.rows("SELECT max(at) FROM notes WHERE project = ? AND session = ?", project.id, journal.key)
+    while record.events and task_changes.mark_next(record, since=judged[0][0] or 0):
+        if record.is_hooked:
+            with database.writing():
+                notes.save(record, notes.drafts(record))  # The session may return to the task that it has just left.
+    known = database.rows("SELECT cursor FROM sessions WHERE project = ? AND key = ?", project.id, journal.key)
+    cursor = known[0]["cursor"] if known and known[0]["cursor"] <= record.offset else 0
+    batches = map(sources.prepare, journal.batches(cursor, record.offset))
+    drafts, first = notes.drafts(record), list(itertools.islice(batches, 1))
     with database.writing() as connection:
-        judged = database.rows("SELECT max(at) FROM notes WHERE project = ? AND session = ?", project.id, journal.key)
-        while record.events and task_changes.mark_next(record, since=judged[0][0] or 0):
-            if record.is_hooked:
-                notes.save(record)  # The session may return to the task that it has just left.
-        notes.save(record)
-        known = database.rows("SELECT cursor FROM sessions WHERE project = ? AND key = ?", project.id, journal.key)
-        cursor = known[0]["cursor"] if known and known[0]["cursor"] <= record.offset else 0
+        notes.save(record, drafts)
         if not cursor:
             sources.drop(connection, project.id, journal.key)
-        for events in journal.batches(cursor, record.offset):
-            sources.add(connection, project.id, journal.key, events)
+        for batch in itertools.chain(first, batches):
+            sources.add(connection, project.id, journal.key, batch)
         _set(journal, cursor=record.offset, git_checked=record.git_checked, **_described(record))
 
 
@@ -105,7 +110,9 @@ def _unsaved(project: Project) -> list[Journal]:
         with suppress(FileNotFoundError):
             status = os.stat(journal.path)
             if status.st_size != cursors.pop(journal.key, None):
-                found.append((status.st_mtime, journal.key))
+                # An import writes the latest sessions first.
+                last = journal.last_events(_LAST_EVENTS_BYTES)[-1:]
+                found.append((last[0]["at"] if last else status.st_mtime, journal.key))
     if cursors:
         scrubbing.unsave(project, cursors)
         for key in cursors:

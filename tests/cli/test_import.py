@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.support.agents import recorded
 from tests.support.sandbox import HOTCTX
 from tests.support.transcripts import Transcript
 
@@ -46,9 +47,9 @@ def test_a_folder_that_no_disk_can_have_is_passed_over(user, past, folder):
 def test_an_import_becomes_current_whatever_its_age_and_twice_changes_nothing(user, past):
     user.session().turn("Rewrite the invoice exporter", "invoice.py")
     imported = user.json("import", past.path)
-    before = user.stored()
+    before = [recorded(user, kind) for kind in ("prompt", "reply", "file")]
     assert user.json("import", past.path) == imported
-    assert user.stored() == before
+    assert [recorded(user, kind) for kind in ("prompt", "reply", "file")] == before
     assert user.json("show")["hot_cache"] == imported["hot_cache"]
     assert TASK in user.resume().context
 

@@ -27,7 +27,12 @@ class Memory:
                 events += [{"kind": "file", "path": path, "action": "modified"} for path in each]
             else:
                 events.append(each)
-        sources.add(self.connection, project, key, [{"at": self.now + n, **each} for n, each in enumerate(events)])
+        sources.add(
+            self.connection,
+            project,
+            key,
+            sources.prepare([{"at": self.now + n, **each} for n, each in enumerate(events)]),
+        )
 
     def commit(self, message, *paths):
         """Returns its hash."""

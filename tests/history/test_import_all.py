@@ -3,7 +3,9 @@
 import os
 import time
 
+from hotctx.system import layout
 from hotctx.text.strings import DAY
+from tests.support.agents import recorded
 from tests.support.transcripts import Transcript
 
 
@@ -62,6 +64,7 @@ def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
 
 
 def test_retention_counts_from_the_import_and_what_it_took_stays_out(user):
+    user.run("config", "retention_days", 30)
     old = past(user, "old", user.repo).turn("Store prices in cents", "prices.py", reply="Floats lose a penny.")
     old.turn("Now format the prices", "prices.py")
     user.run("import", "--all")
@@ -77,4 +80,30 @@ def test_retention_counts_from_the_import_and_what_it_took_stays_out(user):
 
     user.run("clear", "--yes")
     assert "Imported 0" in user.run("import", "--all", "--agent", "codex").stdout
-    assert "Imported 1" in user.run("import", "--all").stdout
+    assert "Imported 0" in user.run("import", "--all").stdout
+
+
+def test_enough_for_several_processes_ends_by_showing_what_is_here(user):
+    other = user.make_repo("work/shop")
+    tasks = ["Draw the basket icon", "Translate the guide", "Add rate limiting", "Store the prices in cents"]
+    for number, (folder, task) in enumerate(zip([other, user.repo] * 2, tasks, strict=True)):
+        session = past(user, f"s{number}", folder, days=8 - number).user(task)
+        session.write("prices.py", "price = 1\n" * 20_000)
+        session.tool("Bash", {"command": f"cd {folder} && pytest | tail"}, "2 failed in 0.10s").agent("Two tests fail.")
+    session.path.with_name("copy.jsonl").write_bytes(session.path.read_bytes())
+    session.path.with_name("bad.jsonl.zst").write_bytes(b"damaged")
+    shown = user.run("import", "--all").stdout.splitlines()
+    assert shown[:2] == ["Imported 4 sessions into 2 projects.", "Passed over: 1 already here."]
+    assert shown[3] == "Latest in api (4d ago): Store the prices in cents"
+    assert shown[4].startswith("Open (check failed, 4d ago): ")
+    assert user.json(*shown[-1].split("`")[-2].split()[1:])
+    assert {event["text"] for event in recorded(user, "check")} == {"pytest"}
+    assert "is damaged" in user.run("import", session.path.with_name("bad.jsonl.zst"), status=1).stderr
+    assert user.errors() == ""
+
+
+def test_a_plugins_user_is_offered_it_once(user):
+    past(user, "old", user.repo).turn("Store prices in cents", "prices.py")
+    env = {layout.PLUGIN_DATA: str(user.folder / "data")}
+    assert "found 1 transcript of past sessions. Type `! hotctx import --all`" in user.resume(env=env).notice
+    assert "import" not in user.resume(env=env).notice
