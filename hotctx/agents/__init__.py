@@ -10,14 +10,7 @@ from hotctx.errors import HotctxError
 DEFAULT = "claude"
 # Each key is a module of this package, with a `HOST`.
 TITLES = {"claude": "Claude Code", "codex": "Codex CLI", "gemini": "Gemini CLI", "opencode": "OpenCode"}
-# The command that opens a session again, given its id.
 SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")  # Set for the commands that a session runs.
-REOPEN = {
-    "claude": "claude --resume",
-    "codex": "codex resume",
-    "gemini": "gemini --resume",
-    "opencode": "opencode --session",
-}
 # What its transcript says when somebody else's hook has refused a prompt.
 BLOCK_NOTICES = {"claude": "UserPromptSubmit operation blocked by hook"}
 

@@ -20,6 +20,7 @@ _SECTIONS = {
         "tasks": "tasks:list_tasks",
         "log": "history:log",
         "search": "history:search",
+        "why": "history:why",
         "view": "view:view",
         "status": "status:status",
     },

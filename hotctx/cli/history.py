@@ -1,45 +1,54 @@
-"""search and log."""
+"""search, log and why."""
 
+import difflib
+import itertools
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 
 import click
 
 from hotctx import service
-from hotctx.history import render
-from hotctx.history.archive import Session
+from hotctx.history import recalled, render
+from hotctx.history.archive import Hit, Session
 from hotctx.service import history
 from hotctx.system.log import timestamp
 
 _all_projects = click.option("--all-projects", is_flag=True, help="In every project, and not only this one.")
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # A flag is a fair thing to search for.
+class _Search(click.Command):
+    """A flag is a fair thing to search for, so long as it can't be meant for this command."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = [name for parameter in self.get_params(ctx) for name in parameter.opts if name.startswith("-")]
+        for argument in itertools.takewhile("--".__ne__, args):
+            flag = argument.partition("=")[0]
+            is_unknown = flag not in own and re.fullmatch(r"--?[A-Za-z][\w-]*", flag)
+            alike = difflib.get_close_matches(flag, own, cutoff=0.7)
+            if is_unknown and (alike or argument != args[0]):
+                message = f"No such option: {flag}. To search for it, put `--` before the query."
+                raise click.NoSuchOption(flag, message, alike, ctx)
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Search, context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option("--limit", default=10, show_default=True, help="The most results to show.")
 @_all_projects
 @click.option("--json", "as_json", is_flag=True, help='[{"session_id", "project", "branch", "at", "by", "text"}]')
 def search(words: tuple[str, ...], limit: int, all_projects: bool, as_json: bool) -> None:
-    """Search what was said and done in past sessions.
+    """Search what was said and done in past sessions, and commit messages.
 
-    It looks through prompts, replies, answers, commit subjects, file names and notes. The best result comes first,
-    each with the command that reopens its session.
+    It looks through prompts, replies, answers, subagents' reports, file names and notes. Exact names and phrases come
+    first, each result with the command that tells more of it. A commit has no session_id, and a key "commit".
     """
-    hits = history.search(history.scope(service.here(), all_projects=all_projects), " ".join(words), limit)
+    projects = history.scope(service.here(), all_projects=all_projects, for_commits=True)
+    hits = history.search(projects, " ".join(words), limit)
     if as_json:
-        _print_json(
-            {
-                "session_id": hit.session.session_id,
-                "project": hit.session.project,
-                "branch": hit.branch,
-                "at": timestamp(hit.at),
-                "by": hit.by,
-                "text": hit.text,
-            }
-            for hit in hits
-        )
+        _print_json(map(_hit, hits))
     elif not hits:
         click.echo(f"{render.NO_HITS} {_hint(all_projects)}".rstrip())
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
@@ -78,6 +87,43 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
         click.echo(render.log(sessions, by_project=all_projects))
     else:
         click.echo(f"{render.NO_SESSIONS} {_hint(all_projects, since)}".rstrip())
+
+
+@click.command()
+@click.argument("target", metavar="FILE[:NAME]")
+@click.option("--json", "as_json", is_flag=True, help='[{"at", "session_id", "commit", "by", "text"}]')
+def why(target: str, as_json: bool) -> None:
+    """List the sessions and commits behind a file, or a name in it.
+
+    The latest comes first, each with its conclusion. NAME is a function, a class or a constant.
+    """
+    found = history.why(service.here(), target)
+    if as_json:
+        _print_json(
+            {
+                "at": timestamp(each.at),
+                "session_id": each.source.session_id,
+                "commit": each.source.key if each.source.is_commit else None,
+                "by": each.quoted[-1].entry.speaker,
+                "text": recalled.as_one_text(each),
+            }
+            for each in found
+        )
+    else:
+        click.echo(recalled.listed(found))
+
+
+def _hit(hit: Hit) -> dict[str, object]:
+    found = hit.found
+    return {
+        "session_id": found.source.session_id,
+        "project": hit.project,
+        "branch": found.branch,
+        "at": timestamp(found.at),
+        "by": found.by,
+        "text": found.text,
+        **({"commit": found.source.key} if found.source.is_commit else {}),
+    }
 
 
 def _hint(all_projects: bool, since: str | None = None) -> str:

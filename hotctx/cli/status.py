@@ -7,6 +7,7 @@ import click
 
 from hotctx import __version__, agents, service, tokens
 from hotctx.errors import HotctxError
+from hotctx.history import recall_count
 from hotctx.install import registrations
 from hotctx.notes import render
 from hotctx.project.identity import Project
@@ -22,13 +23,14 @@ def status(as_json: bool) -> None:
     """Show where the hooks are installed, when they last ran, the snapshot, and recent errors."""
     project = service.here()
     errors = log.recent_errors()
-    distill = None
+    distill, recalls = None, None
     why_off, snapshot, servers = "its state can't be read", None, []
     try:
         if os.path.isfile(layout.state()):
             raise HotctxError(f"{layout.state()} should be a folder, but is a file: move it away")
         why_off = config.why_off(project, config.load(project)) or ""
         snapshot = _snapshot(project)
+        recalls = {"enabled": config.load(project)["recall"], **recall_count.read(project)}
         distill = _distill(config.load(project))
         servers = _server_lines(config.load(project))
     except (HotctxError, OSError) as error:
@@ -42,6 +44,7 @@ def status(as_json: bool) -> None:
         "installed": registrations.find(project),
         "last_run": {hook: log.timestamp(at) for hook, at in latest.items()},
         "snapshot": snapshot,
+        "recalls": recalls,
         "distill": distill,
         "errors": errors,
     }
@@ -88,6 +91,7 @@ def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, flo
         ]
         or ["no hook has run yet"],
         "Snapshot": _snapshot_lines(snapshot) if snapshot else ["none yet"],
+        "Recalls": [_recall_line(report["recalls"])] if report["recalls"] else [],
         "Distill": _distill_lines(report["distill"]) if report["distill"] else [],
         "Servers": servers,
         "Errors": [f"{error['time']} {error['where']}: {error['message']}" for error in report["errors"]] or ["none"],
@@ -105,6 +109,11 @@ def _snapshot_lines(snapshot: dict[str, Any]) -> list[str]:
         f"saved {ago(snapshot['age_seconds'])}{stale}, {snapshot['tokens']} of {render.MAX_TOKENS} tokens",
         f"cut to fit: {', '.join(snapshot['cuts'])}" if snapshot["cuts"] else "nothing cut",
     ]
+
+
+def _recall_line(recalls: dict[str, Any]) -> str:
+    counts = f"{recalls['prompts']} at prompts, {recalls['files']} at files, {recalls['questions']} asked for"
+    return f"{counts} (`hotctx config recall off` stops them)" if recalls["enabled"] else f"off ({counts})"
 
 
 def _distill_lines(distill: dict[str, Any]) -> list[str]:

@@ -4,21 +4,24 @@
 """
 
 import os
-import shlex
-import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hotctx import agents
+from hotctx.agents import reopening
 from hotctx.history import search as searching
+from hotctx.history.schema import SOURCE
 from hotctx.store import database, forgotten
-from hotctx.text.strings import one_line
 
-_SESSIONS = """SELECT key, session_id, sessions.project, name, root, folder, agent,
+_SESSIONS = """SELECT key, session_id, sessions.project, name, root, folder, agent, transcript,
         branch, began, at, description, status, status IS NOT NULL, {note}
     FROM sessions JOIN projects ON projects.id = sessions.project
     LEFT JOIN notes ON (notes.project, session) = (sessions.project, key) AND NOT is_aside
     WHERE {where} ORDER BY at DESC"""
+# A script's one question to the model is no work to report.
+_IS_WORK = f"""(sessions.attended OR (
+    SELECT total(kind = 'prompt') != 1 OR total(kind IN ('files', 'commit', 'set')) FROM sources JOIN entries
+    ON entries.number BETWEEN sources.number AND sources.number + {SOURCE - 1}
+    WHERE (sources.project, sources.key) = (sessions.project, sessions.key)))"""
 
 
 class Session(NamedTuple):
@@ -29,6 +32,7 @@ class Session(NamedTuple):
     root: str
     folder: str  # Where it was launched, relative to `root`.
     agent: str
+    transcript: str
     branch: str | None
     started: float  # These five are None for a session that `search` found and that left no note.
     ended: float  # The last activity.
@@ -46,33 +50,21 @@ class Session(NamedTuple):
     @property
     def reopen(self) -> str:
         """The shell command that opens it again in its agent. Empty if there is none."""
-        command = agents.REOPEN.get(self.agent)
-        if not command or not self.session_id[:1].isalnum():  # A dash would make it an option.
-            return ""
         folder = os.path.normpath(os.path.join(self.root, self.folder))
-        return run_in(folder, f"{command} {shlex.quote(one_line(self.session_id))}")
+        return reopening.command(self.agent, self.session_id, folder, self.transcript)
 
 
 class Hit(NamedTuple):
-    session: Session
-    at: float
-    branch: str | None
-    by: str  # user, agent or note.
-    kind: str  # The event's, or "note".
-    text: str  # The excerpt, on one line.
-    marks: list[tuple[int, int]]  # Where the query's words start and end in it, in order and apart.
-
-
-def run_in(folder: str, command: str) -> str:
-    then = ";" if sys.platform == "win32" else " &&"  # The PowerShell that comes with Windows has no `&&`.
-    return f"cd {shlex.quote(folder)}{then} {command}"
+    session: Session | None  # None for a commit.
+    project: str  # Its name.
+    found: searching.Found
 
 
 def sessions(projects: Sequence[str] | None, since: float = 0, *, with_notes: bool = False) -> list[Session]:
     """Those that left a note and were active at or after `since`, the newest first."""
     within = "true" if projects is None else f"sessions.project IN ({','.join('?' * len(projects))})"
     listing = _SESSIONS.format(
-        note="snapshot" if with_notes else "NULL", where=f"{within} AND at >= ? AND description != ?"
+        note="snapshot" if with_notes else "NULL", where=f"{within} AND at >= ? AND description != ? AND {_IS_WORK}"
     )
     found: dict[tuple[str, str], Session] = {}
     with database.reading():
@@ -88,9 +80,11 @@ def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:
     """The best first. Any text is a query, and none of it is syntax."""
     own, hits = _SESSIONS.format(note="NULL", where="sessions.project = ? AND key = ?"), []
     with database.reading() as connection:
-        for source, *found in searching.find(connection, projects, text, limit) if connection else ():
-            for row in database.rows(own, source.project, source.key)[:1]:
-                hits.append(Hit._make([Session(*row), *found]))
+        for found in searching.find(connection, projects, text, limit) if connection else ():
+            project, key = found.source.project, found.source.key
+            session = next((Session(*row) for row in database.rows(own, project, key)), None)
+            names = database.rows("SELECT name FROM projects WHERE id = ?", project)
+            hits += [Hit(session, name, found) for (name,) in names]
     return hits
 
 

@@ -13,7 +13,7 @@ from hotctx.history.subject import Subject
 from hotctx.text import past, sentences, terms
 from hotctx.text.strings import QUOTE_GAP
 
-QUOTE_TOKENS = 245  # With the frame around it, a recall has 300 at most.
+QUOTE_TOKENS, _USERS_LINE_TOKENS = 248, 14  # With the frame around it, a recall has 300 at most.
 TYPED = 20  # A prompt of more passages is a plan or a paste.
 _TALK = 10  # Turns.
 _COMES_BACK = 0.7  # A later turn does with this share of the first's weight.
@@ -101,7 +101,7 @@ def of(
         if passage.entry not in last:
             return weight >= _EARLIER_RULE and passage.settles
         if passage.asks:  # The answer may make no sense without it.
-            return bool(told) and weight > 2 * answered and not past.subject(passage.text)
+            return bool(told) and weight > 2 * answered and not past.question(passage.text)
         return (weight > 0 and (passage.settles or is_asked)) or (bool(earlier) and amends(passage.text))
 
     typed = [each for each in read if each.entry.speaker == "user" and len(each.entry.tokens) <= TYPED]
@@ -138,7 +138,7 @@ def chosen(users: list[Passage], account: list[Passage], subject: Subject | None
 
     if subject and sum(map(_cost, account)) > QUOTE_TOKENS * 1.25 and account[0].entry.kind != "message":
         account = [each for each in account if worth(each) >= 1 and not each.text.endswith(":")]
-    found, room = [], QUOTE_TOKENS
+    found, room = [], QUOTE_TOKENS - (_USERS_LINE_TOKENS if users else 0)
     for passage in sorted([*account, *users], key=lambda each: (each.entry.number // TURN, worth(each)), reverse=True):
         if _cost(passage) <= room:
             found.append(passage)

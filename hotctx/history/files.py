@@ -10,6 +10,7 @@ from hotctx.history.conclusion import Conclusion, Passage
 from hotctx.history.marks import Marker
 from hotctx.history.schema import SOURCE, TURN, Entry, Span
 from hotctx.history.subject import Subject
+from hotctx.text import terms
 
 FOCUSED = 6  # What was said while more files were edited is seldom about any one of them.
 _FEW = 5  # Sources.
@@ -36,6 +37,11 @@ def turns_on(connection: Connection, span: Span, path: str, limit: int = _MAX_EN
     is_telling = len({number // SOURCE for number in lasts}) <= _FEW
     mentions = lasts if is_telling else paths if "/" in path else []
     return {schema.start_of(number, TURN) for number in (*edits, *mentions)}
+
+
+def last_edit(connection: Connection, span: Span, path: str) -> float:
+    edits = "SELECT max(at) FROM terms(?) JOIN entries ON number = terms.rowid WHERE terms.rowid BETWEEN ? AND ?"
+    return connection.execute(edits, [terms.as_query(names.edit_of(path)), *span]).fetchone()[0] or 0
 
 
 def settled(connection: Connection, project: Span, path: str) -> list[Conclusion]:

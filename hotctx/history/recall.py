@@ -1,6 +1,7 @@
 """Which one source bears on a prompt or on a file, if any does. In doubt none does."""
 
 import math
+import os
 import posixpath
 import re
 from collections.abc import Callable, Sequence
@@ -93,6 +94,17 @@ class Past:
         """Whatever the request is."""
         found = files.settled(self._connection, self._project, path)
         return self._latest([_Rated(1, each) for each in found if not self._is_own(each.source, each.at)][:1])
+
+    def has_changed(self, found: Conclusion, root: str) -> bool:
+        """Whether its files may have. A file's time tells nothing of a commit, which is checked out later."""
+        paths, (commits, _) = found.files[: files.FOCUSED], schema.halves(self._project)
+        if found.source.is_commit:
+            return any(files.last_edit(self._connection, commits, path) > found.at for path in paths)
+        return any(
+            os.path.getmtime(path) > found.at + 1
+            for path in (os.path.join(root, each) for each in paths)
+            if os.path.exists(path)
+        )
 
     def _subjects(self, wanted: Sequence[str], *, is_asked: bool = False) -> list[Subject]:
         return [Subject(self._connection, half, wanted, is_asked=is_asked) for half in schema.halves(self._project)]

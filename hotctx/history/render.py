@@ -10,7 +10,7 @@ from hotctx.text.strings import one_line
 
 NO_HITS = "Nothing that was said matches."
 NO_SESSIONS = "No sessions."
-_SOURCES = {"commit": "commit", "file": "edited file"}
+_SOURCES = {"commit": "commit", "files": "edited file"}
 
 
 def hits(found: Sequence[Hit], mark: Callable[[str], str] = "«{}»".format) -> str:
@@ -42,10 +42,11 @@ def log(sessions: Sequence[Session], *, by_project: bool) -> str:
 
 
 def _hit(hit: Hit, mark: Callable[[str], str]) -> str:
-    text = hit.text
-    for start, end in reversed(hit.marks):
+    found, text = hit.found, hit.found.text
+    for start, end in reversed(found.marks):
         text = text[:start] + mark(text[start:end]) + text[end:]
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(hit.at))
-    project = f"{hit.session.project} (folder gone)" if hit.session.is_gone else hit.session.project
-    heading = " · ".join(filter(None, (when, project, hit.branch, _SOURCES.get(hit.kind, hit.by))))
-    return "\n  ".join(filter(None, (one_line(heading), text, hit.session.reopen)))
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(found.at))
+    project = f"{hit.project} (folder gone)" if hit.session and hit.session.is_gone else hit.project
+    heading = " · ".join(filter(None, (when, project, found.branch, _SOURCES.get(found.kind, found.by))))
+    ways_on = found.source.command, hit.session.reopen if hit.session else ""
+    return "\n  ".join(filter(None, (one_line(heading), text, *ways_on)))

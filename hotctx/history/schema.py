@@ -4,6 +4,7 @@ An entry's number holds its project, its source and its turn, from the highest b
 be asked for a range of numbers in place of a join, and its answers tell which turns match before any row is read.
 """
 
+import re
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -27,6 +28,17 @@ class Source(NamedTuple):
     @property
     def is_commit(self) -> bool:
         return self.session_id is None
+
+    @property
+    def short_id(self) -> str:
+        """What `hotctx brief` or git takes for it. Empty where that wouldn't be one plain word."""
+        start = (self.key if self.session_id is None else self.session_id)[:8]
+        return start if re.fullmatch(r"\w[\w-]*", start, re.ASCII) else ""
+
+    @property
+    def command(self) -> str:
+        """The one that tells more of it, if any."""
+        return self.short_id and f"{'git show' if self.is_commit else 'hotctx brief'} {self.short_id}"
 
 
 class Entry(NamedTuple):

@@ -74,15 +74,17 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
         log.error(call.hook, error)  # On a full or read-only disk, what was saved before can still be handed over.
 
     if call.moment == "tool":
-        return touching.at_tool(journal, events)
+        return touching.at_tool(journal, settings, events)
     if call.moment == "compact" or (call.moment == "start" and call.events[0]["source"] == "compact"):
         Given(journal).clear()
     if call.moment == "start":
-        from hotctx.hook import facts, resume
+        from hotctx.hook import facts, history, resume
 
         if call.events[0]["source"] in facts.CONTINUING:
             facts.take_stock(journal, call)
-        return resume.at_start(journal, settings, agent, call)
+        answer = resume.at_start(journal, settings, agent, call)
+        history.at_start(project)
+        return answer
     if call.command:
         from hotctx.hook import commands
 
@@ -92,11 +94,13 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
 
         return touching.joined([(resume.on_request(journal), ""), briefs.at_prompt(journal, events[0]["text"])])
     if call.moment == "prompt":
-        from hotctx.hook import facts, returning
+        from hotctx.hook import facts, history, returning
 
         task, back, spent = returning.at_prompt(journal, events[0]["text"], is_attended=call.attended)
         context, notice = facts.at_prompt(journal, settings, call, events[0]["text"], spent)
-        return "\n\n".join(filter(None, (task, context))), "\n".join(filter(None, (back, notice)))
+        return touching.joined(
+            [(task, back), (context, notice), history.at_prompt(journal, settings, events[0]["text"])]
+        )
     if call.moment == "end" and call.events[0]["source"] == "clear":
         from hotctx.notes import choose
 

@@ -161,8 +161,9 @@ def _holds(project: Project, phrase: str) -> bool:
     wanted, sieve = marks.Marks(marks.of_phrase(phrase)), Sieve([phrase])
     said = (text for _, events in _suspects(project, sieve) for event in events for text in _texts(event))
     facts = (fact["text"] for fact in removal.within_reach(project.id) if fact["project"])
+    committed = (text for _, _, text in sieve.commits(project))
     word = _longest_word(phrase)
-    return any(word in text.casefold() and wanted.on_item(text) for texts in (said, facts) for text in texts)
+    return any(word in text.casefold() and wanted.on_item(text) for texts in (said, facts, committed) for text in texts)
 
 
 def _suspects(project: Project, sieve: Sieve) -> Iterator[tuple[Journal, list[Event]]]:

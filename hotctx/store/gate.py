@@ -16,8 +16,14 @@ from hotctx.system import fsutil, layout
 
 def admits(project: Project, dated: float) -> bool:
     """Whether something from that time may be stored: a transcript, a server's snapshot, a model's late answer."""
+    cleared = cleared_at(project)
+    return not config.why_off(project, config.load(project)) and not (cleared and dated <= cleared)
+
+
+def cleared_at(project: Project) -> float:
+    """0 if it never was."""
     cleared = fsutil.read_json(project.path(layout.CLEARED), 1)
-    return not config.why_off(project, config.load(project)) and not (cleared and dated <= cleared["at"])
+    return cleared["at"] if cleared else 0
 
 
 def note_cleared(project: Project) -> None:

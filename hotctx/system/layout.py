@@ -41,6 +41,8 @@ HANDOVERS = "handovers.json"  # The time of each branch's snapshot, by the clock
 SEEN_HANDOFFS = "handoffs.json"  # Those that went to a team or came from it.
 LOCK = ".lock"
 WORKER_LOCK, WORKER_QUEUE, SYNC_LOCK, SYNC_QUEUE = "persist.lock", "queue.lock", "sync.lock", "sync-queue-{}.lock"
+COMMITS_LOCK, COMMITS_QUEUE = "commits.lock", "commits-queue.lock"
+RECALLED = "recalled"  # A letter for each recall from the history: its occasion.
 
 SESSIONS, SIDE = "sessions", ".side.json"  # Each session's side file, and its LOCK during a call to a model.
 

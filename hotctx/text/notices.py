@@ -42,13 +42,14 @@ _OWN_OPENINGS = (
         "hotctx: The user has taken this back",
         "hotctx: The user has withdrawn",
     ),
+    *("From this project's history. A record", "hotctx: Recalled "),
 )
 _OWN_LINES = (
     *("Task: ", "Branch: ", "Files: ", "Check: ", "More: ", "Handed over by: "),
     *("Left off: ", "User last said: ", "Agent last said: ", "Decisions: ", "- "),
     *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
     *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
-    *("To keep that too: ", "To bring it back: "),
+    *("To keep that too: ", "To bring it back: ", "More: ", "Its files may "),
 )
 _AFTER_TASK = ("Branch: ", "Left off: ", "User last said: ", "Agent last said: ")
 _STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")

@@ -24,6 +24,7 @@ _OWN_CUES = (
     "Resuming after compaction",
     "hotctx asks",
     "Resuming from",
+    "A record, not a request",
     "facts",
     "emembered as",
     "hotctx: ",
@@ -84,25 +85,6 @@ _CJK_ASKING = (
     "어디까지 했",
 )
 _MAX_CJK_QUESTION = 16
-# A question about the past holds one of these, or CJK. Other prompts are spared loading `past`.
-_PAST_CUES = (
-    "did",
-    "was the",
-    "was our",
-    "was it",
-    "were the",
-    "were our",
-    "have we",
-    "have i ",
-    "was i ",
-    "were we",
-    "what happened",
-    "had we",
-    "remind me",
-    "recall",
-    "remember",
-)
-_MAX_PAST_QUESTION = 500
 
 
 def kind_of(prompt: str) -> Kind:
@@ -147,17 +129,6 @@ def own_words(prompt: str) -> str:
     return notices.without_own_text(prompt) if may_quote else prompt
 
 
-def asked_of_the_past(prompt: str) -> list[str]:
-    """If it plainly asks about earlier sessions, the words for what it asks about. Else none."""
-    lowered = prompt.lower() if len(prompt) <= _MAX_PAST_QUESTION else ""
-    may_ask = any(cue in lowered for cue in _PAST_CUES) or (lowered and max(lowered) >= "\u3040")
-    if not may_ask or asks_for_snapshot(prompt):
-        return []
-    from hotctx.text import past
-
-    return past.subject(prompt)
-
-
 def asks_for_snapshot(prompt: str) -> bool:
     """Whether it asks where the work stood, and for nothing else."""
     if len(prompt) > 100:
@@ -165,7 +136,7 @@ def asks_for_snapshot(prompt: str) -> bool:
     if len(prompt) <= _MAX_CJK_QUESTION and any(phrase in prompt for phrase in _CJK_ASKING):
         return True
     said = " ".join("".join(char if char.isalpha() else " " for char in prompt.lower()).split())
-    if "what did" in said and not _PERIODS.isdisjoint(said.split()):  # See `asked_of_the_past`.
+    if "what did" in said and not _PERIODS.isdisjoint(said.split()):  # See `past.question`.
         return False
     return any(_AROUND_ASKING.issuperset(said.replace(phrase, " ").split()) for phrase in _ASKING if phrase in said)
 

@@ -1,13 +1,17 @@
-"""`python -m hotctx.worker FOLDER [SESSION]`"""
+"""`python -m hotctx.worker FOLDER [SESSION | --commits]`"""
 
 import sys
 
+from hotctx.project.identity import Project
 from hotctx.system import fsutil, log
-from hotctx.worker import turn
+from hotctx.worker import commits, turn
 
 fsutil.stop_at_purge()
 try:
-    turn.run(*sys.argv[1:3])
+    if sys.argv[2:] == ["--commits"]:
+        commits.catch_up(Project(sys.argv[1]))
+    else:
+        turn.run(*sys.argv[1:3])
 except Exception as error:
     log.error("worker", error)
     raise SystemExit(1) from error

@@ -14,7 +14,7 @@ from hotctx import migration
 from hotctx.errors import NewerFormatError
 from hotctx.events import Event
 from hotctx.facts import removal
-from hotctx.history import page_file, sources
+from hotctx.history import commits, page_file, schema, sources
 from hotctx.masking import mask
 from hotctx.model import Work
 from hotctx.notes import export, tasks
@@ -43,6 +43,12 @@ class Sieve:
         """For JSON."""
         data = encoded.lower()
         return self.is_blind or any(all(word.search(data) for word in words) for words in self._wanted)
+
+    def commits(self, project: Project) -> list[tuple[int, str, str]]:
+        """Their entries: see `commits.texts`."""
+        with database.reading() as connection:
+            entries = commits.texts(connection, project.id) if connection else ()
+            return [entry for entry in entries if self.passes(json.dumps(entry[2]).encode())]
 
     def journals(self, project: Project) -> Iterator[Journal]:
         for journal in Journal.all(project):
@@ -98,6 +104,7 @@ class Scrub(Forgotten):
             except NewerFormatError as error:
                 self.failures.append(str(error))
         self._notes()
+        self._commits()
         for draft in Path(self.project.path()).rglob(f"*{layout.DRAFT}"):  # Left by a kill in mid-write.
             draft.unlink(missing_ok=True)
 
@@ -121,6 +128,19 @@ class Scrub(Forgotten):
         stretches = (events for task, events in Record(journal).stretches() if self.covers_task(task))
         times = ([event["at"] for event in events if event["kind"] not in _NO_TURNS] for events in stretches)
         return [(each[0], each[-1]) for each in times if each]
+
+    def _commits(self) -> None:
+        """They go whole, and the worker indexes them again without what is forgotten."""
+        self.spare([])
+        with database.writing() as connection:
+            holding = {
+                schema.source_of(connection, number).key
+                for number, kind, text in self.sieve.commits(self.project)
+                if commits.without_forgotten(kind, text, self) != text
+            }
+            for commit in holding:
+                sources.drop(connection, self.project.id, commit)
+                commits.note_followed(connection, self.project.id, [])
 
     def _notes(self) -> None:
         """They also hold what the project's own files said, which is in no journal."""

@@ -8,7 +8,7 @@ from hotctx.project.identity import Project
 from hotctx.store import config, locks
 from hotctx.store.journal import Journal
 from hotctx.system import layout
-from hotctx.worker import notes, prune, saving, scrubbing, transcript_tail
+from hotctx.worker import commits, notes, prune, saving, scrubbing, transcript_tail
 from hotctx.worker.record import Record
 
 _POLL_SECONDS = 0.1
@@ -28,6 +28,7 @@ def run(folder: str, session: str = "") -> None:
         _await_transcript(record)
     scrubbing.prepare_others()
     prune.old_journals()
+    commits.catch_up(project)
     _distill(project, session)
     _exchange(project)
 

@@ -2,7 +2,8 @@
 
 import sqlite3
 
-from hotctx.history import schema, sources
+from hotctx.history import sources
+from hotctx.store import index_schema
 from hotctx.text.strings import DAY
 
 PROJECT = "api"
@@ -11,7 +12,7 @@ PROJECT = "api"
 class Memory:
     def __init__(self):
         self.connection = sqlite3.connect(":memory:")
-        for statement in schema.SCHEMA:
+        for statement in index_schema.STATEMENTS:
             self.connection.execute(statement)
         self.now = 1_750_000_000
 

@@ -1,16 +1,13 @@
 """A prompt that asks about the past."""
 
-import re
 import time
 from datetime import datetime
 
 import pytest
 
 from hotctx import tokens
-from hotctx.history import periods
-from hotctx.hook import past
-from hotctx.text.past import Period
-from hotctx.text.prompts import asked_of_the_past
+from hotctx.history import periods, recalled, subject
+from hotctx.text import past
 from hotctx.text.strings import DAY
 from tests.support.transcripts import Transcript
 
@@ -25,10 +22,11 @@ QUESTION = "What did we decide about retrying POST?"
         ("Quick one. For the cache, which library did we pick?", "cache library"),
         ("Remind me why we dropped Redis", "dropped redis"),
         ("Didn't we agree on cursors?", "cursors"),
-        ("why did you remove the index yesterday?", "remove index"),
+        ("why did you remove the index yesterday?", "index"),
         ("What was the decision on time zones?", "time zones"),
         ("上次我们是怎么决定连接池的？", "连接 接池"),
         ("前回、認証についてどう決めましたか？", "認証"),
+        ("did we try raising the pool size?", "raising pool size"),
         ("Why did you remove the index?", ""),
         ("did we push the branch?", ""),
         ("Why did the build fail?", ""),
@@ -39,7 +37,8 @@ QUESTION = "What did we decide about retrying POST?"
     ],
 )
 def test_only_a_plain_question_about_earlier_sessions_has_a_subject(prompt, words):
-    assert asked_of_the_past(prompt) == words.split()
+    question = past.question(prompt)
+    assert (subject.terms_of(question.text) if question else []) == words.split()
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,8 @@ def test_only_a_plain_question_about_earlier_sessions_has_a_subject(prompt, word
     ],
 )
 def test_a_question_about_all_the_work_of_a_time_has_a_period(prompt, period):
-    assert [each for each in asked_of_the_past(prompt) if isinstance(each, Period)] == ([period] if period else [])
+    question = past.question(prompt)
+    assert (question.text if question and question.about == "period" else None) == period
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_period_is_whole_local_days(period, first, after):
     )
 
 
-def test_a_question_about_a_period_brings_its_largest_tasks(user):
+def test_a_question_about_a_period_brings_its_tasks(user):
     monday = (time.time() // DAY - time.gmtime().tm_wday - 7) * DAY
 
     def worked(name, day, task, files=1, folder=user.repo):
@@ -116,18 +116,20 @@ def test_a_question_about_a_period_brings_its_largest_tasks(user):
     user.run("import", "--all")
 
     assert user.session().prompt("what did we do last week?").context.splitlines() == [
-        past.HEADING,
-        f"- {date(0)} Task: Add retries to the HTTP client [done]",
-        f"- {date(2)} Task: Export the orders as CSV [done]",
+        recalled.HEADING,
+        f"- {date(0)} Task: Add retries to the HTTP client",
+        f"- {date(0)} Task: Bump the year in LICENSE",
+        f"- {date(2)} Task: Export the orders as CSV",
         f"- {date(3)} Task: Cache the price list in Redis",
-        past.MORE.format(1),
     ]
     assert user.session().prompt("what did we do 400 days ago?").context == ""
-    for name in "abc":
+    for name in "abcdef":
         user.session().turn(f"Rename {name} " + "xq7_zk9 " * 12, f"{name}.py")
         user.run("task", f"{name} " + "xq7_zk9 " * 12)
         user.run("done")
-    assert 100 < tokens.count(user.session().prompt("what did we do today?").context) <= 200
+    context = user.session().prompt("what did we do today?").context
+    assert 100 < tokens.count(context) <= recalled.MAX_TOKENS
+    assert context.endswith("more, which `hotctx log` lists.")
     assert user.errors() == ""
 
 
@@ -135,7 +137,7 @@ def test_so_does_a_question_about_yesterday(user):
     noon = (time.time() // DAY - 0.5) * DAY
     Transcript(user.home / ".claude/projects/past/a.jsonl", user.repo, noon).turn("Export the orders as CSV", "a.py")
     user.run("import", "--all")
-    line = f"{past.HEADING}\n- {time.strftime('%Y-%m-%d', time.gmtime(noon))} Task: Export the orders as CSV"
+    line = f"{recalled.HEADING}\n- {time.strftime('%Y-%m-%d', time.gmtime(noon))} Task: Export the orders as CSV"
     for prompt in ("what did I do yesterday?", "What did we work on yesterday?"):
         assert user.session().prompt(prompt).context.startswith(line)
 
@@ -148,28 +150,29 @@ def test_todays_work_never_stands_in_for_last_weeks():
     )
 
 
-def test_the_frame_costs_no_more_than_is_set_aside():
-    assert tokens.count(f"\n\n{past.HEADING}") <= past.HEADING_TOKENS
-    assert max(tokens.count(f"\n- 2026-12-28 {by}:") for by in ("user", "agent", "note")) <= past.LABEL_TOKENS
-    assert tokens.count("\n- 2026-12-28") + tokens.count(" [in-progress]") <= past.LABEL_TOKENS + past.STATUS_TOKENS
-    assert tokens.count(f"\n{past.MORE.format(300)}") <= past.MORE_TOKENS
-
-
-def test_a_question_brings_dated_excerpts_of_this_project_within_the_budget(user):
+def test_a_question_brings_the_last_word_of_this_project_each_time(user):
     earlier = user.session().turn(QUESTION, reply="Nothing yet.")
-    for reason in ("the gateway charges twice", "支付网关会重复扣款" * 3, "xq7_zk9 " * 9, "orders would double"):
-        earlier.turn("Go on with the client", "client.py", reply=f"We never retry POST, since {reason}.")
-    earlier.turn("Finish it", reply="Decision: Retry POST only with an idempotency key")
+    earlier.turn("Go on with the client", "client.py", reply="We never retry POST, since the gateway charges twice.")
+    earlier.turn("Finish it", reply="In the end we retry POST only with an idempotency key.")
     user.session(cwd=user.make_repo("work/shop")).turn("Add retries", "a.py", reply="The shop retries POST.")
 
-    session = user.session()
-    assert past.HEADING not in session.prompt("Make the client retry POST").context
-    session = user.session()
-    facts, excerpts = (context := session.prompt(QUESTION).context).split(f"\n\n{past.HEADING}\n")
-    today = time.strftime("%Y-%m-%d", time.gmtime())
-    assert f"idempotency key ({today})" in facts
-    assert 2 <= len(re.findall(f"^- {today} agent: .*[Rr]etry POST", excerpts, re.M)) == excerpts.count("\n") + 1 <= 3
-    assert "shop" not in context
-    assert tokens.count(context) <= 200
-    assert user.session().prompt("What did we decide about the basket icon?").context == ""
+    session, today = user.session(), time.strftime("%Y-%m-%d", time.gmtime())
+    for _ in range(2):
+        line = f'- {today} agent: "In the end we retry POST only with an idempotency key."'
+        assert session.prompt(QUESTION).context.splitlines()[:2] == [recalled.HEADING, line]
+    assert session.prompt("What did we decide about the basket icon?").context == ""
     assert user.errors() == ""
+
+
+def test_a_question_about_the_work_in_flight_covers_all_worktrees(user):
+    user.sh("git worktree add -q ../side -b feat/export")
+    user.session(cwd=user.repo.parent / "side").turn("Export the orders as CSV", "export.py")
+    user.session().turn("Cache the price list in Redis", "cache.py")
+    user.session().turn("Draw the basket icon", "icon.svg")
+    user.sh("git add icon.svg && git commit -qm Icon")
+    for prompt in ("what do I have in flight?", "Anything unfinished across my worktrees?"):
+        assert [line.partition(" Task: ")[2] for line in user.session().prompt(prompt).context.splitlines()[1:]] == [
+            "Export the orders as CSV [feat/export, uncommitted]",
+            "Cache the price list in Redis [main, uncommitted]",
+        ]
+    assert past.question("Which requests are in flight when the server stops?") is None

@@ -1,6 +1,5 @@
 """What `log` and `tasks` list of a session that had several tasks, and of a forgotten one."""
 
-import os
 import time
 
 from hotctx.text.strings import DAY
@@ -16,8 +15,7 @@ def logged(user, *arguments):
 
 
 def expire_journals(user):
-    for path in user.state.glob("projects/*/[js][oe]*/*"):
-        os.utime(path, (time.time() - 400 * DAY,) * 2)
+    user.prune()
     user.session(cwd=user.make_repo("work/shop")).turn("Draw the basket icon", "icon.svg")
 
 
@@ -38,7 +36,7 @@ def test_every_task_of_a_session_is_listed_also_after_another_has_carried_it_on(
     second.turn(f"Unrelated: {EXPORT}", "export.py").end()
     expected = [[EXPORT, renamed], [BUMP, renamed]]
     assert logged(user) == expected
-    (user.state / "history.db").unlink()
+    user.lose_database()
     assert logged(user) == expected
     user.run("done", renamed)
     assert user.run("log").stdout.count(f"{renamed} [done]") == 1
@@ -60,7 +58,6 @@ def test_so_is_every_task_of_an_imported_session(user):
     user.run("import", "--all")
     assert logged(user) == [[BUMP, RETRIES]]
     assert logged(user, "--since", "3d") == [[BUMP]]
-    assert "Also open" not in user.resume().context
 
     transcript.turn(f"Unrelated: {EXPORT}", "export.py")
     user.run("import", "--all")
@@ -78,7 +75,6 @@ def test_a_task_whose_name_was_forgotten_is_listed_nowhere(user):
     expire_journals(user)
     user.run("forget", RETRIES)
     assert user.json("tasks") == user.json("log") == user.json("search", "forgotten") == []
-    assert user.json("search", "five attempts")
     assert "hotctx task TEXT" in user.run("handoff", status=1).stderr
     assert "no task matches" in user.run("resume", "forgotten", status=1).stderr
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hotctx import agents
+from hotctx.agents import reopening
 from hotctx.errors import HotctxError
 from hotctx.facts.fact import DEFAULT_NAMESPACE
 from hotctx.history import archive
@@ -127,4 +128,4 @@ def _fact(fact: Fact) -> Item:
 
 
 def _in(folder: str, *arguments: str) -> str:
-    return archive.run_in(folder, shlex.join(["hotctx", *arguments]))
+    return reopening.run_in(folder, shlex.join(["hotctx", *arguments]))
