@@ -87,6 +87,7 @@ _CJK_ASKING = (
 _MAX_CJK_QUESTION = 16
 
 
+@lru_cache(maxsize=1024)
 def kind_of(prompt: str) -> Kind:
     """A request is whatever a person says of the work, be it only "ok". One may have rules beside it.
 

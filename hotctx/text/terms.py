@@ -56,7 +56,7 @@ def of_query(query: str) -> list[str]:
     return [word for word in dict.fromkeys(whole + parts) if word not in FUNCTION_WORDS and _is_term(word)] or whole
 
 
-@lru_cache(2000)
+@lru_cache(20_000)
 def stem(word: str) -> str:
     """The same for most forms of an English word in lower case. SQLite has a stemmer of its own for indexes."""
     return _without_ending(_without_ending(word))  # "Retrying" has two.

@@ -55,3 +55,13 @@ def test_a_call_gives_its_event_unless_it_failed(tool, arguments, response, expe
     assert tool in MATCHER.split("|")
     assert tool_events(tool, arguments, response) == [expected]
     assert failed_tool_events(tool, arguments, "Exit code 1") == []
+
+
+@pytest.mark.parametrize("sign", [{"backgroundTaskId": "b1"}, {"returnCodeInterpretation": "No matches found"}])
+def test_a_command_that_the_client_takes_for_a_success_may_be_none(sign):
+    assert tool_events("Bash", {"command": "tsc"}, {"stdout": ""})[0]["exit_code"] == 0
+    assert "exit_code" not in tool_events("Bash", {"command": "tsc"}, {"stdout": "", **sign})[0]
+
+
+def test_a_refused_command_was_not_run():
+    assert failed_tool_events("Bash", {"command": "pytest"}, "Permission denied by a hook") == [{"kind": "shell"}]

@@ -56,3 +56,28 @@ def test_a_patch_with_crlf_and_one_of_very_many_files():
     patch = "*** Begin Patch\r\n*** Update File: a: b.py\r\n@@\r\n *** Delete File: c\r\n*** End of File\r\n"
     assert patch_events(patch) == [{"kind": "file", "path": "a: b.py", "action": "modified"}]
     assert len(patch_events("".join(f"\n*** Add File: {number}" for number in range(10_000)))) == MAX_FILES
+
+
+def test_gemini_s_approved_plan_and_to_do_list(tmp_path):
+    (tmp_path / "plan.md").write_text("1. Model\n2. Webhook")
+
+    def after(tool, response, **arguments):
+        return events("gemini", tmp_path, "AfterTool", tool_name=tool, tool_input=arguments, tool_response=response)
+
+    approved = after("exit_plan_mode", {"returnDisplay": f"Plan approved: {tmp_path / 'plan.md'}"})
+    assert approved == [{"kind": "plan", "text": "1. Model\n2. Webhook", "status": "approved"}]
+    assert after("exit_plan_mode", {"returnDisplay": "Feedback: no"}) == []
+    todos = after("write_todos", {}, todos=[{"description": "Model", "status": "completed"}])
+    assert todos == [{"kind": "todo", "text": "Model", "status": "completed", "source": "list"}]
+
+
+@pytest.mark.parametrize(
+    ("agent", "hook", "fields"),
+    [
+        ("claude", "PostToolUse", {"tool_name": "TodoWrite", "tool_input": {"todos": [{"content": "Own"}]}}),
+        ("opencode", "tool.execute.after", {"tool": "todowrite", "args": {"todos": [{"content": "Own"}]}}),
+    ],
+)
+def test_a_subagent_s_to_do_list_is_its_own(tmp_path, agent, hook, fields):
+    assert events(agent, tmp_path, hook, **fields)
+    assert not events(agent, tmp_path, hook, agent_id="b", **fields)

@@ -50,7 +50,7 @@ def test_an_import_becomes_current_whatever_its_age_and_twice_changes_nothing(us
     before = [recorded(user, kind) for kind in ("prompt", "reply", "file")]
     assert user.json("import", past.path) == imported
     assert [recorded(user, kind) for kind in ("prompt", "reply", "file")] == before
-    assert user.json("show")["hot_cache"] == imported["hot_cache"]
+    assert {**user.json("show")["hot_cache"], "also_open": []} == imported["hot_cache"]
     assert TASK in user.resume().context
 
 

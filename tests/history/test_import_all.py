@@ -1,6 +1,5 @@
 """`import --all`."""
 
-import os
 import time
 
 from hotctx.system import layout
@@ -63,15 +62,13 @@ def test_each_transcript_goes_to_its_project_and_newer_work_stays(user):
     assert user.errors() == ""
 
 
-def test_retention_counts_from_the_import_and_what_it_took_stays_out(user):
-    user.run("config", "retention_days", 30)
+def test_what_retention_or_clear_took_stays_out(user):
     old = past(user, "old", user.repo).turn("Store prices in cents", "prices.py", reply="Floats lose a penny.")
-    old.turn("Now format the prices", "prices.py")
+    old.turn("Now format the prices", "prices.py", reply="Prices are formatted by locale in the cart and the mails.")
     user.run("import", "--all")
     user.session().turn("Add rate limiting", "limiter.py")
     assert user.json("search", "penny")
-    for path in user.state.glob("projects/*/journals/*"):
-        os.utime(path, (time.time() - 31 * DAY,) * 2)
+    user.prune()
     user.session().turn("Cover bursts with a test", "test_limiter.py")
     old.path.rename(old.path.with_name("moved.jsonl"))
     assert "1 already here" in user.run("import", "--all").stdout

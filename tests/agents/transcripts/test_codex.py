@@ -119,3 +119,11 @@ def test_the_desktop_apps_buttons_are_no_part_of_a_reply():
     said = "Committed. See `cart::total{}`."
     file = rollout(message("assistant", f'{said}\n\n::git-stage{{cwd="/code/shop"}}\n::git-commit{{cwd="/code/shop"}}'))
     assert [each["text"] for each in CodexTranscript(file, cursor_at(0)) if each["kind"] == "reply"] == [said]
+
+
+def test_a_command_that_outlasts_its_call_counts_when_it_has_ended():
+    started = call("exec_command", "Process running with session ID 7\nOutput:\n", cmd=COMMIT)
+    poll = item("function_call", call_id="poll", name="write_stdin", arguments='{"session_id": 7}')
+    ended = item("function_call_output", call_id="poll", output="Process exited with code 0\nOutput:\n")
+    assert told(*started) == []
+    assert told(*started, poll, ended) == COMMITTED

@@ -79,3 +79,11 @@ def test_opencodes_plan_and_report(user):
     client.run(TASK, [todos("Webhook"), task, FINDING, "Begun."])
     assert observed.steps(recorded(user, "todo")) == [{"text": "Webhook", "done": False}]
     assert [event["text"] for event in recorded(user, "report")] == [FINDING]
+
+
+def test_a_subagents_report_in_gemini(user):
+    client = CLIENTS["gemini"](user)
+    client.install()
+    call = Use("invoke_agent", {"agent_name": "generalist", "prompt": "Study the tax report"})
+    client.run(TASK, [call, Use("complete_task", {"response": FINDING, "result": {"response": FINDING}}), "Begun."])
+    assert [FINDING in event["text"] for event in recorded(user, "report")] == [True]
