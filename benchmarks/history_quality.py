@@ -14,7 +14,7 @@ from pathlib import Path
 from hotctx.history import archive
 from hotctx.service import past_session
 from hotctx.store import config
-from hotctx.text import prompts
+from hotctx.text import past as questions
 from tests.support.sandbox import HOTCTX, Sandbox
 
 TOP_THREE, ASKING = 0.9, 0.02
@@ -43,15 +43,15 @@ def main():
             typed += [event["text"] for event in past.spool if event["kind"] == "prompt" and event["text"]]
             for decision in label["decisions"]:
                 hits = archive.search(None, decision["text"], 3)
-                ranks.append(past.events[0]["session_id"] in [hit.session.session_id for hit in hits])
+                ranks.append(past.events[0]["session_id"] in [hit.found.source.session_id for hit in hits])
                 if options.show and not ranks[-1]:
-                    print(f"missed: {decision['text']}\n    got: {hits[0].text[:150] if hits else ''}")
-    asking = [prompt for prompt in typed if prompts.asked_of_the_past(prompt)]
+                    print(f"missed: {decision['text']}\n    got: {hits[0].found.text[:150] if hits else ''}")
+    asking = [prompt for prompt in typed if questions.question(prompt)]
     for prompt in asking if options.show else ():
         print(f"asks: {prompt[:200]!r}")
     found, share = sum(ranks) / len(ranks), len(asking) / len(typed)
     print(f"The right session is in the first three results for {found:.1%} of {len(ranks)} decisions.")
-    print(f"{len(asking)} of {len(typed)} prompts ({share:.2%}) would look for excerpts.")
+    print(f"{len(asking)} of {len(typed)} prompts ({share:.2%}) are taken for questions about the past.")
     raise SystemExit(found < TOP_THREE or share > ASKING)
 
 

@@ -34,6 +34,8 @@ TARGETS = {
     "PostToolUse (edit)": 2.5,
     "PostToolUse (commit)": 2.5,
     "UserPromptSubmit": 2.5,
+    "UserPromptSubmit (recall)": 2.5,
+    "PostToolUse (recall)": 2.5,
     "Stop": 1.8,
     "SessionStart": 1.8,
     "SessionStart (clear)": 1.8,
@@ -59,6 +61,17 @@ WORKER = "worker, CPU for one turn"
 def subject(number):
     """Of one fact, so that each round's prompt has something new to recall."""
     return f"the quota of tenant {1000 + number} in cluster {5000 + number}"
+
+
+def feed(number):
+    """Of one commit, and of no task."""
+    return " ".join(f"{word}{number}" for word in ("hourly", "vendor", "price", "feed"))
+
+
+def add_commits(user, runs):
+    for number in range(runs + 1):
+        message = f"-m 'Poll a feed' -m 'The {feed(number)} must be polled, as it never pushes.' --date '1 year ago'"
+        user.sh(f"touch feed{number}.py && git add feed{number}.py && git commit -q {message}")
 
 
 def edit(session):
@@ -89,7 +102,18 @@ def one_round(session, number):
             ("UserPromptSubmit (clear)", cleared, "UserPromptSubmit", {"prompt": prompt}),
             (None, cleared, "Stop", {"last_assistant_message": REPLY}),
         ]
-    return steps
+    asking, reading = new(), new()
+    read = {
+        "tool_name": "Read",
+        "tool_input": {"file_path": str(session.cwd / f"feed{number}.py")},
+        "tool_response": {},
+    }
+    return [
+        *steps,
+        ("UserPromptSubmit (recall)", asking, "UserPromptSubmit", {"prompt": f"Speed up {feed(number)}"}),
+        ("PostToolUse (recall)", reading, "PostToolUse", read),
+        (None, asking, "Stop", {"last_assistant_message": "No."}),
+    ]
 
 
 def grow_journals(user, events=2000, journals=1000):
@@ -142,6 +166,7 @@ class Trial:
         hotctx = python.with_name("hotctx")
         install = [hotctx, "install", "--agent", agent]
         subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
+        add_commits(self.user, runs)
         self.session = PLAYERS[agent](self.user).turn(PROMPT, "limiter.py")
         if is_large:
             self.session.end()
@@ -168,6 +193,7 @@ class Trial:
             took = cpu_of_children() - before if hook == "PostToolUse" else took
             assert hook != "SessionStart" or b"Task: " in output, output
             assert "kill" not in (row or "") or b"README.md" in output, output
+            assert "recall" not in (row or "") or b"must be polled" in output, output
             if self.has_facts and row == "UserPromptSubmit":
                 assert subject(number).encode() in output, "the prompt recalled nothing"
             if self.has_facts and row == "SessionStart":

@@ -84,7 +84,7 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
             for session in sessions
         )
     elif sessions:
-        click.echo(render.log(sessions, by_project=all_projects))
+        click.echo(render.log(sessions, history.observed(sessions), by_project=all_projects))
     else:
         click.echo(f"{render.NO_SESSIONS} {_hint(all_projects, since)}".rstrip())
 

@@ -127,7 +127,8 @@ def log(since: str = "", all_projects: bool = False) -> str:
         service.require_on(project)
         sessions = history.log(history.scope(project, all_projects=all_projects, for_agent=True), since)
     more = f"\n\n{len(sessions) - _MAX_SESSIONS} older ones are left out." if len(sessions) > _MAX_SESSIONS else ""
-    return f"{_RECORD}\n\n{history_render.log(sessions[:_MAX_SESSIONS], by_project=all_projects)}{more}"
+    listed = history_render.log(sessions[:_MAX_SESSIONS], history.observed(sessions), by_project=all_projects)
+    return f"{_RECORD}\n\n{listed}{more}"
 
 
 @_tool(destructive_hint=False)

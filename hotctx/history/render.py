@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from hotctx import agents
 from hotctx.history.archive import Hit, Session
@@ -17,8 +17,8 @@ def hits(found: Sequence[Hit], mark: Callable[[str], str] = "«{}»".format) -> 
     return "\n\n".join(_hit(hit, mark) for hit in found) or NO_HITS
 
 
-def log(sessions: Sequence[Session], *, by_project: bool) -> str:
-    """A line for each task of each session, by day, the newest first."""
+def log(sessions: Sequence[Session], observed: Mapping[tuple[str, str], str], *, by_project: bool) -> str:
+    """A line for each task of each session, by day, the newest first. `observed` is by session's key and task."""
     lines = []
     tasks = sorted((task for each in sessions for task in (each, *each.earlier)), key=lambda task: -task.ended)
     timed = ((time.localtime(session.ended), session) for session in tasks)
@@ -32,7 +32,8 @@ def log(sessions: Sequence[Session], *, by_project: bool) -> str:
                 if (session.project_id, session.task) in seen:
                     continue
                 seen.add((session.project_id, session.task))
-            status = f" [{session.status}]" if session.status_is_sure else ""
+            standing = session.status or observed.get((session.key, session.task))
+            status = f" [{standing}]" if standing else ""
             place = ", ".join(filter(None, (session.branch, agents.TITLES.get(session.agent, session.agent))))
             line = one_line(f"{session.task}{status} ({place})")
             projects.setdefault(session.project, []).append(f"{ended.tm_hour:02}:{ended.tm_min:02}  {line}")

@@ -14,14 +14,17 @@ from hotctx.facts.fact import MAX_LIMIT
 from hotctx.history import archive, commits, files, schema
 from hotctx.history.conclusion import Conclusion
 from hotctx.masking import mask
+from hotctx.notes import in_git, render, store, tasks
 from hotctx.project import git
 from hotctx.project.identity import Project
 from hotctx.store import config, database
+from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout
 from hotctx.text.strings import DAY, well_formed
 
 _Found = TypeVar("_Found")
 
+_MAX_OBSERVED = 10
 _UNITS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 
@@ -49,6 +52,17 @@ def search(projects: list[str] | None, query: str, limit: int) -> list[archive.H
 
 def log(projects: list[str] | None, since: str | None) -> list[archive.Session]:
     return _read(projects, lambda: archive.sessions(projects, _moment(since.strip()) if since else 0))
+
+
+def observed(listed: list[archive.Session]) -> dict[tuple[str, str], str]:
+    """Of the latest few, by session's key and task. Git may have to be read for each."""
+    projects, found = {each.id: each for each in Project.all()}, {}
+    for session in listed[:_MAX_OBSERVED]:
+        if (project := projects.get(session.project_id)) and time.time() - session.ended < tasks.FRESH_SECONDS:
+            for snapshot in store.of_session(Journal(project, session.key)):
+                work = in_git.as_it_stands(snapshot, project)["work"]
+                found[session.key, work["active_task"]["description"]] = render.observed(work) or ""
+    return found
 
 
 def why(project: Project, target: str) -> list[Conclusion]:

@@ -35,7 +35,7 @@ def test_install_offers_the_import_and_the_client_gets_last_week_s_decision(user
     with ScriptedApi(script) as api:
         claude.run(user, api, "What did we decide about retrying POST last week?", *options)
     day = time.strftime("%Y-%m-%d", time.gmtime(past.at))
-    assert f"- {day} agent: We never retry POST: the gateway would charge twice." in claude.text_of(api.requests[0])
+    assert f'- {day} agent: "We never retry POST: the gateway would charge twice.' in claude.text_of(api.requests[0])
     results = json.dumps(api.requests[-1]["messages"], ensure_ascii=False)
     assert "the «gateway» would" in results
     assert "Add retries to the client" in results.partition("«gateway»")[2]
