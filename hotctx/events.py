@@ -64,6 +64,9 @@ class Event(TypedDict, total=False):
     branch: str  # With `head` and `worktree`, stamped on work: where the checkout stood.
     head: str
     delivery: str  # Which payload and registration this came by, to tell double firing.
+    route: str  # With `provider` and `model`, stamped while a model writes notes: see `hotctx.agents.route`.
+    provider: str
+    model: str
     call: str  # A hash of the id of the tool call that a hook reported.
     times: dict[str, float]
 

@@ -28,6 +28,8 @@ class Call:
         self.cwd = self.launch = pathname(payload, "cwd")
         self.transcript = ""  # Its path, if hotctx can read it.
         self.attended = True
+        self.provider = self.model = ""  # As far as the agent tells.
+        self.restart = ""  # If hooks run in a server that sessions share, the command that restarts it.
         self.repeats = False  # The agent may make this call several times over, with payloads that differ.
         self.loses_context = False  # The model won't have what a start tells it, so the next prompt must bring that.
         self.keeps_context = False  # At the start of a resumed or forked session: the model has what hooks gave it.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from hotctx.agents.base import (
@@ -35,6 +36,9 @@ MOMENTS: dict[str, Moment] = {
     "SessionEnd": "end",
 }
 SUMMARY_TOOLS = ("mcp__engram__mem_session_summary", "mcp__plugin_engram_engram__mem_session_summary")
+
+_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+MANAGED = _MANAGED.get(sys.platform, "/etc/claude-code")
 
 _KEPT_CONTEXT = b'"hook_additional_context"'
 _TRANSCRIPT_END = 1 << 20
@@ -110,6 +114,13 @@ def settings_files(launch: str) -> list[str]:
     """Those of the three scopes. A later one outranks an earlier one."""
     own = (os.path.join(launch, ".claude", name) for name in ("settings.json", "settings.local.json"))
     return [os.path.join(user_folder(), "settings.json"), *own]
+
+
+def policy_files() -> list[str]:
+    """An administrator's settings, in the same order."""
+    folder = os.path.join(MANAGED, "managed-settings.d")
+    parts = sorted(name for name in fsutil.list_folder(folder) if name.endswith(".json"))
+    return [os.path.join(MANAGED, "managed-settings.json"), *(os.path.join(folder, name) for name in parts)]
 
 
 def has_installed_hooks(launch: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from hotctx.agents.base import Call, Host, Json, Moment, hook_name, mapping, pathname, plain_events, shell_event, string
 from hotctx.agents.patch import patch_events
@@ -29,7 +30,12 @@ class Codex(Host):
         # A tool's `cwd` is where it ran, which may be in another repository. The hook itself runs in the session's.
         is_shell = payload.get("tool_name") == "Bash"
         call.launch = os.getcwd() if is_shell else pathname(payload, "workspace_cwd") or call.cwd
-        call.attended = _is_attended(payload)
+        began = opening(pathname(payload, "transcript_path"))
+        # `codex exec --ephemeral` keeps no transcript.
+        call.attended = began.get("source") != "exec" and payload.get("transcript_path", "") is not None
+        if (began.get("originator"), began.get("source")) == ("codex-tui", "vscode"):  # A client of the app server.
+            call.restart = "codex app-server daemon restart"
+        call.model = string(payload, "model")
         call.attribute_to(string(payload, "agent_id"))
         call.transcript = "" if call.subagent else pathname(payload, "transcript_path")
         return call
@@ -45,13 +51,13 @@ def _tool_events(payload: Json) -> list[Event]:
     return patch_events(command)
 
 
-def _is_attended(payload: Json) -> bool:
-    """Only the transcript's first record tells `codex exec`, which with `--ephemeral` keeps no transcript."""
-    path = pathname(payload, "transcript_path")
-    if not os.path.isfile(path):
-        return payload.get("transcript_path", "") is not None
-    with open(path, "rb") as file:
-        return b'"source":"exec"' not in file.readline(8192)
+def opening(transcript: str) -> dict[str, str]:
+    """The short fields of a transcript's first record, which goes on with the model's whole instructions."""
+    if not os.path.isfile(transcript):
+        return {}
+    with open(transcript, "rb") as file:
+        fields = re.findall(r'"(originator|source|model_provider)":"([^"]*)"', file.readline(8192).decode("latin-1"))
+    return dict(reversed(fields))
 
 
 HOST = Codex()

@@ -44,6 +44,8 @@ class OpenCode(Host):
         call = Call(payload, hook, MOMENTS[hook], events)
         call.enter(pathname(mapping(payload, "args"), "workdir"))
         call.attended = payload.get("attended") is not False
+        call.provider, call.model = (string(mapping(payload, "model"), key) for key in ("providerID", "id"))
+        call.restart = "opencode service restart" if payload.get("is_shared") else ""
         call.attribute_to(string(payload, "agent_id"))
         return call
 

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from hotctx import agents
+from hotctx.agents import claude_plugin
 from hotctx.errors import HotctxError
+from hotctx.install import purge as purging
+from hotctx.install.edits import read_body
 from hotctx.install.hosts import setup
+from hotctx.install.plan import Change, Install, Uninstall
+from hotctx.install.registrations import Registration, current_root, installed
 from hotctx.masking import mask
 from hotctx.store import config
 from hotctx.system import layout
-
-if TYPE_CHECKING:
-    from hotctx.install.plan import Change
 
 _scope = click.option(
     "--scope",
@@ -50,8 +52,6 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
     Also adds one import line to your instruction file, where the agent reads those. All else in these files stays as
     it is, and they are backed up first. Run it again after moving or upgrading hotctx.
     """
-    from hotctx.install.plan import Install
-    from hotctx.install.registrations import Registration, current_root
 
     if layout.PLUGIN_DATA in os.environ:
         raise HotctxError(
@@ -76,6 +76,9 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
+    for other in installed(registration.root):
+        if other.entries.lacking(read_body(other.entries.path)):
+            click.echo(f"The hooks for {other.title} are out of date: run `hotctx install{other.options}`.")
     can_ask = sys.stdin.isatty() and sys.stdout.isatty()
     if distill is None and can_ask and "distill" not in config.read():
         distill = _offer_distillation(registration.entries.setup.print_mode)
@@ -93,10 +96,6 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
 @_dry_run
 def uninstall(scope: str, agent: str, purge: bool, dry_run: bool) -> None:
     """Take out exactly what `install` added. Your data stays, unless you pass --purge."""
-    from hotctx.agents import claude_plugin
-    from hotctx.install import purge as purging
-    from hotctx.install.plan import Uninstall
-    from hotctx.install.registrations import Registration, current_root, installed
 
     registration = Registration(agent, scope, current_root())
     plan = Uninstall(registration)
@@ -167,8 +166,6 @@ def _list(changes: list[Change]) -> None:
 
 
 def _preview(changes: list[Change], deleted: list[Path] | None = None) -> None:
-    import difflib
-
     for change in changes:
         before, after = ((text or "").splitlines() for text in (change.before, change.after))
         names = (os.devnull if text is None else str(change.edit.path) for text in (change.before, change.after))

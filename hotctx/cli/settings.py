@@ -53,7 +53,9 @@ def configure(for_project: bool, unset: bool, key: str | None, value: str | None
 def off() -> None:
     """Stop recording and injecting in this project.
 
-    What is stored stays. HOTCTX_DISABLE=1 does the same for one run of an agent.
+    What is stored stays. HOTCTX_DISABLE=1 does the same for one run of `claude`, `gemini`, `codex exec`, `codex
+    --no-daemon`, `opencode --standalone` or OpenCode 1. Without those flags, Codex and OpenCode 2 run hooks in a
+    background server, which never sees that variable.
     """
     project = service.here()
     _store("enabled", False, project)

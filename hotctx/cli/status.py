@@ -75,7 +75,8 @@ def _snapshot(project: Project) -> dict[str, Any] | None:
 def _distill(settings: dict[str, Any]) -> dict[str, Any]:
     from hotctx.distill import usage
 
-    return {"enabled": settings["distill"], **usage.today(), "limit": settings["distill_daily_limit"]}
+    limit = settings["distill_daily_limit"]
+    return {"enabled": settings["distill"], **usage.today(), "limit": limit, "failures": usage.failures()}
 
 
 def _as_text(report: dict[str, Any], why_off: str, runs: dict[str, dict[str, float]], servers: list[str]) -> str:
@@ -117,10 +118,11 @@ def _recall_line(recalls: dict[str, Any]) -> str:
 
 
 def _distill_lines(distill: dict[str, Any]) -> list[str]:
-    used = f"{distill['calls']} of {distill['limit']} calls today, {distill['tokens']:,} tokens"
+    used = f"{distill['calls']} of {distill['limit']} calls in 24 hours, {distill['tokens']:,} tokens"
     if not distill["enabled"]:
         return ["off: `hotctx config distill on` lets a model write the note", *([used] if distill["calls"] else [])]
-    return [f"on: {used}" + (" (the limit is reached)" if distill["calls"] >= distill["limit"] else "")]
+    failures = [f"{agents.TITLES.get(agent, agent)}: {cause}" for agent, cause in distill["failures"].items()]
+    return [f"on: {used}" + (" (the limit is reached)" if distill["calls"] >= distill["limit"] else ""), *failures]
 
 
 def _server_lines(settings: dict[str, Any]) -> list[str]:

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from hotctx import capture
 from hotctx.distill import answer, digest, hosts, usage, which_task
+from hotctx.distill.hosts.question import DeclinedError
 from hotctx.errors import HotctxError
 from hotctx.events import Event
 from hotctx.model import Work
-from hotctx.notes.origin import origin_of
+from hotctx.project.identity import Project
 from hotctx.store import config, database, gate, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
@@ -30,7 +31,9 @@ def when_due(journal: Journal, settings: config.Settings) -> None:
         with locks.of_project(project):
             saving.catch_up(project)
         for due, alarm, attempt in database.rows(f"SELECT note_due, alarm, attempt FROM sessions {_DUE}", *identity):
-            if due > time.time() and due < math.inf and not time.time() < alarm <= due:
+            if time.time() < due < math.inf and not time.time() < alarm <= due:
+                if not hosts.is_within_reach(hosts.session_of(project, Record(journal).events), settings):
+                    continue  # The session's own worker sets the alarm, which inherits its login.
                 database.execute(f"UPDATE sessions SET alarm = note_due {_DUE}", *identity)
                 processes.start_detached(
                     layout.python_module("hotctx.store.alarm", project.launch, journal.key, str(due))
@@ -45,7 +48,7 @@ def write_note(journal: Journal) -> str | None:
     try:
         record = Record(journal)
         offered = which_task.shown(record)
-        event = ask(record.events, config.load(project), Forgotten(project), offered, which_task.handed(record))
+        event = ask(record.events, config.load(project), project, offered, which_task.handed(record))
     except HotctxError as error:
         if os.path.exists(journal.path):
             log.error("distill", error)
@@ -61,25 +64,32 @@ def write_note(journal: Journal) -> str | None:
 def ask(
     events: Sequence[Event],
     settings: config.Settings,
-    forgotten: Forgotten,
+    project: Project | None,
     open_tasks: dict[str, str] | None = None,
     handed: Work | None = None,
 ) -> Event | None:
     """The `distilled` event, or None if nothing is new. This can take minutes, so don't hold the project's lock."""
     if not (text := digest.digest(events, open_tasks, handed)):
         return None
+    forgotten = Forgotten(project)
 
     def clean(statement: str) -> str:
         return "" if forgotten.covers(statement[: 2 * capture.MAX_LINE]) else capture.line(statement)
 
+    session, limit = hosts.session_of(project, events), settings["distill_daily_limit"]
+    if not (call := usage.take_call(limit)):
+        raise HotctxError(f"no model was asked: the calls of 24 hours have reached distill_daily_limit, {limit}")
+    tokens = 0
     try:
-        if not usage.take_call(settings["distill_daily_limit"]):
-            raise HotctxError(f"today's calls have reached distill_daily_limit, {settings['distill_daily_limit']}")
-        reply = hosts.ask(origin_of(events, "", "")["agent"], answer.INSTRUCTIONS, text, settings)
-        usage.add_tokens(reply.tokens)
+        reply = hosts.ask(session, answer.INSTRUCTIONS, text, settings)
+        tokens = reply.tokens
         work = answer.work_in(reply.text, clean)
     except (HotctxError, OSError) as error:
-        raise HotctxError(f"the model wrote no note: {error}") from None
+        is_declined = isinstance(error, DeclinedError)
+        failure = f"{'no model was asked' if is_declined else 'the model wrote no note'}: {error}"
+        usage.finish_call(call, session.agent, None if is_declined else tokens, failure)
+        raise HotctxError(failure) from None
+    usage.finish_call(call, session.agent, tokens)
     # Dated with what it sums up, so that whatever happened during the call comes after it.
     note: Event = {"kind": "distilled", "at": events[-1]["at"], "work": work}
     return {**note, "id": task} if open_tasks and (task := answer.task_in(reply.text)) else note

@@ -74,7 +74,7 @@ def work_in(answer: str, clean: Callable[[str], str]) -> Work:
 
     def lines(texts: list[str], words: int, most: int) -> list[str]:
         distinct = dict.fromkeys(line(text, words) for text in texts[:50])
-        return [text for text in distinct if text][:most][::-1]  # A cut drops from the front.
+        return [text for text in distinct if text][:most]
 
     return {
         "active_task": {
@@ -107,8 +107,8 @@ def as_answer(work: Work) -> str:
         "task": task["description"],
         "status": task["status"],
         "left_off": work.get("left_off"),
-        "decisions": work["recent_decisions"][::-1][:MAX_DECISIONS],
-        "blockers": work["blockers"][::-1][:MAX_BLOCKERS],
+        "decisions": work["recent_decisions"][:MAX_DECISIONS],
+        "blockers": work["blockers"][:MAX_BLOCKERS],
         "next": work["next"],
     }
     return json.dumps(fields, ensure_ascii=False)

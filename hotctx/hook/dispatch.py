@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hotctx import capture
+from hotctx.agents import route
 from hotctx.agents.base import Call
 from hotctx.capture import confidences
 from hotctx.events import Event
@@ -27,7 +28,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
     journal = Journal.of_session(project, call.session_id)
     if config.why_off(project, settings) or config.is_excluded(call.cwd, settings):
         gate.keep_out(journal.key)
-        return "", ""
+        return "", _off_for_all(call)
     if call.subagent:
         from hotctx.hook import facts
 
@@ -121,11 +122,22 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
         return []
     if call.moment in _WORK:
         events[0].update(project.checkout.stamp())
+    if settings["distill"] and call.moment != "tool":
+        events[0].update(
+            {"route": route.hand_on(agent), "provider": capture.line(call.provider), "model": capture.line(call.model)}
+        )
     if not journal.append(events, lambda: _header(call, agent, project), delivery):
         return []
     if call.moment in _WORK and not (call.is_answered or _asks_for_snapshot(call)):
         progress.note_change(project)
     return events
+
+
+def _off_for_all(call: Call) -> str:
+    """A shared server keeps the variables of the run that started it, so a switch for that run outlasts it."""
+    if not (call.moment == "start" and call.restart and config.is_disabled()):
+        return ""
+    return f"hotctx is off in every session, since the background server has HOTCTX_DISABLE. Cure: `{call.restart}`"
 
 
 def _asks_for_snapshot(call: Call) -> bool:

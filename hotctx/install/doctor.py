@@ -1,14 +1,18 @@
 """The checks of `hotctx doctor`. Each yields a line on what it saw, or a problem."""
 
 import os
+import re
 import subprocess
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from hotctx import agents
 from hotctx.agents import claude_plugin
 from hotctx.agents.transcripts import READERS
+from hotctx.distill import usage
+from hotctx.distill.hosts import process
 from hotctx.errors import HotctxError
 from hotctx.install import registrations, rehearsal, shell, state_checks
 from hotctx.install.edits import read_body
@@ -18,6 +22,8 @@ from hotctx.install.hosts.setup import Findings, Json, Note, Problem, Setup
 from hotctx.install.import_line import ImportLine
 from hotctx.install.plugin import checks as plugin_checks
 from hotctx.install.registrations import Registration
+from hotctx.project.identity import Project
+from hotctx.store import config
 from hotctx.system import layout, log
 from hotctx.text.strings import ago
 
@@ -46,10 +52,12 @@ def examine(root: Path) -> Findings:
     places += [(agents.DEFAULT, "plugin", Path(path)) for path in plugins.values()]
     for agent in dict.fromkeys(agent for agent, _, _ in places):
         host = setup.load(agent)
+        yield from _version(host)
         yield from host.obstacles(root, partial(_readable_settings, host))
         yield from _runs(agent, root, {scope: path for owner, scope, path in places if owner == agent})
         if any(each.agent == agent for each in installed) and (instructions := host.instructions()):
             yield from _import_line(ImportLine(instructions))
+    yield from _distillation(root)
 
 
 def _git() -> Findings:
@@ -57,6 +65,37 @@ def _git() -> Findings:
         yield subprocess.run(["git", "--version"], capture_output=True, text=True, timeout=5, check=True).stdout.strip()
     except (OSError, subprocess.SubprocessError) as error:
         yield Problem(f"git does not run, so edits made in the shell are missed ({error})", "put a working git on PATH")
+
+
+def _version(host: Setup) -> Findings:
+    """A trial through the hook command says nothing of whether the agent would load it."""
+    title, (oldest, unknown) = agents.TITLES[host.agent], host.versions
+    if not (program := process.find(host.agent)):
+        return
+    try:
+        done = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    except (OSError, subprocess.SubprocessError) as error:
+        yield Note(f"{title} doesn't tell its version: {error}")
+        return
+    if not (found := re.search(r"\d+\.\d+\.\d+", done.stdout.decode(errors="replace"))):
+        yield Note(f"{title} doesn't tell its version")
+        return
+    version, named = tuple(map(int, found[0].split("."))), f"{title} {found[0]}"
+    if oldest <= version < unknown:
+        yield named
+    elif max(log.last_runs().get(host.agent, {}).values(), default=0) > os.stat(program).st_ctime and version >= oldest:
+        yield Note(f"{named} is newer than hotctx knows, but has run its hooks")
+    elif version >= unknown:
+        yield Problem(f"{named} is newer than hotctx knows, and has run none of its hooks", "upgrade hotctx")
+    else:
+        yield Problem(f"{named} is too old for hotctx's hooks", f"upgrade it to {'.'.join(map(str, oldest))} or later")
+
+
+def _distillation(root: Path) -> Findings:
+    with suppress(HotctxError, OSError):  # The checks of the state have named that.
+        for agent, cause in usage.failures().items() if config.load(Project(str(root)))["distill"] else ():
+            cure = "remove that cause, and the next note clears this; or run `hotctx config distill off`"
+            yield Problem(f"the last note for {agents.TITLES.get(agent, agent)} failed: {cause}", cure)
 
 
 def _hooks(registration: Registration, *, may_rehearse: bool) -> Findings:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hotctx.errors import HotctxError
-from hotctx.install import jsontext, shell, status_line
+from hotctx.install import shell, status_line
 from hotctx.install.edits import Hooks, Registered
 from hotctx.install.hosts.setup import Hook, Json, Setup
+from hotctx.text import jsontext
 
 MAX_DEPTH = 100
 

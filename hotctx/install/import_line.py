@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotctx.install.edits import Edit
-from hotctx.install.jsontext import newline
 from hotctx.system import layout
 from hotctx.text import fences
+from hotctx.text.jsontext import newline
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _FRONT_MATTER = re.compile(r"---\r?\n.*?^---\r?\n", re.DOTALL | re.MULTILINE)

@@ -10,7 +10,8 @@ import sys
 from collections.abc import Callable
 
 from hotctx.errors import HotctxError
-from hotctx.install import jsontext, shell, two_shells
+from hotctx.install import shell, two_shells
+from hotctx.text import jsontext
 
 _KEY = "statusLine"
 _REFRESH_SECONDS = 5  # The agent runs it right after a reply, when the worker may not have saved that turn yet.

@@ -73,8 +73,7 @@ def brief(past: PastSession, snapshot: Snapshot) -> str:
 
 def add_note(past: PastSession, settings: config.Settings) -> None:
     """A model's, for the preview."""
-    forgotten = Forgotten(past.project)
-    if event := distill.ask(_remembered(past.events, forgotten), settings, forgotten):
+    if event := distill.ask(_remembered(past.events, Forgotten(past.project)), settings, past.project):
         past.events.append(event)
 
 

@@ -92,9 +92,13 @@ def store(key: str, value: object, project: Project | None = None) -> None:
         fsutil.write_atomic(path(), json.dumps(stored, indent=2).encode() + b"\n")
 
 
+def is_disabled() -> bool:
+    return os.environ.get("HOTCTX_DISABLE", "").lower() not in ("", "0", "false", "no", "off")
+
+
 def why_off(project: Project, settings: Settings) -> str | None:
     """Why nothing is recorded or injected here, or None when hotctx is on."""
-    if os.environ.get("HOTCTX_DISABLE", "").lower() not in ("", "0", "false", "no", "off"):
+    if is_disabled():
         return "HOTCTX_DISABLE is set"
     if _is_excluded_whole(project, settings):
         return "this folder is in the setting `exclude`"

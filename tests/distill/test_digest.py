@@ -56,7 +56,7 @@ def test_an_earlier_note_is_never_cut_and_is_nothing_new(kind):
     assert '"left_off": null, "decisions": ["A", "B"], "blockers": [], "next": null}' in text
 
 
-def test_an_answer_is_clipped_with_the_most_important_last():
+def test_an_answer_is_clipped_with_the_most_important_first():
     long = [f"n{number} " + "word " * 40 for number in range(9)]
     lines = dict.fromkeys(("task", "left_off", "next"), long[0])
     text = json.dumps({**lines, "decisions": long, "blockers": long, "working_files": ["/etc/passwd"]})
@@ -64,7 +64,7 @@ def test_an_answer_is_clipped_with_the_most_important_last():
     assert (len(work["left_off"].split()), len(work["next"].split())) == (26, 16)
     assert len(work["active_task"]["description"].split()) == 20
     assert [len(text.split()) for text in work["recent_decisions"] + work["blockers"]] == [16] * 5 + [18] * 3
-    assert (work["recent_decisions"][-1][:2], work["working_files"]) == ("n0", [])
+    assert (work["recent_decisions"][0][:2], work["working_files"]) == ("n0", [])
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """When the model is asked, and who gets its note. A script stands in for a local model, through `distill_command`."""
 
 import json
+import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -12,6 +14,8 @@ from hotctx import distill
 from hotctx.distill.hosts import process
 from hotctx.project.identity import Project
 from hotctx.store.journal import Journal
+from tests.support.sandbox import HOTCTX
+from tests.support.terminal import Terminal
 
 TASK = "Add a discount code field to the checkout form"
 NOTE = {
@@ -66,7 +70,7 @@ def until(condition):
 
 
 def waiting(user):
-    found = subprocess.run(["pgrep", "-f", f"unnoted.*{user.folder}/"], capture_output=True, text=True)
+    found = subprocess.run(["pgrep", "-f", f"hotctx.store.alarm.*{user.folder}/"], capture_output=True, text=True)
     return found.stdout.split()
 
 
@@ -83,7 +87,7 @@ def test_the_answer_becomes_the_note(user, model):
     ]
     (call,) = model.calls
     assert call.startswith("You write the note")
-    assert call.endswith(user.run("show", "--digest").stdout)
+    assert call.endswith(user.run("show", "--digest").stdout.partition("User:")[2])
     user.run("forget", NOTE["left_off"])
     assert b"expiry test fails" not in user.stored()
     assert user.errors() == ""
@@ -125,22 +129,15 @@ def test_an_idle_session_gets_its_note_without_an_end(user, model):
     assert len(model.calls) == 1
 
 
-def test_one_process_waits_and_gives_way(user, model):
-    session = user.session()
-    for interruption in (
-        lambda: session.prompt("And a label for it"),
-        lambda: user.run("config", "distill_idle_seconds", "0"),
-        lambda: user.run("config", "distill", "off"),
-        lambda: user.run("uninstall", "--purge"),
-    ):
-        user.run("config", "--unset", "distill_idle_seconds")
-        user.run("config", "distill", "on")
-        session.turn(TASK).stop()
-        until(lambda: len(waiting(user)) == 1)
-        interruption()
-        until(lambda: not waiting(user))
-    assert model.calls == []
-    assert not user.state.exists()
+@pytest.mark.parametrize("change", [["config", "distill", "off"], ["uninstall", "--purge"]])
+def test_the_wait_for_an_idle_session_comes_to_nothing_once_it_is_unwanted(user, model, change):
+    user.run("config", "distill_idle_seconds", "8")
+    user.session().turn(TASK)
+    assert len(waiting(user)) == 1
+    user.run(*change)
+    until(lambda: not waiting(user))
+    user.settle()
+    assert (model.calls, user.state.exists()) == ([], "--purge" not in change)
 
 
 def test_after_a_kill_in_mid_turn_the_next_start_has_the_note_written(user, model):
@@ -199,9 +196,11 @@ def test_the_daily_limit_holds_over_all_projects_and_status_counts(user, model):
     used = user.json("status")["distill"]
     assert (len(model.calls), used["calls"], user.errors()) == (1, 1, "")
     assert len(model.calls[0]) / 6 < used["tokens"] < len(model.calls[0]) / 3
-    assert f"1 of 1 calls today, {used['tokens']:,} tokens" in user.run("status").stdout
+    assert f"1 of 1 calls in 24 hours, {used['tokens']:,} tokens" in user.run("status").stdout
     usage = user.state / "distill-usage.json"
-    usage.write_text(json.dumps({**json.loads(usage.read_text()), "day": "2001-01-01"}))
+    for zone in ("Etc/GMT+12", "Etc/GMT-14"):  # Their dates always differ.
+        assert user.json("status", env={"TZ": zone})["distill"]["calls"] == 1
+    usage.write_text(json.dumps({**json.loads(usage.read_text()), "made": [[time.time() - 86_401, 500]]}))
     other.end()
     assert (len(model.calls), user.json("status")["distill"]["calls"]) == (2, 1)
 
@@ -218,6 +217,55 @@ def test_a_failing_or_silent_command_leaves_the_note_and_shows_in_status(user, m
     status = user.run("status").stdout
     assert "status 3: no such model" in status
     assert "timed out" in status
+
+
+def test_a_command_that_never_stops_printing_is_stopped(user, model):
+    user.run("config", "distill_command", "yes")
+    user.session().turn(TASK).end()
+    assert "printed over 4 MB" in user.run("doctor", status=1).stdout
+
+
+def test_a_killed_worker_leaves_no_command_running_and_no_digest(user, model):
+    def running(pattern):
+        return subprocess.run(["pgrep", "-f", pattern], capture_output=True, text=True).stdout.split()
+
+    user.run("config", "distill_idle_seconds", "0")
+    model.held.touch()
+    user.session().turn(TASK).send("SessionEnd", reason="other")
+    until(lambda: model.calls)
+    for pid in running(f"hotctx.worker.*{user.folder}/"):
+        os.kill(int(pid), signal.SIGKILL)
+    until(lambda: not running(str(model.folder)) and not list(user.tmp.iterdir()))
+
+
+def test_decisions_keep_their_order_and_the_last_is_cut_first(user, model):
+    decisions = [f"{name} {'internationalization ' * 7}stays" for name in ("Alpha", "Beta", "Gamma", "Delta", "Omega")]
+    model.answer({**NOTE, "decisions": ["Codes never stack", "Round half up", "Log every refusal"]})
+    user.session().turn(TASK).end()
+    assert "Decisions: Codes never stack; Round half up; Log every refusal" in user.resume().context
+    model.answer({**NOTE, "decisions": [text.replace("internationalization", text[:5] + "-x9q") for text in decisions]})
+    user.session().turn(TASK).end()
+    shown = [text.split()[0] for text in user.json("show")["hot_cache"]["recent_decisions"]]
+    assert shown in (["Alpha", "Beta", "Gamma", "Delta"][:count] for count in (1, 2, 3, 4))
+
+
+@pytest.mark.parametrize("removal", [["forget", "zebra7731"], ["clear", "--yes"], ["off"]])
+def test_a_late_answer_brings_nothing_back(user, model, removal):
+    model.answer({**NOTE, "left_off": "The host zebra7731 is being replaced"})
+    model.held.touch()
+    user.session().turn(TASK, reply="Decision: Deploy to zebra7731").send("SessionEnd", reason="other")
+    until(lambda: model.calls)
+    user.run(*removal)
+    model.held.unlink()
+    user.settle()
+    assert (b"being replaced" if removal == ["off"] else b"zebra7731") not in user.stored()
+
+
+def test_enter_at_install_means_no(user):
+    with Terminal([HOTCTX, "install"], user.repo, user.env) as terminal:
+        terminal.wait("Let a model write the note? [y/N]")
+        terminal.enter("")
+        terminal.wait("The model's note is off")
 
 
 def test_who_was_never_asked_is_told_once(user):

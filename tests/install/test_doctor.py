@@ -122,3 +122,27 @@ def test_a_disk_without_locks(user):
     assert "local disk" in report
     assert "install the package again" not in report
     assert "can't be locked" in user.resume(env=without_locks).notice
+
+
+@pytest.mark.parametrize(
+    ("agent", "version", "problem"),
+    [
+        ("opencode", "opencode v2.2.5", ""),
+        ("opencode", "opencode v3.0.0", "OpenCode 3.0.0 is newer than hotctx knows"),
+        ("opencode", "1.2.27", "upgrade it to 1.15 or later"),
+        ("claude", "1.0.128 (Claude Code)", "Claude Code 1.0.128 is too old"),
+    ],
+)
+def test_a_version_that_cannot_be_served(user, agent, version, problem):
+    put(user.folder / "bin" / agent, f"#!/bin/sh\necho '{version}'\n").chmod(0o755)
+    user.env["PATH"] = f"{user.folder}/bin:{user.env['PATH']}"
+    user.run("install", "--agent", agent)
+    assert (problem or "OpenCode 2.2.5") in user.run("doctor", status=bool(problem)).stdout
+
+
+def test_an_upgrade_names_the_other_agents_whose_hooks_are_out_of_date(user):
+    user.run("install", "--agent", "opencode")
+    plugin = user.home / ".config" / "opencode" / "plugins" / "hotctx.js"
+    plugin.write_text(plugin.read_text().replace("export default", "export const Hotctx ="))
+    for report in (user.run("install"), user.run("doctor", status=1)):
+        assert "run `hotctx install --agent opencode`" in report.stdout

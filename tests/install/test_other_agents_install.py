@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hotctx.install import jsontext
+from hotctx.text import jsontext
 from tests.install.helpers import install_copy, put, tree
 from tests.support.players import OTHERS
 from tests.support.sandbox import HOTCTX, ROOT

@@ -27,9 +27,9 @@ class Model:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                kind, body = model.respond(self.path, request)
+                kind, body, *status = model.respond(self.path, request)
                 with suppress(ConnectionError):
-                    self.send_response(200)
+                    self.send_response(*status or [200])
                     self.send_header("Content-Type", kind)
                     self.end_headers()
                     self.wfile.write(body.encode())

@@ -8,7 +8,7 @@ import re
 import uuid
 from pathlib import Path
 
-from hotctx.install import jsontext
+from hotctx.text import jsontext
 from tests.support.sandbox import Answer, Session
 
 

@@ -1,37 +1,59 @@
-"""One question to a model, through the user's own agent: no tools, no hooks and no saved session.
+"""One question to a model, through the agent, provider and login of the session: no hooks and no saved session."""
 
-Each agent has a module of its name, with `ask(instructions, text, model)`. An empty `model` means its small one.
-"""
-
-from __future__ import annotations
-
-import importlib
 import os
+from collections.abc import Sequence
 
-from hotctx import agents, tokens
-from hotctx.distill.hosts import process
-from hotctx.distill.hosts.process import Reply
-from hotctx.errors import HotctxError
+from hotctx import agents
+from hotctx.agents import route
+from hotctx.distill.hosts import claude, codex, gemini, opencode, process
+from hotctx.distill.hosts.question import DeclinedError, Question, Reply, Session
+from hotctx.events import Event
+from hotctx.project.identity import Project
 from hotctx.store import config
 
+_ASK = {"claude": claude.ask, "codex": codex.ask, "gemini": gemini.ask, "opencode": opencode.ask}
 
-def ask(agent: str, instructions: str, text: str, settings: config.Settings) -> Reply:
-    if command := settings["distill_command"]:
-        return _through_command(command, f"{instructions}\n\n{text}\n")
-    agents.load(agent)  # Refuses one that this release doesn't know.
-    module = importlib.import_module(f"{__name__}.{agent}")
-    reply: Reply = module.ask(instructions, text, _model(agent, settings["distill_model"]))
-    return reply
+
+def session_of(project: Project | None, events: Sequence[Event]) -> Session:
+    header = next((event for event in events if event["kind"] == "session"), Event())
+    last = next((event for event in reversed(events) if "route" in event), Event())
+    # A worktree may have been removed as the session ended. The repository's own folder has the same settings.
+    folders = (os.path.join(project.checkout.root, header.get("launch", "")), project.root) if project else ()
+    return Session(
+        agent=header.get("agent", agents.DEFAULT),
+        folder=next(map(os.path.normpath, filter(os.path.isdir, folders)), ""),
+        is_attended=header.get("attended", True),
+        transcript=header.get("transcript", ""),
+        route=last.get("route", ""),
+        provider=last.get("provider", ""),
+        model=last.get("model", ""),
+    )
+
+
+def is_within_reach(session: Session, settings: config.Settings) -> bool:
+    """Whether this process has the session's variables and options. One that another session started may not."""
+    return bool(settings["distill_command"]) or session.route in ("", route.fingerprint(session.agent))
+
+
+def ask(session: Session, instructions: str, digest: str, settings: config.Settings) -> Reply:
+    model = _model(session.agent, settings["distill_model"])
+    # A transcript that the user has named for import may be from another machine.
+    question = Question(session._replace(folder=session.folder or os.sep), instructions, digest, model)
+    with process.runner() as runner:
+        if command := settings["distill_command"]:
+            done = runner.run("distill_command", command, question.whole, folder=os.path.expanduser("~"))
+            if done.status:
+                raise done.failed(f"status {done.status}: {done.errors}")
+            return question.counted(done.output)
+        agents.load(session.agent)  # Refuses one that this release doesn't know.
+        if not is_within_reach(session, settings):
+            raise DeclinedError("the session was started with another provider or login than the one that is at hand")
+        if not session.folder and session.route:
+            raise DeclinedError("the session's folder is gone, with any settings that chose its provider")
+        return _ASK[session.agent](question, runner)
 
 
 def _model(agent: str, setting: str) -> str:
     """The setting is a list of AGENT=MODEL. A bare name is for the default agent."""
     pairs = (entry.rpartition("=") for entry in setting.split(","))
     return {name.strip() or agents.DEFAULT: model.strip() for name, _, model in pairs}.get(agent, "")
-
-
-def _through_command(command: str, text: str) -> Reply:
-    done = process.run("distill_command", command, text, folder=os.path.expanduser("~"))
-    if done.returncode:
-        raise HotctxError(f"distill_command ended with status {done.returncode}: {done.stderr}")
-    return Reply(done.stdout, tokens.count(text) + tokens.count(done.stdout[-20_000:]))

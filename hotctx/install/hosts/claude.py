@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from hotctx.agents.claude import MOMENTS, SUMMARY_TOOLS, user_folder
+from hotctx.agents.claude import MOMENTS, SUMMARY_TOOLS, policy_files, user_folder
 from hotctx.agents.claude_tools import MATCHER
 from hotctx.install.hosts.setup import MARK, SCOPES, SLASH_COMMANDS, Hook, Json, Problem, Scene, Setup, SlashCommand
 
@@ -17,8 +17,6 @@ TIMEOUT = 5
 MATCHERS = {"tool": MATCHER, "summary": "|".join(SUMMARY_TOOLS)}
 # Without its own event, a subagent gets the rules with its first tool call.
 _NEEDED = {event: moment for event, moment in MOMENTS.items() if moment != "subagent"}
-_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
-MANAGED = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
 # A permission rule can't name a path with brackets or quotes, and PowerShell doesn't run one that needs quoting.
 _NAMEABLE = re.compile(r"[A-Za-z]:[\w./-]+" if sys.platform == "win32" else r"[\w@+./ -]+")
 _HOOK_FIELDS = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
@@ -27,6 +25,7 @@ _HOOK_FIELDS = {"command": "command", "prompt": "prompt", "agent": "prompt", "ht
 class ClaudeSetup(Setup):
     agent = "claude"
     ignores_project_in_subfolders = True
+    versions = (2, 0, 65), (3,)
     print_mode = "claude -p"
     hooks = tuple(
         Hook(
@@ -57,7 +56,7 @@ class ClaudeSetup(Setup):
         return Path(user_folder()) / "CLAUDE.md"
 
     def obstacles(self, root: Path, read: Callable[[Path], Json]) -> Iterator[Problem]:
-        policies = [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
+        policies = list(map(Path, policy_files()))
         own = [self.settings(scope, root) for scope in SCOPES]
         for key, files in (("disableAllHooks", own + policies), ("allowManagedHooksOnly", policies)):
             # The last file that sets a key decides.

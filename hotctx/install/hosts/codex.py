@@ -24,6 +24,7 @@ _TRUST = "start `codex` and trust them in its `Hooks need review` dialog, or wit
 class CodexSetup(Setup):
     agent = "codex"
     awaits_trust = True
+    versions = (0, 124), (1,)
     print_mode = "codex exec"
     scopes = ("user", "project")
     hooks = tuple(

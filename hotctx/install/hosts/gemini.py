@@ -21,6 +21,7 @@ SYSTEM = Path(_SYSTEM.get(sys.platform, "/etc/gemini-cli"))
 
 class GeminiSetup(Setup):
     agent = "gemini"
+    versions = (0, 26), (1,)
     print_mode = "gemini -p"
     scopes = ("user", "project")
     has_comments = True

@@ -15,6 +15,7 @@ _IN_POWERSHELL = '"powershell.exe", ["-NoProfile", "-Command", COMMAND], { windo
 
 class OpenCodeSetup(Setup):
     agent = "opencode"
+    versions = (1, 15), (3,)
     print_mode = "opencode run"
     scopes = ("user", "project")
     hooks = tuple(Hook(event) for event in MOMENTS)

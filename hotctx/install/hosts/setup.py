@@ -9,6 +9,7 @@ from typing import Any
 from hotctx.agents import base
 
 Json = dict[str, Any]
+Version = tuple[int, ...]
 SCOPES = ("user", "project", "local")
 # A file that holds this is hotctx's to replace and to remove.
 MARK = base.MARK
@@ -97,6 +98,7 @@ class Setup:
 
     agent: str
     hooks: tuple[Hook, ...]
+    versions: tuple[Version, Version]  # The first that has the hooks which hotctx needs, and the first unknown one.
     scopes: tuple[str, ...] = SCOPES
     ignores_project_in_subfolders = False  # When it is started in one, it reads no settings of the project scope.
     awaits_trust = False  # It skips new hooks until the user trusts them, which `obstacles` checks.

@@ -55,7 +55,7 @@ def test_the_call_sends_only_the_digest_and_sets_nothing_off(user, version):
         len([path for path in user.home.glob(".claude/projects/*/*.jsonl") if b"Digest of" in path.read_bytes()]) == 0
     )
     assert (task(user), user.errors()) == (FOUND["task"], "")
-    assert user.json("status")["distill"] == {"enabled": True, "calls": 1, "tokens": 420, "limit": 40}
+    assert user.json("status")["distill"] == {"enabled": True, "calls": 1, "tokens": 420, "limit": 40, "failures": {}}
 
 
 def test_it_is_opt_in_runs_once_for_a_digest_and_yields_to_the_user(user):
@@ -93,7 +93,7 @@ def test_nothing_waits_for_the_model(user):
         while not calls(api):
             assert time.monotonic() < deadline
             time.sleep(0.05)
-        user.run("next", "Ask about stacking")  # This needs persist's lock.
+        user.run("next", "Ask about stacking")  # This needs the project's lock.
         assert TASK in user.session().start().notice
         api.aside = ANSWER
         api.released.set()
@@ -116,13 +116,76 @@ def test_a_login_that_hooks_are_not_given_is_named_with_its_cure(user):
         connect(user, api)
         user.run("config", "distill", "on")
         login = {"CLAUDE_CODE_OAUTH_TOKEN": PLACEHOLDER_KEY}
+        stored = {"accessToken": "of-another-account", "scopes": ["user:inference"], "expiresAt": 4e12}
+        (user.home / ".claude" / ".credentials.json").write_text(json.dumps({"claudeAiOauth": stored}))
         without_key = {"ANTHROPIC_AUTH_TOKEN": "", **login}
         claude.run(user, api, TASK, env=without_key)
         assert calls(api) == []
-        assert "CLAUDE_CODE_OAUTH_TOKEN from its hooks" in user.run("status").stdout
+        for report in (user.run("status"), user.run("doctor", status=1)):
+            assert "no model was asked: Claude Code keeps CLAUDE_CODE_OAUTH_TOKEN from its hooks" in report.stdout
         user.settings.write_text(json.dumps({**json.loads(user.settings.read_text()), "env": login}))
         claude.run(user, api, TASK, env=without_key)
-    assert (len(calls(api)), task(user)) == (1, FOUND["task"])
+    assert (len(calls(api)), task(user), set(api.keys)) == (1, FOUND["task"], {PLACEHOLDER_KEY})
+    user.run("doctor")
+
+
+def add_settings(path, **settings):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps({**(json.loads(path.read_text()) if path.exists() else {}), **settings}))
+
+
+@pytest.mark.parametrize(("place", "version"), [("project", claude.NEW), ("project", claude.OLD), ("flag", claude.NEW)])
+def test_the_call_has_the_key_that_the_session_s_settings_name(user, place, version):
+    with ScriptedApi(aside=ANSWER) as api:
+        connect(user, api, version)
+        user.run("config", "distill", "on")
+        del user.env["ANTHROPIC_AUTH_TOKEN"]
+        add_settings(user.settings, apiKeyHelper="echo personal-key")
+        if place == "project":
+            add_settings(user.repo / ".claude" / "settings.json", apiKeyHelper="echo work-key")
+        flag = ["--settings", '{"apiKeyHelper": "echo work-key"}'] if place == "flag" else []
+        claude.run(user, api, TASK, *flag, version=version, env={"ANTHROPIC_AUTH_TOKEN": ""})
+    assert (len(calls(api)), set(api.keys), user.errors()) == (1, {"work-key"}, "")
+    assert b"work-key" not in user.stored()
+
+
+def test_a_key_that_was_declined_is_not_billed(user):
+    key = "a-key-that-the-user-was-asked-about"
+    with ScriptedApi(aside=ANSWER) as api:
+        connect(user, api)
+        user.run("config", "distill", "on")
+        add_settings(user.home / ".claude.json", customApiKeyResponses={"approved": [], "rejected": [key[-20:]]})
+        user.session(env={"ANTHROPIC_API_KEY": key}).turn(TASK).end()
+    assert (len(calls(api)), set(api.keys)) == (1, {PLACEHOLDER_KEY})
+
+
+def test_settings_for_the_work_make_the_call_no_dearer_and_the_client_need_not_be_on_the_path(user):
+    with ScriptedApi(aside=ANSWER) as api:
+        user.run("install", "--distill")
+        user.env["PATH"] = "/usr/bin:/bin"
+        dear = {"CLAUDE_CODE_EFFORT_LEVEL": "max", "MAX_THINKING_TOKENS": "30000"}
+        add_settings(user.settings, permissions={"defaultMode": "plan"}, advisorModel="opus", env=dear)
+        claude.run(user, api, TASK)
+        (call,) = calls(api)
+        assert ("haiku" in call["model"], call["tools"], call["output_config"]["effort"]) == (True, [], "low")
+        assert call["max_tokens"] <= 4000
+        add_settings(user.settings, availableModels=["opus", "sonnet"])
+        claude.run(user, api, "Translate the checkout page into Dutch")
+    assert len(calls(api)) == user.json("status")["distill"]["calls"] == 1
+    assert "`availableModels` lacks haiku" in user.run("doctor", status=1).stdout
+
+
+def test_a_killed_session_is_not_noted_through_the_next_one_s_provider(user):
+    with ScriptedApi(aside=ANSWER) as private, ScriptedApi(aside=ANSWER) as api:
+        connect(user, api)
+        user.run("config", "distill", "on")
+        user.run("config", "distill_idle_seconds", "1")
+        user.session(env={"ANTHROPIC_BASE_URL": private.url}).prompt(TASK)
+        time.sleep(1.1)
+        user.resume()
+        user.settle()
+    assert calls(api) == []
+    assert "started with another provider or login" in user.run("status").stdout
 
 
 def test_import_distills_when_asked(user):

@@ -1,11 +1,13 @@
 """The traps of the real Codex CLI."""
 
 import json
+import subprocess
 
 import pytest
 
 from tests.support.agents import Codex, recorded
 from tests.support.models import Use
+from tests.support.terminal import Terminal
 
 TASK = "Add rate limiting to the upload endpoint"
 
@@ -99,3 +101,26 @@ def test_tools_that_run_in_another_folder_stay_with_the_session(user, codex):
     codex.run(TASK, [Use("exec_command", run) for run in runs])
     assert "src/a.py" in user.run("show").stdout
     assert len(list(user.state.glob("projects/*"))) == 1
+
+
+def test_the_switch_for_one_run_works_as_offered_and_is_named_where_it_sticks(user, codex):
+    assert "codex --no-daemon" in " ".join(user.run("off", "--help").stdout.split())
+    codex.trust_project()
+    with codex.connected() as (_, command, env):
+
+        def session(prompt, *arguments, told="Worked for", **variables):
+            with Terminal([*command, *arguments], user.repo, {**env, **variables}) as terminal:
+                if "trusted_hash" not in codex.config.read_text():
+                    terminal.wait("Trust all")
+                    terminal.enter("2")
+                terminal.wait("Ask Codex")
+                terminal.enter(prompt)
+                terminal.wait(told)
+                terminal.wait("Worked for")
+
+        session("A first secret plan", HOTCTX_DISABLE="1", told="codex app-server daemon restart")
+        subprocess.run([*command, "app-server", "daemon", "restart"], env=env, capture_output=True, check=True)
+        session(TASK)
+        session("A second secret plan", "--no-daemon", HOTCTX_DISABLE="1")
+    user.settle()
+    assert [event["text"] for event in recorded(user, "prompt")] == [TASK]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hotctx.install import jsontext
+from hotctx.text import jsontext
 from tests.support.agents import Gemini, recorded
 from tests.support.models import Use
 from tests.support.terminal import Terminal

@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hotctx.install import jsontext
+from hotctx.text import jsontext
 
 GAPS = st.lists(
     st.sampled_from([" ", "\n", "\r\n", "\t", "/* , ] */", '// "a }\n', "/* b\n * c */", "//\r\n"]), max_size=3
