@@ -127,7 +127,7 @@ def _connected(patience: float) -> Iterator[sqlite3.Connection]:
     opened = os.stat(path())
     try:
         address = f"file:{path().translate(_ESCAPES)}?mode=rw"  # Never creates it, which would undo a purge.
-        with closing(sqlite3.connect(address, patience, isolation_level=None, uri=True)) as connection:
+        with closing(sqlite3.connect(address, timeout=patience, isolation_level=None, uri=True)) as connection:
             connection.row_factory = sqlite3.Row
             yield connection
     except sqlite3.Error as error:
