@@ -146,7 +146,7 @@ def _offer_distillation(print_mode: str) -> bool:
     from hotctx.distill.digest import MAX_CHARS
 
     settings = config.load_by_id("")
-    receiver = "your distill_command" if settings["distill_command"] else f"your own `{print_mode}`, with its login"
+    receiver = "your distill_command" if settings["distill_command"] else f"`{print_mode}`, with the session's login"
     click.echo(
         "\nA small model writes a far better note than hotctx can alone, so this is recommended."
         "\n  What:  your prompts, the agent's replies and plans, and commit subjects. Secrets are masked, code"
@@ -155,6 +155,7 @@ def _offer_distillation(print_mode: str) -> bool:
         "\n  When:  in the background, when a session ends, is compacted or lies idle."
         f"\n  Cost:  about 2,000 tokens a call and at most {settings['distill_daily_limit']} calls a day,"
         " on your plan or API bill."
+        "\n         Where OpenCode knows no small model of the session's provider, it asks the session's own."
     )
     return click.confirm("Let a model write the note?", default=False)
 

@@ -14,8 +14,6 @@ from hotctx import distill
 from hotctx.distill.hosts import process
 from hotctx.project.identity import Project
 from hotctx.store.journal import Journal
-from tests.support.sandbox import HOTCTX
-from tests.support.terminal import Terminal
 
 TASK = "Add a discount code field to the checkout form"
 NOTE = {
@@ -259,13 +257,6 @@ def test_a_late_answer_brings_nothing_back(user, model, removal):
     model.held.unlink()
     user.settle()
     assert (b"being replaced" if removal == ["off"] else b"zebra7731") not in user.stored()
-
-
-def test_enter_at_install_means_no(user):
-    with Terminal([HOTCTX, "install"], user.repo, user.env) as terminal:
-        terminal.wait("Let a model write the note? [y/N]")
-        terminal.enter("")
-        terminal.wait("The model's note is off")
 
 
 def test_who_was_never_asked_is_told_once(user):

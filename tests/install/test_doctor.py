@@ -2,6 +2,8 @@ import json
 import os
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -89,8 +91,8 @@ def test_a_repository_s_own_command_is_not_run(user):
 
 def test_state_from_a_newer_hotctx(user):
     user.session().turn("Add rate limiting to the login endpoint", "limit.py")
-    for path in user.state.glob("projects/**/*.json"):
-        path.write_text('{"version": 99}')
+    with closing(sqlite3.connect(user.state / "state.db")) as database:
+        database.execute("PRAGMA user_version = 99")
     assert "from a newer hotctx" in user.run("doctor", status=1).stdout
 
 

@@ -116,7 +116,9 @@ def test_a_missing_venv_is_told_once_and_nothing_is_lost(user, plugin):
     session.write("limit.py")
     session.stop()
     assert session.prompt("Go on").notice == ""
-    assert "Not forgotten: that needs hotctx's libraries" in session.prompt("/hotctx:forget login").notice
+    session.stop("Decision: Deploy to zebra7731")
+    assert "Forgot" in session.prompt("/hotctx:forget zebra7731").notice
+    assert b"zebra7731" not in user.stored()
     assert plugin.calls.read_text() == calls
 
     [attempt] = plugin.data.glob("*.attempt")

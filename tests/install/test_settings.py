@@ -159,7 +159,7 @@ def test_purge_spares_other_things_in_the_state_folder(user):
     assert tree(user.state) == before
 
 
-@pytest.mark.parametrize(("typed", "stored"), [(b"\n", True), (b"n\n", False)])
+@pytest.mark.parametrize(("typed", "stored"), [(b"y\n", True), (b"\n", False)])
 def test_a_terminal_is_offered_distillation_once(user, typed, stored):
     def install_on_terminal():
         ours, theirs = pty.openpty()

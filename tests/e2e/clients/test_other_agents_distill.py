@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from tests.install.helpers import put
 from tests.support import agents
 from tests.support.models import text_of
 
@@ -152,3 +153,14 @@ def test_a_failed_call_leaves_no_digest_behind(user, client):
     assert model.calls
     assert "`gemini -p` failed" in user.run("doctor", status=1).stdout
     assert digests_on_disk(user) == []
+
+
+@pytest.mark.parametrize("client", ["gemini"], indirect=True)
+def test_a_project_s_own_login_serves_the_call(user, client):
+    client.settings.write_text(client.settings.read_text().replace("gemini-api-key", "vertex-ai"))
+    with client.connected() as (model, command, env):
+        own = "".join(f"{name}={env.pop(name)}\n" for name in ("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"))
+        put(user.repo / ".gemini" / ".env", own)
+        put(user.repo / ".gemini" / "settings.json", '{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
+        run_session(client, command, env)
+    assert (user.errors(), len(model.calls)) == ("", 1)
