@@ -2,6 +2,7 @@
 
 import os
 import time
+from typing import NamedTuple
 
 from hotctx.errors import HotctxError
 from hotctx.masking import mask
@@ -17,6 +18,14 @@ MAX_CHARS = 2000
 MAX_NAMESPACE = 64
 MAX_LIMIT = 1000  # Of facts in one answer.
 CONFIDENCE = {"remember": 1.0, "ingest": 0.9, "decision": 0.8, "prompt": 0.7}
+
+
+class Outcome(NamedTuple):
+    """Of stating one."""
+
+    fact: Fact  # As it is stored.
+    is_new: bool
+    superseded: list[Fact]
 
 
 def new(text: str, kind: str, project: str | None, source: str, namespace: str = DEFAULT_NAMESPACE) -> Fact:

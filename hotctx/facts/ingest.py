@@ -10,7 +10,8 @@ from hotctx import tokens
 from hotctx.errors import HotctxError
 from hotctx.facts import claude_md, documents, maintenance, records, remembering
 from hotctx.facts import fact as facts
-from hotctx.facts.intake import Intake, Outcome
+from hotctx.facts.fact import Outcome
+from hotctx.facts.intake import Intake
 from hotctx.facts.remembering import Choices
 from hotctx.facts.store import Store
 from hotctx.model import Fact

@@ -1,9 +1,7 @@
 """Letting a fact in: a repeat is not stored twice, and one that reverses an older one supersedes it."""
 
-from typing import NamedTuple
-
 from hotctx.facts import search
-from hotctx.facts.fact import STANDING, key
+from hotctx.facts.fact import STANDING, Outcome, key
 from hotctx.facts.store import Store, unlapsed
 from hotctx.model import Fact
 from hotctx.text import revision, terms
@@ -15,12 +13,6 @@ _LATEST_RULES = 500
 _ALIKE_RULES = 8
 # Any other fact is held against the latest that have its words. Fewer for each line of a file, for the same reason.
 _ALIKE_FACTS, _ALIKE_FACTS_OF_FILE = 40, 4
-
-
-class Outcome(NamedTuple):
-    fact: Fact  # As it is stored.
-    is_new: bool
-    superseded: list[Fact]
 
 
 class Intake:

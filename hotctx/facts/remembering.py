@@ -6,7 +6,8 @@ import time
 from hotctx.errors import HotctxError
 from hotctx.facts import classify, claude_md, scope
 from hotctx.facts import fact as facts
-from hotctx.facts.intake import Intake, Outcome
+from hotctx.facts.fact import Outcome
+from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store, read
 from hotctx.model import Fact
 from hotctx.project.identity import Project

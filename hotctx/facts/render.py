@@ -3,8 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from hotctx.facts.fact import DEFAULT_NAMESPACE, line
-from hotctx.facts.intake import Outcome
+from hotctx.facts.fact import DEFAULT_NAMESPACE, Outcome, line
 from hotctx.model import Fact
 
 TITLE = "## Active Context"

@@ -33,6 +33,7 @@ _EVERYDAY = (CONDUCT_VERBS - {"address", "deploy", "document", "stage"}) | froze
 _CJK_CONDUCT = Pattern("回答|回复|回覆|返答|返信|解释|説明|提交|コミット|注释|コメント|答え|답변|대답|설명|커밋|주석")
 _PARTICULAR = Pattern(r"\w[_.]\w|\w/|\b(?:we|our|port|version)\b")
 _QUALIFYING = Pattern(r"\w{3,}(?:ed|ly)$|\d+$")
+_PLACE = Pattern(r" (?:(?<!instead )of|on|to|in|from|at) ")
 _LABEL = Pattern(r"^\W*(?:rule|preference|style)\W*:")
 
 
@@ -68,7 +69,8 @@ def _orders_conduct(text: str) -> bool:
     matter = [word for word in named if word not in terms.FUNCTION_WORDS and not _QUALIFYING.match(word)]
     is_choice = order.verb in _CHOOSING or has_any(words[:3], (*_CHOOSING, "i like", "i hate"))
     if is_choice and not order.verb.endswith("ing"):  # "Avoid touching" is about what follows.
-        return True
+        _, *places = _PLACE.split(" ".join(order.object))
+        return all(_is_everyday(word) for word in " ".join(places).split() if word in matter)
     is_conduct = (order.is_conduct and _is_everyday(order.verb)) or order.force == "wish" or order.object[:1] == ["me"]
     return is_conduct and all(map(_is_everyday, matter[:2]))
 

@@ -182,6 +182,7 @@ LOCAL = """Never touch the ledger tables
     We never squash
     Don't change any code for now
     Stop it
+    Avoid full scans of orders
     Run the importer only at night
     Don't edit files under vendor/
     Ask finance before changing prices

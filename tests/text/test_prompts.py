@@ -1,7 +1,7 @@
 import pytest
 
 from hotctx.facts import fact, render
-from hotctx.facts.intake import Outcome
+from hotctx.facts.fact import Outcome
 from hotctx.text import directives, prompts
 
 KINDS = {
