@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hotctx.errors import HotctxError
-from hotctx.facts import maintenance, score
-from hotctx.facts.store import Store, visible
+from hotctx.facts import maintenance, score, store
+from hotctx.model import Fact
 from hotctx.project.identity import Project
 
 
@@ -32,20 +32,14 @@ class Hit(NamedTuple):
 
 def read(project: Project, query: Query) -> list[Hit]:
     """Of the facts in force in a project, scored now."""
-    if not Store.exists():
-        return []
     maintenance.run_if_due()
-    now = time.time()
-    with Store() as store:
-        facts = {fact["id"]: fact for fact in store.select(*visible(project))}
-    members = score.best(
-        (
-            id,
-            score.composite(
-                fact["kind"], now - fact["created"], fact["confidence"], fact["recalls"], fact["restatements"]
-            ),
-        )
-        for id, fact in facts.items()
-    )
+    facts, now = {fact["id"]: fact for fact in store.read(*store.visible(project))}, time.time()
+    members = score.best((id, _score(fact, now)) for id, fact in facts.items())
     sure = [(facts[id], value) for id, value in members if facts[id]["confidence"] >= query.min_confidence]
     return [Hit(fact["id"], fact["text"], fact["kind"], value) for fact, value in sure[: query.limit]]
+
+
+def _score(fact: Fact, now: float) -> float:
+    return score.composite(
+        fact["kind"], now - fact["created"], fact["confidence"], fact["recalls"], fact["restatements"]
+    )

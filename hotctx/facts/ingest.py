@@ -102,8 +102,7 @@ def _draft(
 
 def _restore(store: Store, fact: Fact, choices: Choices) -> Outcome:
     """An export says itself what supersedes what, and may hold a project's fact beside its global twin."""
-    where = "key = ? AND namespace = ? AND project IS ?"
-    if twins := list(store.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]])):
+    if twins := store.copies(fact):
         return Outcome(twins[0], False, [])
     if original := store.get(fact["id"]):
         if choices.is_global is None and not choices.namespace:

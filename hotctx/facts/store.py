@@ -80,6 +80,11 @@ class Store(Database):
         where = f"key = ? AND namespace = ? AND {IN_SCOPE} AND {unlapsed()} ORDER BY status, project"
         return next(iter(list(self.select(where, [facts.key(fact["text"]), fact["namespace"], project]))), None)
 
+    def copies(self, fact: Fact) -> list[Fact]:
+        """Those that say the same in exactly its scope."""
+        where = "key = ? AND namespace = ? AND project IS ?"
+        return list(self.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]]))
+
     def insert(self, fact: Fact) -> None:
         values = [facts.key(fact["text"]), *(fact[field] for field in FIELDS)]  # type: ignore[literal-required]
         rowid = self.connection.execute(_INSERT, values).lastrowid

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hotctx.errors import HotctxError
-from hotctx.facts import score
+from hotctx.facts import maintenance, score
 from hotctx.facts.store import Store
 from hotctx.project.identity import Project
 from hotctx.sync import hot, links, metrics, recovery
@@ -31,30 +31,37 @@ class Exchange:
 
     def both_ways(self, project: Project, repository: str) -> str:
         self._follow_renaming(project, repository)
-        sent = received = dropped = 0
+        project.register()
+        sent, receivers = 0, []
         for _ in range(_ATTEMPTS):
             sent += send(self._record, self._team)
-            receiver = Receiver(project, self._team.key, repository)
-            plan = receiver.receive(*self._read_and_refill())
-            if plan is None:
-                continue
-            received, dropped = received + len(plan.new), dropped + len(plan.dropped)
-            if not plan.has_queued:
-                break
-        else:
-            if plan is None:
-                raise HotctxError("other processes kept changing the shared facts here: sync again")
+            if receiver := self._receive(project, repository):
+                receivers.append(receiver)
+                if not receiver.has_queued:
+                    break
+        if receiver is None:
+            raise HotctxError("other processes kept changing the shared facts here: sync again")
+        received, dropped = sum(each.received for each in receivers), sum(len(each.dropped) for each in receivers)
         restored = f" The server had lost {self._restored}, now sent again." if self._restored else ""
         return f"Facts: {sent} sent, {received} received, {dropped} withdrawn by the team.{restored}"
 
+    def _receive(self, project: Project, repository: str) -> Receiver | None:
+        """None if another process has sent or queued something since the record was read, which is then out of date."""
+        with Store() as store:
+            before = links.of_team(store, self._team.key)
+        rows, order = self._read_and_refill()
+        with maintenance.writing() as store:
+            if links.of_team(store, self._team.key) != before:
+                return None
+            receiver = Receiver(store, project, self._team.key, order)
+            receiver.receive(rows, repository)
+        return receiver
+
     def _follow_renaming(self, project: Project, repository: str) -> None:
         """What the user has shared for a project is shared under its repository's new name too."""
-        with Store() as store:
-            is_due = repository and links.stranded(store, self._team.key, project.id, repository)
-        if is_due:
-            with Store(write=True) as store:
-                for link in links.stranded(store, self._team.key, project.id, repository):
-                    links.add(store, link._replace(repository=repository, change="add", changed=0))
+        with Store(write=True) as store:
+            for link in links.stranded(store, self._team.key, project.id, repository) if repository else ():
+                links.add(store, link._replace(repository=repository, change="add", changed=0))
 
     def _read_and_refill(self) -> tuple[list[Row], list[str]]:
         """The record, and the ids of the hot set in its order."""

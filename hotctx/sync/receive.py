@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from hotctx import tokens
 from hotctx.errors import HotctxError
-from hotctx.facts import claude_md, maintenance, score
+from hotctx.facts import claude_md, score
 from hotctx.facts import fact as facts
 from hotctx.facts.intake import Intake
 from hotctx.facts.store import Store
@@ -15,122 +14,97 @@ from hotctx.project.identity import Project
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync import links
 from hotctx.sync.drivers.postgres_facts import EVERYWHERE, Row
-from hotctx.sync.links import Identity, Link
+from hotctx.sync.links import Link
 from hotctx.system import log
 
 _OUTSIDE = score.CAPACITY + 1  # The place of a shared fact that isn't in the set.
 
 
-@dataclass
-class Plan:
-    new: list[tuple[Row, Fact]] = field(default_factory=list)
-    restored: list[tuple[Row, Fact]] = field(default_factory=list)  # From an export, which has no links.
-    changed: list[tuple[Fact, dict[str, object]]] = field(default_factory=list)
-    dropped: list[tuple[Link, Fact, str]] = field(default_factory=list)  # With the status in the record.
-    has_queued: bool = False  # Whether carrying it out left something to send.
-
-
 class Receiver:
-    """Make one before reading the record, so that it can tell whether another process has got in between."""
+    """For one transaction. `order` has the ids in the hot set."""
 
-    def __init__(self, project: Project, team: str, repository: str) -> None:
+    def __init__(self, store: Store, project: Project, team: str, order: list[str]) -> None:
+        self._store = store
         self._project = project
         self._team = team
-        self._repository = repository
-        with Store() as store:
-            self._links = links.of_team(store, team)
+        self._places = {id: place for place, id in enumerate(order, 1)}
+        self._needs_wiping = False
+        self.received = 0
+        self.dropped: set[str] = set()
+        self.has_queued = False  # Whether it has left something to send.
 
-    def receive(self, rows: Iterable[Row], order: list[str]) -> Plan | None:
-        """`order` has the ids in the hot set. None if the rows may be out of date: then nothing was done."""
-        places = {id: place for place, id in enumerate(order, 1)}
-        with Store() as store:
-            plan = self._plan(store, {row.identity: row for row in rows}, places)
-        if plan == Plan():
-            return plan
-        self._project.register()
-        with maintenance.writing() as store:
-            if links.of_team(store, self._team) != self._links:
-                return None
-            self._carry_out(store, plan, places)
-        return plan
-
-    def _plan(self, store: Store, rows: dict[Identity, Row], places: dict[str, int]) -> Plan:
-        """The slow part, which needs no lock."""
-        plan, now, gone = Plan(), time.time(), Forgotten(self._project)
-        shared = {fact["id"]: fact for fact in store.select("shared")}
-        placed = dict(store.connection.execute("SELECT id, place FROM facts WHERE shared"))
-        unlinked = {key: row for key, row in rows.items() if row.repository in (EVERYWHERE, self._repository)}
-        for link in self._links:
-            if link.repository != EVERYWHERE and link.via != self._project.id:
-                continue
-            unlinked.pop(link.identity, None)
-            row, fact = rows.get(link.identity), shared.get(link.fact)
-            if link.change or fact is None or row is None:  # A missing row is no withdrawal.
-                continue
-            if row.status != "active":
-                plan.dropped.append((link, fact, row.status))
-            elif changes := _changes(row, fact, placed.pop(link.fact, None), places):
-                plan.changed.append((fact, changes))
-        linked = {link.fact for link in self._links}
-        for row in unlinked.values():
-            if row.id in shared and row.id not in linked and shared[row.id]["project"] == self._scope(row):
-                plan.restored.append((row, shared[row.id]))
-            elif row.is_in_force(now) and (fact := self._as_fact(row)) and self._is_wanted(store, fact, gone):
-                tokens.count_fact(fact)
-                plan.new.append((row, fact))
-        return plan
-
-    def _carry_out(self, store: Store, plan: Plan, places: dict[str, int]) -> None:
-        for row, fact in plan.restored:
-            link = self._link(store, row, fact, places)
-            if row.status != "active":
-                plan.dropped.append((link, fact, row.status))
-        for fact, changes in plan.changed:
-            store.update(fact, **changes)
-        for link, _, _ in plan.dropped:
-            links.remove(store, link)
-        plan.dropped = list({fact["id"]: (link, fact, status) for link, fact, status in plan.dropped}.values())
-        for _, fact, status in plan.dropped:
-            if links.have(store, fact["id"], self._team):  # Under another name of the repository.
-                store.withdraw(fact, "forget" if status == "forgotten" else "supersede", self._team)
-                plan.has_queued = True
-            if status == "forgotten" or fact["from_teammate"]:
-                store.delete("id = ?", [fact["id"]])
-            else:
-                store.supersede(fact, None)
-        gone = Forgotten(self._project)
-        plan.new = [(row, fact) for row, fact in plan.new if self._is_wanted(store, fact, gone)]
+    def receive(self, rows: Iterable[Row], repository: str) -> None:
+        store, before = self._store, self._store.connection.total_changes
+        known = {row.identity: row for row in rows}
+        unlinked = {key: row for key, row in known.items() if row.repository in (EVERYWHERE, repository)}
+        every = links.of_team(store, self._team)
+        for link in every:
+            if link.repository == EVERYWHERE or link.via == self._project.id:
+                unlinked.pop(link.identity, None)
+                # A missing row is no withdrawal.
+                if not link.change and (row := known.get(link.identity)) and (fact := store.get(link.fact)):
+                    self._follow(link, row, fact)
+        linked, gone = {link.fact for link in every}, Forgotten(self._project)
         intake = Intake(store, self._project.id)
-        for row, fact in plan.new:
-            if store.get(fact["id"]):  # As in another clone of the repository.
-                fact["id"] = facts.new_id()
-            rivals = [rival for rival in intake.contradicted_by(fact) if rival["shared"] and not rival["from_teammate"]]
-            store.insert(fact)
-            self._link(store, row, fact, places)
-            plan.has_queued |= self._settle_dispute(store, fact, rivals)
-        claude_md.refresh(store)
-        if any(status == "forgotten" for _, _, status in plan.dropped):
+        for row in unlinked.values():
+            copy = store.get(row.id) if row.id not in linked else None
+            if copy and copy["shared"] and copy["project"] == self._scope(row):  # From an export, which has no links.
+                self._follow(self._link(row, copy), row, copy)
+            elif row.is_in_force(time.time()) and (fact := self._as_fact(row)) and self._is_wanted(fact, gone):
+                self._add(row, fact, intake)
+        if store.connection.total_changes > before:
+            claude_md.refresh(store)
+        if self._needs_wiping:
             store.wipe_traces()
 
-    def _settle_dispute(self, store: Store, fact: Fact, rivals: list[Fact]) -> bool:
+    def _follow(self, link: Link, row: Row, fact: Fact) -> None:
+        store = self._store
+        if row.status == "active":
+            self._rank(row, fact)
+            # A date in the future is from before this machine's clock was set back.
+            if (row.mentioned > fact["mentioned"] or fact["mentioned"] > time.time()) and row.kind in facts.KINDS:
+                store.update(fact, mentioned=row.mentioned, kind=row.kind)
+            return
+        links.remove(store, link)
+        self.dropped.add(fact["id"])
+        self._needs_wiping |= row.status == "forgotten"
+        if links.have(store, fact["id"], self._team):  # Under another name of the repository.
+            store.withdraw(fact, "forget" if row.status == "forgotten" else "supersede", self._team)
+            self.has_queued = True
+        if row.status == "forgotten" or fact["from_teammate"]:
+            store.delete("id = ?", [fact["id"]])
+        else:
+            store.supersede(fact, None)
+
+    def _add(self, row: Row, fact: Fact, intake: Intake) -> None:
         """Two teammates may share opposite rules before either has the other's. The later one stands.
 
         Only their own machines settle that: a third can't tell them from two that one person meant to hold together.
         """
-        is_settled = False
-        for rival in rivals:
+        store = self._store
+        if store.get(fact["id"]):  # As in another clone of the repository.
+            fact["id"] = facts.new_id()
+        own = [rival for rival in intake.contradicted_by(fact) if rival["shared"] and not rival["from_teammate"]]
+        tokens.count_fact(fact)
+        store.insert(fact)
+        self._link(row, fact)
+        self._rank(row, fact)
+        self.received += 1
+        for rival in own:
             old, new = sorted((fact, rival), key=lambda rule: (rule["mentioned"], rule["id"]))
             is_exception = new["project"] and not old["project"]
             if not is_exception and links.have(store, rival["id"], self._team):
                 store.supersede(old, new)
                 store.withdraw(old, "supersede", self._team)
-                is_settled = True
-        return is_settled
+                self.has_queued = True
 
-    def _link(self, store: Store, row: Row, fact: Fact, places: dict[str, int]) -> Link:
+    def _link(self, row: Row, fact: Fact) -> Link:
         uses = fact["recalls"] + fact["restatements"]
-        store.update(fact, place=places.get(row.id, _OUTSIDE))
-        return links.add(store, Link(fact["id"], self._team, *row.identity, self._project.id, uses=uses))
+        return links.add(self._store, Link(fact["id"], self._team, *row.identity, self._project.id, uses=uses))
+
+    def _rank(self, row: Row, fact: Fact) -> None:
+        place = self._places.get(row.id, _OUTSIDE)
+        self._store.connection.execute("UPDATE facts SET place = ?1 WHERE id = ?2 AND place != ?1", [place, fact["id"]])
 
     def _scope(self, row: Row) -> str | None:
         return None if row.repository == EVERYWHERE else self._project.id
@@ -149,21 +123,9 @@ class Receiver:
         fact["shared"] = fact["from_teammate"] = True
         return fact
 
-    @staticmethod
-    def _is_wanted(store: Store, fact: Fact, gone: Forgotten) -> bool:
+    def _is_wanted(self, fact: Fact, gone: Forgotten) -> bool:
         """A fact that the user has stated for themselves stays their own."""
-        where = "key = ? AND namespace = ? AND project IS ? AND source != 'decision'"
-        twins = store.select(where, [facts.key(fact["text"]), fact["namespace"], fact["project"]])
+        twins = (twin for twin in self._store.copies(fact) if twin["source"] != "decision")
         # One that was superseded before the team stated it anew is history.
         stands = any(twin["status"] == "active" or twin["updated"] > fact["mentioned"] for twin in twins)
         return not stands and not gone.rules_out(fact["text"])
-
-
-def _changes(row: Row, fact: Fact, place: int | None, places: dict[str, int]) -> dict[str, object]:
-    changes: dict[str, object] = {}
-    if place not in (None, places.get(row.id, _OUTSIDE)):
-        changes["place"] = places.get(row.id, _OUTSIDE)
-    # A date in the future is from before this machine's clock was set back.
-    if (row.mentioned > fact["mentioned"] or fact["mentioned"] > time.time()) and row.kind in facts.KINDS:
-        changes.update(mentioned=row.mentioned, kind=row.kind)
-    return changes

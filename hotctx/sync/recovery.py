@@ -35,14 +35,11 @@ def mask_texts(record: Record, rows: Sequence[Row]) -> int:
 
 
 def note(team: Team, rows: Sequence[Row]) -> None:
-    with Store() as store:
+    with Store(write=True) as store:
         seen = _seen(store, team.key)
-    if news := [row for row in rows if _is_later(row, seen.get(row.identity))]:
-        with Store(write=True) as store:
-            store.connection.executemany(
-                "INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(team.key, row.id, *row.identity, row.status, row.since) for row in news],
-            )
+        news = (row for row in rows if _is_later(row, seen.get(row.identity)))
+        values = [(team.key, row.id, *row.identity, row.status, row.since) for row in news]
+        store.connection.executemany("INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def _seen(store: Store, team: str) -> dict[Identity, Row]:
