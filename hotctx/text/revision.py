@@ -20,10 +20,20 @@ _SCALES = tuple(
     frozenset(map(terms.stem, scale.split()))
     for scale in (
         *(*_TIMES, "hourly daily nightly weekly monthly quarterly yearly", "enabled disabled", "on off", "true false"),
-        *("required optional", "public private", "allowed forbidden", "npm pnpm yarn bun", "pip poetry uv pipenv"),
-        *("english french german spanish italian portuguese dutch russian chinese japanese korean", "british american"),
-        *("main master develop", "camelcase snake_case kebab-case pascalcase"),
+        *("required optional", "public private", "allowed forbidden"),
     )
+)
+# These exclude each other only after the words before them: an app may be "available in" French and in German.
+_CHOICES = (
+    (Pattern(r"\b(?:use|with|is)$"), Pattern("(?:npm|pnpm|yarn|bun)$")),
+    (Pattern(r"\b(?:use|with|is)$"), Pattern("(?:pip|poetry|uv|pipenv)$")),
+    (Pattern(r"\b(?:use|in)$"), Pattern("(?:camelcase|snake_case|kebab-case|pascalcase)$")),
+    (Pattern(r"^(?:branch (?:from|off)|open prs against|target)$"), Pattern("(?:main|master|develop)$")),
+    (Pattern(r"\b(?:is|is at|is on|lives at)$"), Pattern(r"[\w.-]+\.(?:com|net|org|io|dev|internal|local)$")),
+    (
+        Pattern(r"^(?:answer|reply|respond|speak|talk|write (?:\w+ ){0,2}in|use)\b"),
+        Pattern("(?:english|french|german|spanish|italian|portuguese|dutch|chinese|japanese|korean|british|american)$"),
+    ),
 )
 _NUMBER = r"(?:\d[\d.]*|one|two|three|four|five|six|seven|eight|nine|ten)"
 _AMOUNT = Pattern(rf"(?:{_NUMBER}|once|twice)$", r"v?\d", r"\S*(?:[-.:/@]\d|\d[-.:/]|://)")  # Not a name such as S3.
@@ -153,9 +163,9 @@ def _has_other_value(new: str, old: str) -> bool:
         return is_setting and is_last and _are_values(value, former)
     if verb >= start or _adds_a_case(before, verb, ours[start:], is_quantity=verb == start - 1 and not is_last):
         return False
-    if before[0] == "the" and before[-1] == "is" and len(value) == len(former) == 1:
-        is_choice = before[1] in ("default", "current") and not any(word.endswith("ed") for word in (*value, *former))
-        if is_choice or (is_last and _is_name(value[0], new) and _is_name(former[0], old)):
+    if len(value) == len(former) == 1:
+        are_names = is_last and _is_name(value[0], new) and _is_name(former[0], old)
+        if _is_choice(" ".join(before), [*value, *former], are_names=are_names):
             return True
     value, former = ([word for word in words if word not in _MEASURES] for words in (value, former))
     measures = verb == start - 1 or before[-1] in terms.FUNCTION_WORDS | _MEASURES or _is_name(before[-1], new)
@@ -172,6 +182,15 @@ def _adds_a_case(before: list[str], verb: int, rest: list[str], *, is_quantity: 
     return not is_quantity and bool(_ADDING.match(predicate))  # "Allows 100 requests" has one value.
 
 
+def _is_choice(before: str, both: list[str], *, are_names: bool) -> bool:
+    """As in "the database is MySQL", "the default branch is main" and "use pnpm"."""
+    if before.startswith("the ") and before.endswith(" is"):
+        is_setting = before.split()[1] in ("default", "current") and not any(word.endswith("ed") for word in both)
+        if is_setting or are_names:
+            return True
+    return any(lead.search(before) and all(map(names.match, both)) for lead, names in _CHOICES)
+
+
 def _is_name(word: str, text: str) -> bool:
     return any(typed[0].isupper() and terms.words(typed) == [word] for typed in text.split()[1:])
 
@@ -183,4 +202,5 @@ def _are_values(one: list[str], other: list[str]) -> bool:
 
 
 def _is_value(word: str) -> bool:
-    return bool(_AMOUNT.match(word) or _UNIT.match(word)) or any(terms.stem(word) in scale for scale in _SCALES)
+    patterns = (_AMOUNT, _UNIT, *(names for _, names in _CHOICES))
+    return any(each.match(word) for each in patterns) or any(terms.stem(word) in scale for scale in _SCALES)
