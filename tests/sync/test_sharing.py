@@ -1,8 +1,8 @@
 import pytest
 
 from hotctx.project.identity import Project
+from hotctx.sync.exchange import Exchange
 from hotctx.sync.membership import Team
-from hotctx.sync.receive import Receiver
 from tests.support import clock
 from tests.sync.helpers import FACT, NO_TABS, TABS, load, made, sync, texts
 
@@ -55,7 +55,7 @@ def test_what_cannot_be_shared_is_refused_and_not_stored(company):
     carol = company.machine("carol", remote=None)
     (carol.repo / "notes.md").write_text(f"- {TABS}\n- {FACT}\n")
     assert "git remote" in carol.run("remember", "--share", FACT, status=1).stderr
-    assert "line 2" in carol.run("ingest", "--share", "notes.md", status=1).stderr
+    assert "line 1" in carol.run("ingest", "--share", "notes.md", status=1).stderr
     for setting in ("postgres_url", "org"):
         assert setting in carol.run("remember", "--share", TABS, env={f"HOTCTX_{setting.upper()}": ""}, status=1).stderr
     assert texts(carol) == []
@@ -200,12 +200,17 @@ def test_a_slow_sync_does_not_undo_a_faster_one(company, alice, bob, monkeypatch
     alice.run("remember", "--share", TABS)
     monkeypatch.setenv("HOTCTX_HOME", str(bob.state))
     team = Team(company.org, "coder", company.env["HOTCTX_POSTGRES_URL"], "")
-    slow = Receiver(Project(str(bob.repo)), team.key, "")
     with team.record() as record:
-        stale = record.all()
-    alice.run("remember", "--share", NO_TABS)
-    sync(bob)
-    assert slow.receive(stale, []) is None
+        read = record.all
+
+        def overtaken():
+            record.all, stale = read, read()
+            alice.run("remember", "--share", NO_TABS)
+            sync(bob)
+            return stale
+
+        record.all = overtaken
+        assert "0 received" in Exchange(team, record).both_ways(Project(str(bob.repo)), "")
     assert texts(bob) == [NO_TABS]
 
 
