@@ -100,9 +100,9 @@ def digest_of(journal: Journal) -> str | None:
     if not os.path.exists(journal.path):
         return None
     record = Record(journal)
-    known = which_task.shown(record), which_task.handed(record)
-    unnoted = [event for event in record.events if event["kind"] != "distilled"]
-    return next(filter(None, (digest.digest(each, *known) for each in (record.events, unnoted))), "")
+    if not digest.digest(record.events):
+        record.events = [event for event in record.events if event["kind"] != "distilled"]
+    return digest.digest(record.events, which_task.shown(record), which_task.handed(record)) or ""
 
 
 def _attempt(journal: Journal, due: float, last_attempt: str | None, settings: config.Settings) -> None:

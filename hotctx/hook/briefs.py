@@ -74,7 +74,7 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
     known = tasks.get(project, task)
     if (
         not (brief and brief["text"] and known)
-        or unsaved.is_forgetting(project)
+        or unsaved.is_partial(project)
         or not given.take("brief", task + version)
     ):
         return _NOTHING

@@ -23,6 +23,7 @@ _STILL_WRITING = "A model is still writing a better note. The agent gets the bes
 _UNSAVED = (
     "hotctx: The latest work is recorded but not yet saved, so it may be missing here. `hotctx status` tells more."
 )
+_REBUILDING = "hotctx: The notes are not yet saved. If they are by then, the agent gets them with your first message."
 _OFFER = (
     "A small model can write this note far better. `hotctx config distill on` lets hotctx send it a masked digest of "
     "each session, through your own agent and on your plan. This is said only once."
@@ -36,6 +37,10 @@ def at_start(journal: Journal, settings: Settings, agent: str, call: Call) -> tu
     brief, told = ("", "") if call.loses_context else _brief(journal, source)
     blend, warning = facts.at_start(journal, settings, agent, source, snapshot)
     context, aside, question = _joined(context, blend, brief), "", ""
+    if notice == _REBUILDING:
+        with suppress(OSError):
+            deferral.owe(journal, source)
+            context = ""
     # A compaction interrupts nobody, and the agent may work on with no prompt.
     if snapshot and source not in ("compact", *facts.CONTINUING):
         question = "" if render.is_finished(snapshot["work"]) else render.QUESTION
@@ -158,13 +163,13 @@ def _up_to_date(journal: Journal, source: str) -> tuple[Snapshot | None, choose.
 
 def _after_worker(journal: Journal, source: str) -> tuple[Snapshot | None, choose.Basis, str]:
     try:
-        is_saved = unsaved.wait_for_worker(journal.project)
+        is_saved = unsaved.is_first(journal) or unsaved.wait_for_worker(journal.project)
     except OSError as error:
         log.error("resume", error)
         is_saved = False
-    if not is_saved and unsaved.is_forgetting(journal.project):
-        return None, "own", _UNSAVED
     is_told = is_saved or layout.WITHOUT_LIBRARIES in os.environ
+    if not is_saved and unsaved.is_partial(journal.project):
+        return None, "own", "" if is_told else _REBUILDING
     return *choose.for_session(journal, source), "" if is_told else _UNSAVED
 
 

@@ -8,7 +8,7 @@ from hotctx.errors import HotctxError
 from hotctx.events import HANDOFF, Event
 from hotctx.masking import mask
 from hotctx.model import Action, Origin, Snapshot, Status, Work
-from hotctx.notes import build, choose, render, tasks
+from hotctx.notes import build, choose, render, tasks, unsaving
 from hotctx.notes.origin import as_events
 from hotctx.project.identity import Project
 from hotctx.store import gate, progress
@@ -67,21 +67,30 @@ def _add_ending(work: Work, data: Any) -> None:
         work["quote_ranks"] = _items(data, "quote_ranks")
 
 
-def is_news(project: Project, at: float) -> bool:
-    """Whether a server's snapshot of that time is later than this branch's, and than any `clear`."""
-    local = choose.of_branch(project)
-    return gate.admits(project, at) and (local is None or at > local["origin"]["at"])
+def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> bool:
+    """Journal a server's snapshot as this branch's, if that is news. The caller holds the project's lock.
 
-
-def adopt(project: Project, work: Work, *, session_id: str, agent: str, at: float) -> None:
-    """Journal it as this branch's snapshot. It carries on the task of that name, if there is one here."""
+    It carries on the task of that name, if there is one here, and takes the place of what was loaded of it before.
+    """
     origin, name = _origin(project, session_id, agent, at), work["active_task"]["description"]
-    known = (
-        each["id"]
-        for each in tasks.listed(project)
-        if (each["branch"], each["description"]) == (origin["branch"], name)
+    journal, local = Journal(project, origin["session"]), choose.of_branch(project)
+    loaded = [event for event, _ in journal.read()]
+    # Its author has had something forgotten.
+    is_amended = any(event["at"] == at and event.get("work", work) != work for event in loaded)
+    if not gate.admits(project, at) or not (is_amended or local is None or at > local["origin"]["at"]):
+        return False
+    namesakes = (
+        each for each in tasks.listed(project) if (each["branch"], each["description"]) == (origin["branch"], name)
     )
-    _journal(project, origin, as_events(next(known, tasks.new_id(origin["branch"], name)), work, origin))
+    same = (event["task"] for event in loaded if event["at"] == at and "task" in event)
+    task = next(same, None) or next((each["id"] for each in namesakes), None) or tasks.new_id(origin["branch"], name)
+    if outdated := {event["at"] for event in loaded if event.get("task") == task}:
+        unsaving.unsave(project, [journal.key])
+        journal.rewrite(lambda events: (e for e in events if e["kind"] == "session" or e["at"] not in outdated))
+        if is_amended:
+            unsaving.wipe_traces()
+    _journal(project, origin, as_events(task, work, origin))
+    return True
 
 
 def quotation(lines: object) -> list[Event]:

@@ -17,6 +17,7 @@ from hotctx.facts import removal
 from hotctx.facts.fact import key
 from hotctx.history import page_file, sources
 from hotctx.model import Fact
+from hotctx.notes import unsaving
 from hotctx.project.identity import Project
 from hotctx.store import database, forgotten, gate, locks, marks
 from hotctx.store.forgotten import Forgotten
@@ -89,7 +90,7 @@ def clear(project: Project) -> None:
         gate.note_cleared(project)
         for journal in Journal.all(project):
             gate.keep_out(journal.key)
-        scrubbing.unsave(project, [journal.key for journal in Journal.all(project)])
+        unsaving.unsave(project, [journal.key for journal in Journal.all(project)])
         for name in fsutil.list_folder(project.path()):
             if os.path.isdir(project.path(name)):
                 fsutil.when_free(partial(shutil.rmtree, project.path(name)))
@@ -99,7 +100,7 @@ def clear(project: Project) -> None:
             database.execute("DELETE FROM sessions WHERE project = ?", project.id)
             sources.drop_project(connection, project.id)
         removal.clear(project.id)
-        scrubbing.wipe_traces()
+        unsaving.wipe_traces()
         page_file.discard()
 
 
@@ -194,11 +195,13 @@ def _tell_team(since: float) -> str:
 def _others(project: Project, items: Sequence[Item], scrubs: Sequence[Scrub]) -> list[str]:
     """All that went, but for this project's copies of the items, bare or behind a label."""
     named = {marks.of_whole(item.text) for item in items}
+    names = {scrub.project.id: scrub.project.name for scrub in scrubs}
+    went = [(fact["project"] or "", fact["text"]) for fact in scrubs[0].copies]
+    went += ((scrub.project.id, text) for scrub in scrubs for text in scrub.found)
     return [
-        f"{scrub.project.name}: {shorten(one_line(text), _LISTED_CHARS)}"
-        for scrub in scrubs
-        for text in scrub.found
-        if scrub.project is not project or named.isdisjoint(map(marks.of_whole, (text, text.partition(": ")[2])))
+        f"{names.get(owner, owner)}: {shorten(one_line(text), _LISTED_CHARS)}"
+        for owner, text in dict.fromkeys(went)
+        if owner != project.id or named.isdisjoint(map(marks.of_whole, (text, text.partition(": ")[2])))
     ]
 
 

@@ -14,7 +14,7 @@ from hotctx.events import Event
 from hotctx.extract.turns import is_edit
 from hotctx.model import Snapshot
 from hotctx.notes import store as notes
-from hotctx.notes import tasks
+from hotctx.notes import tasks, unsaving
 from hotctx.notes.brief import choose, frame
 from hotctx.notes.origin import origin_of
 from hotctx.project.identity import Project
@@ -24,7 +24,7 @@ from hotctx.store import config, locks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil
-from hotctx.worker import saving, scrubbing, snapshots, transcript_tail
+from hotctx.worker import saving, snapshots, transcript_tail
 from hotctx.worker.record import BY_HAND, Record
 
 _SAME_MOMENT = 60  # Seconds.
@@ -102,7 +102,7 @@ def write_journal(past: PastSession, journal: Journal, worktree: str) -> None:
     """The caller holds the project's lock."""
     forgotten = Forgotten(journal.project)
     journal.append([], lambda: {**past.header, "worktree": worktree})
-    scrubbing.reread(journal)
+    unsaving.reread(journal)
     journal.replace(lambda before: filter(None, map(forgotten.scrub, _merged(before, past, journal.project.subfolder))))
 
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from hotctx.project.identity import Project
 from hotctx.store import database, forgotten, progress
+from hotctx.store.journal import Journal
+from hotctx.system import fsutil, layout
 
 WAIT_SECONDS = 4
 _POLL_SECONDS = 0.005
@@ -17,10 +19,22 @@ def is_behind(project: Project) -> bool:
     return os.path.isdir(project.path()) if saved is None else saved != progress.changes(project)
 
 
+def is_partial(project: Project) -> bool:
+    """Whether its notes are being built anew or scrubbed. The latest one there may then be long out of date."""
+    return _saved(project) is None
+
+
 def is_forgetting(project: Project) -> bool:
-    """Whether its notes may hold something forgotten."""
+    """Whether its notes and its index may hold something forgotten."""
     rows = database.rows("SELECT scrubbed FROM projects WHERE id = ?", project.id)
     return any(scrubbed != forgotten.count(project.id) for (scrubbed,) in rows)
+
+
+def is_first(journal: Journal) -> bool:
+    """Whether the project has nothing but this session's start, so that there is nothing to wait for."""
+    project = journal.project
+    is_bare = {layout.JOURNALS, layout.SESSIONS}.issuperset(fsutil.list_folder(project.path()))
+    return is_bare and all(each.key == journal.key for each in Journal.all(project))
 
 
 def wait_for_worker(project: Project) -> bool:

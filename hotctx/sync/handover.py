@@ -49,8 +49,7 @@ class Handover:
     def load(self, branch: str, verdict: Verdict, work: Work, *, session_id: str, agent: str) -> bool:
         """Make the server's work the current branch's snapshot, unless there is nothing new in it."""
         with locks.of_project(self._project):
-            if is_news := foreign.is_news(self._project, verdict.local):
-                foreign.adopt(self._project, work, session_id=session_id, agent=agent, at=verdict.local)
+            if is_news := foreign.adopt(self._project, work, session_id=session_id, agent=agent, at=verdict.local):
                 self._keep(branch, verdict.local, verdict.server)
         return is_news
 

@@ -56,6 +56,8 @@ def save(record: Record, now: dict[str, Draft]) -> None:
         if (column := database.encoded(events)) != before.get(task):
             database.execute("REPLACE INTO stretches VALUES (?, ?, ?, ?)", project.id, session, task, column)
             _write(project, session, task, ready=snapshot)
+            if task not in before:
+                _rewrite_later(project, session, task, events)
             was_told = _by_hand(database.decoded(before.get(task, "[]")))
             _update_task(project, task, session, is_told=_by_hand(events) != was_told)
 
@@ -89,6 +91,14 @@ def _stretches_of(project: Project, task: str) -> dict[str, list[Event]]:
     with database.reading():
         rows = database.rows("SELECT session, events FROM stretches WHERE project = ? AND task = ?", project.id, task)
         return {session: database.decoded(events) for session, events in rows}
+
+
+def _rewrite_later(project: Project, session: str, task: str, events: list[Event]) -> None:
+    """In a rebuild or an import, a stretch can turn up after those that followed it."""
+    began = next(event["at"] for event in events if event["kind"] not in _NO_WORK)
+    for key, theirs in _stretches_of(project, task).items():
+        if key != session and theirs[-1]["at"] > began:
+            _write(project, key, task)
 
 
 def _update_task(project: Project, task: str, changed: str, *, is_told: bool) -> None:

@@ -10,14 +10,14 @@ from hotctx import extract
 from hotctx.errors import NewerFormatError
 from hotctx.events import Event
 from hotctx.history import page_file
-from hotctx.notes import render, store
+from hotctx.notes import render, store, unsaving
 from hotctx.notes.origin import as_events
 from hotctx.project.identity import Project
 from hotctx.store import config, database, locks
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout
 from hotctx.text.strings import DAY
-from hotctx.worker import notes, saving, scrubbing
+from hotctx.worker import notes, saving
 from hotctx.worker.record import Record
 
 
@@ -49,7 +49,7 @@ def _prune(project: Project, journals: list[Journal]) -> None:
             with suppress(NewerFormatError):
                 _leave_notes(journal, began)
         saving.catch_up(project)
-        scrubbing.wipe_traces()
+        unsaving.wipe_traces()
         page_file.discard()
 
 
@@ -59,7 +59,7 @@ def _leave_notes(journal: Journal, began: float) -> None:
         return events if is_resumed else kept
 
     kept = list(_notes(Record(journal)))
-    scrubbing.reread(journal)
+    unsaving.reread(journal)
     journal.rewrite(pruned)
     for path in Path(journal.project.path(layout.SESSIONS)).glob(f"{journal.key}.*"):
         path.unlink(missing_ok=True)

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from hotctx import extract
+from hotctx.errors import NewerFormatError
 from hotctx.events import Event
 from hotctx.history import sources
 from hotctx.masking import mask
 from hotctx.model import Snapshot
-from hotctx.notes import store
+from hotctx.notes import store, unsaving
 from hotctx.notes.origin import origin_of
 from hotctx.project.identity import Project
 from hotctx.store import config, database, progress
@@ -37,13 +38,13 @@ def _catch_up(project: Project) -> list[Record]:
     changes = progress.changes(project)
     scrubbing.prepare(project)
     unsaved, records = _unsaved(project), []
-    old, live = unsaved[:-_MOST_LIVE], unsaved[-_MOST_LIVE:]
-    for journal in old:
+    live = {journal.key for journal in sorted(unsaved, key=_last_active)[-_MOST_LIVE:]}
+    for journal in sorted(unsaved, key=_began):  # A note builds on those of the sessions before it.
         with _passing_over(journal):
-            save(Record.of(journal))
-    for journal in live:
-        with _passing_over(journal):
-            records.append(_save_live(journal))
+            if journal.key in live:
+                records.append(_save_live(journal))
+            else:
+                save(Record.of(journal))
     notes.export_changed(project, [journal.key for journal in unsaved])
     running = [record for record in records if record.is_hooked]
     briefs.update(project, [record.last_stretch()[0] for record in running])
@@ -103,22 +104,34 @@ def save(record: Record) -> None:
 
 
 def _unsaved(project: Project) -> list[Journal]:
-    """The oldest first, since a note builds on those before it. What has lost its journal goes."""
+    """What has lost its journal goes."""
     cursors = dict(map(tuple, database.rows("SELECT key, cursor FROM sessions WHERE project = ?", project.id)))
     found = []
     for journal in Journal.all(project):
         with suppress(FileNotFoundError):
-            status = os.stat(journal.path)
-            if status.st_size != cursors.pop(journal.key, None):
-                # An import writes the latest sessions first.
-                last = journal.last_events(_LAST_EVENTS_BYTES)[-1:]
-                found.append((last[0]["at"] if last else status.st_mtime, journal.key))
+            if os.path.getsize(journal.path) != cursors.pop(journal.key, None):
+                found.append(journal)
     if cursors:
-        scrubbing.unsave(project, cursors)
+        unsaving.unsave(project, cursors)
         for key in cursors:
             database.execute("DELETE FROM sessions WHERE project = ? AND key = ?", project.id, key)
         return _unsaved(project)
-    return [Journal(project, key) for _, key in sorted(found)]
+    return found
+
+
+def _began(journal: Journal) -> float:
+    with suppress(NewerFormatError):
+        return journal.header().get("at", 0)
+    return 0
+
+
+def _last_active(journal: Journal) -> float:
+    """Not by the file's time alone, since an import writes the latest sessions first."""
+    with suppress(NewerFormatError):
+        return next(
+            (event["at"] for event in journal.last_events(_LAST_EVENTS_BYTES)[-1:]), os.path.getmtime(journal.path)
+        )
+    return 0
 
 
 @contextmanager

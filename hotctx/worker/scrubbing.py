@@ -16,10 +16,10 @@ from hotctx.events import Event
 from hotctx.facts import removal
 from hotctx.history import commits, page_file, schema, sources
 from hotctx.masking import mask
-from hotctx.model import Work
-from hotctx.notes import export, tasks
+from hotctx.model import Fact, Work
+from hotctx.notes import tasks, unsaving
 from hotctx.project.identity import Project
-from hotctx.store import database, forgotten, locks, marks, progress
+from hotctx.store import database, forgotten, locks, marks
 from hotctx.store.forgotten import Forgotten
 from hotctx.store.journal import Journal
 from hotctx.system import fsutil, layout, log
@@ -66,6 +66,7 @@ class Scrub(Forgotten):
         super().__init__(project)
         self.project, self.sieve = project, sieve
         self.found: dict[str, None] = {}
+        self.copies: list[Fact] = []  # Those that other projects had of the global facts that went.
         self.failures: list[str] = []
         self._spared: list[str] = []  # Items that stay, and with them the sentences that they were taken from.
 
@@ -113,7 +114,8 @@ class Scrub(Forgotten):
         facts = removal.within_reach(self.project.id)
         suspects = (fact for fact in facts if self.sieve.passes(json.dumps(fact["text"]).encode()))
         gone = [fact for fact in suspects if (self if fact["project"] else everywhere).rules_out(fact["text"])]
-        removal.delete([*gone, *(() if self.sieve.is_blind else removal.copies_of(gone))])
+        self.copies = [] if self.sieve.is_blind else removal.copies_of(gone)
+        removal.delete([*gone, *self.copies])
         self.found |= dict.fromkeys(fact["text"] for fact in gone)
 
     def _journal(self, journal: Journal) -> None:
@@ -121,7 +123,7 @@ class Scrub(Forgotten):
         self.spare(stated_in(journal, events))
         spans = self._forgotten_turns(journal) if self.has_tasks else []
         if spans or list(map(self.scrub, events)) != events:
-            unsave(self.project, [journal.key])
+            unsaving.unsave(self.project, [journal.key])
             journal.rewrite(lambda events: filter(None, map(self.scrub, _without_turns(journal, events, spans))))
 
     def _forgotten_turns(self, journal: Journal) -> list[tuple[float, float]]:
@@ -155,7 +157,7 @@ class Scrub(Forgotten):
                     if self.scrub_work(work) != work:
                         sessions.add(session)
         if sessions:
-            unsave(self.project, sessions)
+            unsaving.unsave(self.project, sessions)
 
 
 def prepare(project: Project) -> None:
@@ -195,42 +197,11 @@ def register(project: Project) -> int:
 def finish(scrubs: Sequence[Scrub]) -> None:
     if any(scrub.found or scrub.sieve.is_blind or scrub.has_tasks for scrub in scrubs):
         removal.wipe_traces()
-        wipe_traces()
+        unsaving.wipe_traces()
     page_file.discard()
     with database.writing():
         for scrub in scrubs:
             database.execute("UPDATE projects SET scrubbed = ? WHERE id = ?", scrub.count, scrub.project.id)
-
-
-def wipe_traces() -> None:
-    with database.writing() as connection:
-        sources.wipe(connection)
-    database.compact()
-
-
-def reread(journal: Journal) -> None:
-    """Call before a journal is rewritten: its size will no longer tell what is new."""
-    progress.note_change(journal.project)
-    database.execute("UPDATE sessions SET cursor = 0 WHERE project = ? AND key = ?", journal.project.id, journal.key)
-
-
-def unsave(project: Project, sessions: Iterable[str]) -> None:
-    """Delete all that was derived from these sessions, until the worker has read them again.
-
-    That takes in the other sessions of their tasks, whose notes repeat what these have stated.
-    """
-    of_session, keys = "WHERE project = ? AND session = ?", set(sessions)
-    with database.writing() as connection:
-        peers = f"SELECT session FROM stretches WHERE project = ? AND task IN (SELECT task FROM stretches {of_session})"
-        keys |= {peer for key in keys for (peer,) in database.rows(peers, project.id, project.id, key)}
-        for key in keys:
-            worked_on = f"project = ? AND task IN (SELECT task FROM stretches {of_session})"
-            database.execute(f"DELETE FROM task_files WHERE {worked_on}", project.id, project.id, key)
-            for table in ("tasks", "notes", "stretches"):
-                database.execute(f"DELETE FROM {table} {of_session}", project.id, key)
-            sources.drop(connection, project.id, key)
-            reread(Journal(project, key))
-        export.discard(project)
 
 
 def stated_in(journal: Journal, events: Sequence[Event]) -> list[str]:

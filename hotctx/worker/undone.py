@@ -7,7 +7,8 @@ from hotctx import capture
 from hotctx.agents.transcripts.base import Sent
 from hotctx.capture.confidences import Confidences
 from hotctx.events import Event
-from hotctx.worker import scrubbing, undone_facts
+from hotctx.notes import unsaving
+from hotctx.worker import undone_facts
 from hotctx.worker.record import Record
 
 _OF_THE_SESSION = (
@@ -47,7 +48,7 @@ def take_out(record: Record, sent: Sequence[Sent]) -> None:
     names = set(map(repr, undone))
     # The store first: after a kill in between, the journal still tells what is to go.
     undone_facts.take_back(journal, undone)
-    scrubbing.reread(journal)
+    unsaving.reread(journal)
     journal.rewrite(lambda before: (event for event in before if repr(event) not in names))
     record.reload()
 

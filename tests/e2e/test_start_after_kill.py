@@ -49,6 +49,14 @@ def test_if_the_worker_is_too_slow_it_gets_the_last_note_and_the_user_one_warnin
     assert all(text in user.resume().context for text in ("test_burst.py", "docs.md", "No ORM"))
 
 
+def test_while_the_notes_are_built_anew_they_come_with_the_first_prompt(user, killed):
+    user.lose_database()
+    new = user.session()
+    with worker_held_up(user):
+        assert new.start().context == ""
+    assert f"Task: {TASK}" in new.prompt("Which port does staging use?").context
+
+
 def test_a_compaction_in_mid_turn_gets_the_sessions_own_end(user, killed):
     user.session().prompt("Translate the settings page into French")
     context = killed.start("compact").context

@@ -51,6 +51,16 @@ def test_a_lost_or_damaged_one_is_built_anew_with_nothing_missing(user):
     assert b"signing" not in user.stored()
 
 
+def test_a_rebuild_names_every_session_as_before_whichever_went_on_longest(user):
+    first = begun(user).turn(OTHER, "export.py")
+    second = begun(user).turn(FEATURE, "sender.py")
+    first.turn("back to the retry work", "backoff.py").turn("back to the CSV export", "export.py")
+    second.stop("Still at it.")
+    before = user.json("log")
+    user.lose_database()
+    assert user.json("log") == before
+
+
 @pytest.mark.parametrize("trouble", ["locked", "newer"])
 def test_hooks_record_while_it_cannot_be_used(user, trouble):
     session = user.session().turn(FEATURE, "sender.py")

@@ -59,7 +59,7 @@ def test_the_worker_overwrites_one_observation(user, engram):
 
     [observation] = engram.observations
     assert (observation["topic_key"], observation["revision_count"]) == ("hot-cache/api", 2)
-    assert yaml.safe_load(observation["content"])["hot_cache"] == user.json("show")["hot_cache"]
+    assert yaml.safe_load(observation["content"])["hot_cache"] == {**user.json("show")["hot_cache"], "also_open": []}
     assert [each["directory"] for each in engram.sessions.values()] == [""]
 
 

@@ -17,10 +17,12 @@ TEXT = "the retry queue instead of a loop"
 
 
 def check_context(context):
-    snapshot = context.partition("\n\n")[0]
     context.encode()  # Fails on a lone surrogate.
-    assert tokens.count(snapshot) <= 250
-    assert tokens.count(context) <= 250 + 1 + 600
+    parts = context.split("\n\n")
+    briefs = [part for part in parts if part.startswith("The record of")]
+    assert all(tokens.count(brief) <= 1000 for brief in briefs)
+    assert all(tokens.count(part) <= 250 for part in parts if part.startswith("Resuming"))
+    assert tokens.count("\n\n".join(part for part in parts if part not in briefs)) <= 250 + 1 + 600
 
 
 def invoke(*arguments):
