@@ -76,9 +76,9 @@ def install(scope: str, agent: str, distill: bool | None, statusline: bool, dry_
         click.echo(registration.entries.setup.after_install)
     else:
         click.echo(f"Already installed for {registration.title}.")
-    for other in installed(registration.root):
-        if other.entries.lacking(read_body(other.entries.path)):
-            click.echo(f"The hooks for {other.title} are out of date: run `hotctx install{other.options}`.")
+    for each in installed(registration.root):
+        if each.entries.lacking(read_body(each.entries.path)):
+            click.echo(f"The hooks for {each.title} are out of date: run `hotctx install{each.options}`.")
     can_ask = sys.stdin.isatty() and sys.stdout.isatty()
     if distill is None and can_ask and "distill" not in config.read():
         distill = _offer_distillation(registration.entries.setup.print_mode)

@@ -81,7 +81,9 @@ def _check_login(withheld: list[str], layers: list[Json], environment: dict[str,
 
 def _check_model(model: str, layers: list[Json]) -> None:
     """For a model that isn't allowed, the client takes its default without a word. A policy's list stands alone."""
-    policies = [_read(path) for path in (*claude.policy_files(), Path(claude.user_folder(), "remote-settings.json"))]
+    policies = [
+        _read(path) for path in (*claude.policy_files(), os.path.join(claude.user_folder(), "remote-settings.json"))
+    ]
     for source in (policies, layers):
         if lists := [each for layer in source if isinstance(each := layer.get("availableModels"), list)]:
             allowed = [str(name) for names in lists for name in names]
