@@ -25,10 +25,16 @@ random.Random(0).shuffle(WORDS)
 WEIGHTS = list(itertools.accumulate(1 / (rank + 30) for rank in range(len(WORDS))))  # Zipf's, less function words.
 QUERY = " ".join(WORDS[rank] for rank in (0, 20, 200, 2000))
 RULE = "The zebrafish feed must be polled hourly, because the quokka gateway drops pushed batches."
+
+
+def file(number):
+    return f"src/{number % 10}/{number % 130}/{WORDS[number]}.py"
+
+
 COMMANDS = {
     "search": ["search", QUERY],
     "search, commonest words": ["search", *WORDS[:3]],
-    "why": ["why", f"src/{WORDS[7]}.py"],
+    "why": ["why", file(7)],
     "log": ["log"],
     "log --json": ["log", "--json"],
 }
@@ -39,7 +45,7 @@ PROMPTS = {
     "a question about the past": ("What did we decide about the zebrafish feed?", True),
     "a question about a period": ("What did we do last week?", True),
 }
-READS = {"a first read": (f"src/{WORDS[7]}.py", False), "a read that brings a recall": ("feed.py", True)}
+READS = {"a first read": (file(7), False), "a read that brings a recall": ("feed.py", True)}
 INDEX_ALL_COMMITS = """
 from hotctx import service
 from hotctx.worker import commits
@@ -58,7 +64,7 @@ def make_transcripts(user, count):
         path = user.home / ".claude" / "projects" / "all" / f"{number}.jsonl"
         at = time.time() - (count - number) * 3 * 3600
         transcript = Transcript(path, user.repo, at, f"session-{number}", f"branch-{number // 50}")
-        opening, edited = "Change", f"src/{chance.choice(WORDS[:FILES])}.py"
+        opening, edited = "Change", file(chance.randrange(FILES))
         for _ in range(TURNS):
             reply = " ".join(f"{sentence(chance).capitalize()}." for _ in range(6))
             transcript.turn(f"{opening} how {sentence(chance)}", edited, reply=reply)
@@ -70,7 +76,7 @@ def make_commits(user, count):
     chance, stream = random.Random(count), []
     for number in range(count):
         message = f"Change {sentence(chance)}" + ("" if number % 3 else f"\n\n{sentence(chance)}.")
-        path = f"src/{chance.choice(WORDS[:FILES])}.py"
+        path = file(chance.randrange(FILES))
         if number == count // 2:
             message, path = f"Poll the feed\n\n{RULE}", "feed.py"
         at = int(time.time()) - (count - number) * 600

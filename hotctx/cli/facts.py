@@ -40,6 +40,8 @@ def recall(query: tuple[str, ...], limit: int, namespace: str, as_json: bool) ->
     """Search this project's facts and the global ones. The best comes first."""
     from hotctx.service import facts
 
+    if query in (("on",), ("off",)):
+        click.echo(f"This searches for the word. To turn recall {query[0]}: hotctx config recall {query[0]}", err=True)
     result = facts.recall(service.here(), " ".join(query), limit, namespace)
     if result.notice:
         click.echo(result.notice, err=True)

@@ -19,6 +19,7 @@ _TALK = 10  # Turns.
 _COMES_BACK = 0.7  # A later turn does with this share of the first's weight.
 _REPEATED = {True: 0.3, False: 0.45}  # A reply on the subject, or not, sums up if this share was said before,
 _SUBSTANCE = 8  # and if it has so many. With fewer it only acknowledges or asks.
+_TRIFLE_BYTES = 30
 _MAX_PASSAGES = 160
 _USERS_PASSAGES = 3
 _EARLIER_RULE = 1.5  # The weight for which a rule of the user's is quoted from before the last turn.
@@ -59,6 +60,12 @@ class Conclusion(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(passage.text for passage in self.quoted)
+
+    @property
+    def is_trifle(self) -> bool:
+        """As a commit that has only a subject, or a reply of a few words."""
+        is_short = len(self.quoted) == 1 if self.source.is_commit else len(self.text.encode()) < _TRIFLE_BYTES
+        return is_short and not any(passage.settles for passage in self.quoted)
 
     @property
     def last_word(self) -> str:

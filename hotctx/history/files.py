@@ -75,7 +75,10 @@ def why(connection: Connection, project: Span, path: str, name: str, changing: I
                 turns = {turn for turn in turns if schema.source_of(connection, turn).key in changing}
                 turns |= {turn for turn in saying if turn // SOURCE in on_file or names.is_name(name)}
             for turn in {turn // SOURCE: turn for turn in sorted(turns)}.values():
-                found.append(conclusion.of(connection, about, marker, turn) or _bare(connection, turn))
+                if half.first == project.first:
+                    found.append(conclusion.of_commit(connection, turn))
+                else:
+                    found.append(conclusion.of(connection, about, marker, turn) or _bare(connection, turn))
     return sorted(filter(None, found), key=lambda each: each.at, reverse=True)
 
 

@@ -127,7 +127,7 @@ class Past:
             with Marker(list(about.weights)) as marker:
                 for turn in starts[: _CANDIDATES * 2]:
                     each = conclusion.of(self._connection, about, marker, turn, is_asked=is_asked)
-                    if each and not self._is_own(each.source, each.at):
+                    if each and (is_asked or not each.is_trifle) and not self._is_own(each.source, each.at):
                         found.append(each)
                     if len(found) == _CANDIDATES:
                         break

@@ -23,7 +23,7 @@ _QUOTED = ("prompt", "feedback", "answer", "set", "reply", "remark", "report", "
 _AS_BEFORE = ".."  # No branch can have this name.
 _MARKUP = re.compile(r"\*\*(?=\w|`)|(?<=\S)\*\*(?![\w/])|^#{1,6} |^[-|:=_ ]{3,}$", re.MULTILINE)
 _TRAILER = re.compile(r"^(?:[A-Za-z]+(?:-[A-Za-z]+)+: .*|\W*Generated with .*)$", re.MULTILINE)
-_WRAPPED = re.compile(r"(?<=[^\n]{50}[^\n.:!?|])\n *(?![-*#|>\s]|\d+[.)] )")
+_WRAPPED = re.compile(r"\n(?<=[^\n]{50}[^\n.:!?|]\n) *(?![-*#|>\s]|\d+[.)] )")
 
 
 class Said(NamedTuple):

@@ -14,6 +14,7 @@ from hotctx.history.recall import Past, Recalled
 from hotctx.history.schema import Source
 from hotctx.model import Task
 from hotctx.notes import store, tasks
+from hotctx.notes.brief import stored
 from hotctx.project.identity import Project
 from hotctx.store import database, unsaved
 from hotctx.store.given import Given
@@ -26,7 +27,7 @@ _NOTHING = "", ""
 _MAX_FILES = 3  # Of one tool call.
 _REQUEST_TERMS = 4  # A prompt with fewer leans on the one before.
 _REQUEST_BYTES, _FILE_CHARS, _TRANSCRIPT_BYTES = 1 << 17, 1 << 18, 1 << 23
-_KNOWN = 0.7  # A quotation says nothing new if the snapshot has this share of its words.
+_KNOWN = 0.7  # A quotation says nothing new if the snapshot or a brief has this share of it.
 
 
 def at_prompt(journal: Journal, prompt: str) -> tuple[str, str]:
@@ -96,11 +97,15 @@ def _take(journal: Journal, found: Recalled, *, is_asked: bool) -> bool:
 
 def _is_known(journal: Journal, found: Conclusion) -> bool:
     """From a brief, from the snapshot, or from the conversation that this one was forked from."""
-    if Given(journal).has("session", found.source.key):
-        return True
-    handed = journal.last_task()
-    snapshot = store.of_task(journal.project, handed) if handed else None
-    if snapshot and terms.share(terms.telling(found.text), terms.telling(snapshot["body"])) >= _KNOWN:
+    project, handed = journal.project, journal.last_task()
+    snapshot = store.of_task(project, handed) if handed else None
+    texts = [snapshot["body"]] if snapshot else []
+    if Given(journal).has("session", found.source.key):  # The brief of a long task may have had no room for it.
+        notes = store.of_session(Journal(project, found.source.key))
+        texts += [brief["text"] for note in notes if (brief := stored.of_task(project, note["task"]))]
+    # Word for word, since an amendment has nearly the same words as what it amends.
+    known, said = " ".join(terms.words(" ".join(texts))), [" ".join(terms.words(each.text)) for each in found.quoted]
+    if sum(len(each) for each in said if each in known) >= _KNOWN * sum(map(len, said)):
         return True
     header, plain = journal.header(), max(re.findall(r"[\w ,.]+", found.quoted[-1].text), key=len, default="").strip()
     with suppress(OSError):

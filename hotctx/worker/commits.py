@@ -1,6 +1,7 @@
 """Indexing the commits that the project's worktrees have checked out, the newest first and some at a time."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -84,7 +85,7 @@ def _admitted(project: Project, output: str) -> Iterator[tuple[str, list[sources
         lines = fences.without_code(message[: 2 * _MAX_MESSAGE].splitlines(), as_typed=True)
         text = mask("\n".join(line for line in lines if line is not None))[:_MAX_MESSAGE]
         said = (
-            sources.of_commit(int(at or 0), text, [one_line(mask(path)) for path in paths])
+            sources.of_commit(min(int(at or 0), time.time()), text, [one_line(mask(path)) for path in paths])
             if paths or not changed
             else []
         )

@@ -109,6 +109,18 @@ def test_a_name_that_the_file_defines_ties_a_session_that_never_edited_it(memory
     assert past(memory).at_file("other.py", "pick_carrier()", request) is None
 
 
+def test_a_commit_that_has_only_a_subject_is_given_only_if_asked_for(memory):
+    memory.commit("Add pick_carrier for parcels", "ship.py")
+    assert past(memory).at_file("ship.py", "def pick_carrier():", "Tidy up pick_carrier for parcels") is None
+    assert said(past(memory).answer("pick_carrier")) == [("commit", "Add pick_carrier for parcels")]
+
+
+def test_a_correction_after_the_edit_is_the_last_word(memory):
+    first = "Invoice totals must round half up, and now they do, in the ledger too."
+    memory.session("a", "Fix the rounding of invoice totals", ["total.py"], first, "No, half down instead.", "OK.")
+    assert said(past(memory).answer("rounding of invoice totals"))[0][1].endswith("No, half down instead.")
+
+
 def test_a_question_is_answered_by_less_than_would_be_offered(memory):
     memory.session(
         "pool", "The API is slow", "A pool size of 50 exhausted the connections of Postgres. It is back at 20."

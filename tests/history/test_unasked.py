@@ -80,6 +80,16 @@ def test_a_conversation_is_not_told_what_it_has(user):
     assert RULE in user.session().prompt(REQUEST).context
 
 
+def test_an_amendment_follows_the_brief_of_the_task_that_it_amends(user):
+    amended = "From now on the totals round half to even instead of half down, as the bank's ledger does."
+    user.session().turn("Round the invoice totals", "total.py", reply=RULE)
+    user.session().turn("We have moved to another bank. Add its export format.", "export.py", reply=amended)
+    user.session().turn("Draw the basket icon", "icon.svg", reply="The icon is drawn.")
+    brief, _, recall = user.session().prompt("Back to rounding the invoice totals").context.partition(recalled.HEADING)
+    assert RULE in brief
+    assert amended in recall
+
+
 def test_a_file_brings_its_commit_at_the_first_read_and_never_to_a_subagent(user):
     explained = commit(user, "upload.py")
     user.sh("echo y >> upload.py && echo x > plain.py && git add . && git commit -qm 'Fix typo' --date '1 hour ago'")

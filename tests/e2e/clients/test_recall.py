@@ -35,12 +35,16 @@ def committed(user):
 
 def test_a_rule_that_a_later_session_amended_reaches_a_third_as_amended(user):
     user.run("install")
-    talk(user, "How should we round invoice totals?", say(SETTLED))
-    talk(user, "We have moved to another bank, whose ledger rounds half to even.", say(AMENDED))
-    talk(user, "Draw a basket icon for the shop's header", say("It is drawn."))  # So that no snapshot quotes either.
+    for prompt, name, reply in (
+        ("Round the invoice totals", "total.py", SETTLED),
+        ("We have moved to another bank. Add its export format.", "export.py", AMENDED),
+        ("Draw a basket icon for the shop's header", "icon.svg", "It is drawn."),  # So no snapshot quotes either.
+    ):
+        talk(user, prompt, tool("Write", file_path=str(user.repo / name), content="x\n"), say(reply))
+        user.sh(f"git add . && git commit -qm 'Add {name}'")
     (seen,) = talk(user, REQUEST, say("On it."))
     assert AMENDED in seen.partition(HEADING)[2]
-    assert "never per line" not in seen
+    assert "never per line" not in seen.partition(HEADING)[2]
     (seen,) = talk(user, "Add a dark theme to the settings page", say("Added."))
     assert HEADING not in seen
     assert user.errors() == ""
@@ -79,5 +83,5 @@ def test_mcp_has_why_and_brief_and_says_when_to_use_them(user, committed):
     assert "Call why before you change" in first
     assert WHY in why
     assert WHY not in first
-    assert "The record of" in brief
-    assert "The record of" not in why
+    assert "Agent: They resume at the last row." in brief
+    assert "Agent: They resume" not in why
