@@ -30,6 +30,11 @@ def recorded(user, kind):
     return [event for event in map(json.loads, lines) if event["kind"] == kind]
 
 
+def files(user):
+    """Those of the snapshot, each with what was done to it."""
+    return {file["path"]: file["action"] for file in user.json("show")["hot_cache"]["working_files"]}
+
+
 class Client:
     interactive = ()
 

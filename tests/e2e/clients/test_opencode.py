@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.agents import OpenCode, recorded
+from tests.support.agents import OpenCode, files, recorded
 from tests.support.models import Use, text_of
 
 TASK = 'Add "burst" limits to the upload endpoint'
@@ -14,10 +14,6 @@ def opencode(user):
     client = OpenCode(user)
     client.install()
     return client
-
-
-def files(user):
-    return {file["path"]: file["action"] for file in user.json("show")["hot_cache"]["working_files"]}
 
 
 def test_a_prompt_is_what_was_typed_and_the_reply_is_saved_before_the_exit(user, opencode):

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.agents import OpenCode2, recorded
+from tests.support.agents import OpenCode2, files, recorded
 from tests.support.models import Use, text_of
 
 TASK = 'Add "burst" limits to the upload endpoint'
@@ -15,10 +15,6 @@ def opencode(user):
     client = OpenCode2(user)
     client.install()
     return client
-
-
-def files(user):
-    return {file["path"]: file["action"] for file in user.json("show")["hot_cache"]["working_files"]}
 
 
 def test_one_service_keeps_two_projects_apart(user, opencode):
