@@ -70,8 +70,9 @@ def is_here(place: Place, project: Project, branch: Branch) -> bool:
 def beside(snapshot: Snapshot, project: Project, now: float, *, alone: bool = False) -> Snapshot:
     """The snapshot as git now stands, with the other open tasks of this branch unless it is wanted `alone`."""
     others = [] if alone else [task for task in open_here(project, now) if task["id"] != snapshot["task"]]
-    wanted = [task for task in others if task["attended"] or not snapshot["origin"]["attended"]][:_MAX_VERIFIED]
-    shown = islice((task for task in wanted if is_still_open(task, project)), MAX_SHOWN)
+    wanted = [task for task in others if task["attended"] or not snapshot["origin"]["attended"]]
+    wanted.sort(key=lambda task: task["why_open"] == "uncommitted")  # Small side tasks mustn't crowd out a stated one.
+    shown = islice((task for task in wanted[:_MAX_VERIFIED] if is_still_open(task, project)), MAX_SHOWN)
     labels = [(task["label"], task["tokens"]) for task in shown]
     return render.with_also_open(in_git.as_it_stands(snapshot, project), labels)
 

@@ -7,8 +7,8 @@ from tests.support.clock import DAY, shifted
 FEATURE = "Add retry with exponential backoff to the webhook sender"
 DECISION, BLOCKER, NEXT = "Keep the attempts in memory", "Staging has no signing key", "Write the migration guide"
 LEFT = f"Half of it works.\nDecision: {DECISION}\nBlocker: {BLOCKER}\nNext: {NEXT}"
-BLOCKED = f"{FEATURE} [blocked]"
 SIDE, QUESTION = "Bump the year in LICENSE", "what does the README say about install?"
+UNCOMMITTED = f"{SIDE} (uncommitted)"
 OTHER = "Export invoices as CSV"
 
 
@@ -38,7 +38,7 @@ def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
     assert f"Also open: {FEATURE}" in start.context
     assert f"Also open: {FEATURE}" in start.notice
     assert DECISION not in start.context.partition("\n\n")[0]
-    assert (shown(user)["also_open"], names(user)) == ([BLOCKED], [SIDE, FEATURE])
+    assert (shown(user)["also_open"], names(user)) == ([FEATURE], [SIDE, FEATURE])
     assert "Also open" not in user.resume(env=shifted(15 * DAY)).context
 
     back = later.prompt("back to the retry work")
@@ -51,7 +51,7 @@ def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
     later.stop("Added.")
     now = shown(user)
     assert (now["active_task"]["description"], now["blockers"], now["next"]) == (FEATURE, [BLOCKER], NEXT)
-    assert (now["also_open"], names(user)) == ([], [FEATURE, SIDE])
+    assert (now["also_open"], names(user)) == ([UNCOMMITTED], [FEATURE, SIDE])
     assert [file["path"] for file in now["working_files"]] == ["sender.py"]
     assert not user.errors()
 
@@ -62,14 +62,14 @@ def test_resume_and_done_reach_a_running_session(user):
     assert BLOCKER in user.run("resume", "retry").stdout
     user.run("decide", "Give up after a day")
     now = shown(user)
-    assert (now["recent_decisions"], now["also_open"]) == ([DECISION, "Give up after a day"], [OTHER])
+    assert (now["recent_decisions"], now["also_open"]) == ([DECISION, "Give up after a day"], [OTHER, UNCOMMITTED])
     assert "Give up after a day" in running.prompt("go on").context
     running.stop("Looking.")
     assert shown(user)["active_task"]["description"] == FEATURE
 
     user.run("done", "csv")
     now = shown(user)
-    assert (now["active_task"]["description"], now["also_open"]) == (FEATURE, [])
+    assert (now["active_task"]["description"], now["also_open"]) == (FEATURE, [UNCOMMITTED])
     user.run("done")
     running.turn(QUESTION, reply="Use pip.").end()
     listed = user.json("tasks")
@@ -117,7 +117,7 @@ def test_tasks_keep_to_their_branch_and_scripts_to_themselves(user):
     interrupted(user)
     script = begun(user, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     script.turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas").end()
-    assert shown(user)["also_open"] == [BLOCKED]
+    assert shown(user)["also_open"] == [FEATURE]
     user.sh("git worktree add -q ../other -b other")
     there = user.repo.parent / "other"
     elsewhere = begun(user, cwd=there).turn("Speed up the search index", "index.py")
@@ -158,7 +158,7 @@ def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
     model.answer({"task": "Drop Python 2", "status": "done", "continues": "new"})
     begun(user).turn("drop the compatibility shims", "sender.py").end()
     now = shown(user)
-    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [BLOCKED])
+    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [FEATURE, UNCOMMITTED])
 
     model.answer({"task": FEATURE, "status": "done", "continues": feature})
     begun(user).turn("back to the retry work", "sender.py", reply="It is in.").end()
