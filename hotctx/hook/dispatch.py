@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from hotctx import capture
 from hotctx.agents import route
 from hotctx.agents.base import Call
-from hotctx.capture import confidences
 from hotctx.events import Event
 from hotctx.hook import scheduled, touching
 from hotctx.masking import mask
@@ -116,8 +116,7 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     project = journal.project
     project.register()
     log.note_run(agent, call.hook)
-    told = confidences.Confidences(journal.last_with(confidences.TELLING))
-    events = capture.prepare_in(project.checkout, map(told.keep, call.events), call.cwd, settings)
+    events = capture.prepare_in(project.checkout, _without_confidences(call, journal), call.cwd, settings)
     if not events:
         return []
     if call.moment in _WORK:
@@ -138,6 +137,14 @@ def _off_for_all(call: Call) -> str:
     if not (call.moment == "start" and call.restart and config.is_disabled()):
         return ""
     return f"hotctx is off in every session, since the background server has HOTCTX_DISABLE. Cure: `{call.restart}`"
+
+
+def _without_confidences(call: Call, journal: Journal) -> Iterable[Event]:
+    if call.moment in ("start", "end"):  # Nothing is said then, and a start has no time to load what would read it.
+        return call.events
+    from hotctx.capture import confidences
+
+    return map(confidences.Confidences(journal.last_with(confidences.TELLING)).keep, call.events)
 
 
 def _asks_for_snapshot(call: Call) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from hotctx.agents.base import Call
 from hotctx.errors import HotctxError, NewerFormatError
-from hotctx.hook import briefs, deferral, facts
+from hotctx.hook import deferral, facts
 from hotctx.model import Snapshot
 from hotctx.notes import choose, render, tasks
 from hotctx.project.identity import Project
@@ -70,10 +70,12 @@ def deferred(journal: Journal, settings: Settings, agent: str) -> tuple[str, str
 
 def _brief(journal: Journal, source: str) -> tuple[str, str]:
     """After any other start, the first request decides."""
+    if source not in ("compact", *facts.CONTINUING):
+        return "", ""
+    from hotctx.hook import briefs
+
     try:
-        if source in facts.CONTINUING:
-            return briefs.on_resuming(journal)
-        return briefs.after_compaction(journal) if source == "compact" else ("", "")
+        return briefs.after_compaction(journal) if source == "compact" else briefs.on_resuming(journal)
     except (OSError, HotctxError) as error:
         log.error("brief", error)
         return "", ""

@@ -158,7 +158,11 @@ def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
     model.answer({"task": "Drop Python 2", "status": "done", "continues": "new"})
     begun(user).turn("drop the compatibility shims", "sender.py").end()
     now = shown(user)
-    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == ("Drop Python 2", [], [FEATURE, UNCOMMITTED])
+    assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == (
+        "Drop Python 2",
+        [],
+        [FEATURE, UNCOMMITTED],
+    )
 
     model.answer({"task": FEATURE, "status": "done", "continues": feature})
     begun(user).turn("back to the retry work", "sender.py", reply="It is in.").end()

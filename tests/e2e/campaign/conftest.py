@@ -9,7 +9,7 @@ import pytest
 
 from hotctx import hook
 from hotctx.store import locks, progress
-from hotctx.system import fsutil, layout
+from hotctx.system import fsutil, layout, processes
 from hotctx.worker import saving
 
 
@@ -58,5 +58,6 @@ def run_hook(user, inside, monkeypatch):
 
     fsutil.make_folder(layout.state(layout.ROOTS))  # Without state, hooks that aren't installed do nothing.
     monkeypatch.setattr(progress, "start_worker", save_now)
+    monkeypatch.setattr(processes, "start_detached", lambda _: None)  # That only indexes commits.
     monkeypatch.setattr(hook, "_set_deadline", lambda *_: None)
     return run
