@@ -245,7 +245,8 @@ def _is_unused(path: Path) -> bool:
 def _has(journal: Journal, past: PastSession) -> bool:
     """A session whose turns hooks recorded stays as it is. One that they only saw reopened lacks its past."""
     own = [event for event, _ in journal.read()]
-    if any("delivery" in event and event["kind"] == "prompt" and event["text"] for event in own):
+    # Only hooks know the commit.
+    if any(event["kind"] in ("prompt", "reply") and event["text"] and "head" in event for event in own):
         return True
     is_pruned = any(event["kind"] == "note" for event in own)
     slack = store.CLOCK_SLACK if is_pruned else 0  # Hooks have their own times.
