@@ -201,6 +201,7 @@ def _are_values(one: list[str], other: list[str]) -> bool:
     return all(words and all(_AMOUNT.match(word) or _UNIT.match(word) for word in words) for words in (one, other))
 
 
+@lru_cache(8000)
 def _is_value(word: str) -> bool:
     patterns = (_AMOUNT, _UNIT, *(names for _, names in _CHOICES))
     return any(each.match(word) for each in patterns) or any(terms.stem(word) in scale for scale in _SCALES)
