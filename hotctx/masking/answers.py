@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from hotctx.masking import names, values
 from hotctx.masking.names import KEY, PASSWORD
 from hotctx.masking.patterns import MASK, Span, compiled, fits, has
-from hotctx.masking.words import GRAMMAR, word_set
+from hotctx.masking.words import ABOUT, GRAMMAR, word_set
 
 NOT, PERHAPS, SURELY = range(3)  # Whether a secret was asked for.
 _NEAR = 160
@@ -17,6 +17,8 @@ _OTHER_NAMES = (
     r"(?i)\b(?:pin|otp|login|(?:2fa|mfa|verification|security|access|recovery|digit|time) code"
     r"|(?:seed|recovery) (?:phrase|words)|card number)\b"
 )
+_LOCKED = ("sudo", "encrypted", "locked", "denied", "log in", "sign in")
+_ASKING = ("?", "send ", "paste ", "provide ", "tell me", "give me")
 _OTHER_CUES = ("pin", "otp", "login", " code", " phrase", " words", "card number")
 # What stands before the name in a sentence that asks for its value.
 _REQUEST = (
@@ -45,10 +47,10 @@ def asks_for_secret(text: str) -> int:
         named += [other.span() for other in compiled(_OTHER_NAMES).finditer(text)]
     if any(_is_asked_for(text, start, end) for start, end in named):
         return SURELY
-    speaks_of_secret = (
-        any(name.rank >= KEY for name in found if name.end > len(text) - _NEAR) or "sudo" in text[-_NEAR:]
-    )
-    return PERHAPS if speaks_of_secret and "?" in text[-_NEAR:] else NOT
+    end = lowered[-_NEAR:]
+    following = (_next_word(text[name.end :]) for name in found if name.end > len(text) - _NEAR)
+    is_named = any(word not in ABOUT and not word.endswith("ing") for word in following)
+    return PERHAPS if (is_named or any(cue in end for cue in _LOCKED)) and any(cue in end for cue in _ASKING) else NOT
 
 
 def _is_asked_for(text: str, start: int, end: int) -> bool:
@@ -56,11 +58,16 @@ def _is_asked_for(text: str, start: int, end: int) -> bool:
     after = compiled(r"(?<=[.!?]) |\n").split(text[end:])[0]
     if text[start:end].lower() in names.FOREIGN or text[start:end].lower() == "passwort":
         return has(r"[?？]|请|ください|주세요", before + after)
-    following = compiled(r"[`*]*[ -]([a-z]+)").match(after.lower())
-    if (following and following[1] not in _AFTER_NAME) or text[start:end].lower() in ("auth", "keys", "tokens"):
+    following = _next_word(after)
+    if (following and following not in _AFTER_NAME) or text[start:end].lower() in ("auth", "keys", "tokens"):
         return False  # The name only describes the next word, as in "the password reset".
     is_label = len(before.split()) < 4 and fits(r"[`*]*(?:,? please| (?:for|of|to) [^.\n]{1,40})?[?:]?\**", text[end:])
     return is_label or has(_REQUEST, before)
+
+
+def _next_word(text: str) -> str:
+    word = compiled(r"[`*]*[ -]([A-Za-z]+)").match(text)
+    return word[1].lower() if word else ""
 
 
 def in_answer(text: str, asked: int) -> Iterator[Span]:
@@ -94,6 +101,7 @@ def marks_of(text: str, answered: Iterable[Span], others: Iterable[Span]) -> lis
     """
     secrets = [text[start:end] for start, end in answered]
     secrets += [text[start:end] for start, end in others if not text[start:end].replace("_", "").isalpha()]
+    secrets += [each.partition(":")[2] for each in secrets]  # A user's name may have gone with it.
     kept = (each for each in secrets if _SHORTEST_MARKED <= len(each) <= _LONGEST_MARKED and MASK not in each)
     return list(dict.fromkeys(map(_mark, kept)))
 
