@@ -12,19 +12,21 @@ from hotctx.cli import terminal
 from hotctx.errors import HotctxError
 from hotctx.masking import mask
 
-# By what a person wants to do, the everyday first: each command's module and function. Only what is run is imported.
-_SECTIONS = {
-    "See where the work stands": {
-        "show": "show:show",
-        "brief": "brief:brief",
-        "tasks": "tasks:list_tasks",
-        "log": "history:log",
-        "search": "history:search",
-        "why": "history:why",
-        "view": "view:view",
-        "status": "status:status",
-    },
-    "Steer the current task": {
+# Each command's module and function. Only what is run is imported.
+_EVERYDAY = {
+    "show": "show:show",
+    "brief": "brief:brief",
+    "tasks": "tasks:list_tasks",
+    "search": "history:search",
+    "why": "history:why",
+    "view": "view:view",
+    "remember": "remember:remember",
+    "forget": "forget:forget",
+    "status": "status:status",
+}
+_OTHERS = {
+    "History": {"log": "history:log", "import": "import_:import_"},
+    "The task": {
         "task": "fields:task",
         "decide": "fields:decide",
         "block": "fields:block",
@@ -34,18 +36,15 @@ _SECTIONS = {
         "done": "tasks:done",
         "handoff": "handoff:handoff",
     },
-    "Keep rules and facts": {
-        "remember": "remember:remember",
+    "Rules and facts": {
         "facts": "facts:list_facts",
         "recall": "facts:recall",
-        "forget": "forget:forget",
         "context": "facts:context",
         "ingest": "remember:ingest",
         "export": "facts:export",
     },
-    "Set up": {
+    "Setting up": {
         "install": "install:install",
-        "import": "import_:import_",
         "config": "settings:configure",
         "doctor": "doctor:doctor",
         "off": "settings:off",
@@ -54,10 +53,10 @@ _SECTIONS = {
         "completion": "shell:completion",
         "mcp": "mcp:serve",
     },
-    "Share with a team": {"sync": "team:sync", "top": "team:top", "metrics": "team:metrics"},
-    "Remove": {"uninstall": "install:uninstall", "clear": "forget:clear"},
+    "A team": {"sync": "team:sync", "top": "team:top", "metrics": "team:metrics"},
+    "Removing": {"uninstall": "install:uninstall", "clear": "forget:clear"},
 }
-_COMMANDS = {name: place for section in _SECTIONS.values() for name, place in section.items()}
+_COMMANDS = {name: place for group in (_EVERYDAY, *_OTHERS.values()) for name, place in group.items()}
 
 
 class _Commands(click.Group):
@@ -73,13 +72,11 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, _COMMANDS))
-        for title, names in _SECTIONS.items():
-            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(name.ljust(width), command.short_help or "") for name, command in commands.items()]
-                )
+        commands = {name: command for name in _EVERYDAY if (command := self.get_command(ctx, name))}
+        with formatter.section("Everyday commands"):
+            formatter.write_dl([(name, command.short_help or "") for name, command in commands.items()])
+        with formatter.section("More commands (`hotctx COMMAND --help` explains each)"):
+            formatter.write_dl([(title, ", ".join(names)) for title, names in _OTHERS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

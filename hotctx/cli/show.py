@@ -2,7 +2,7 @@ import json
 
 import click
 
-from hotctx import distill, service
+from hotctx import service
 from hotctx.errors import HotctxError
 from hotctx.notes.export import as_yaml
 from hotctx.project.identity import Project
@@ -39,6 +39,8 @@ def show(form: str | None, whole: bool) -> None:
     elif form == "yaml":
         click.echo(as_yaml(hot_cache), nl=False)
     elif form == "digest" and resume.snapshot:
+        from hotctx import distill  # It loads the worker, which no other form needs.
+
         digest = distill.digest_of(Journal(project, resume.snapshot["origin"]["session"]))
         if digest is None:
             raise HotctxError("that session's journal is gone, so there is nothing to send")

@@ -17,12 +17,14 @@ def help_of(*command):
 
 
 def test_help_groups_the_commands_with_the_everyday_ones_first():
-    text = help_of().partition("See where the work stands:")[2]
-    listed = re.findall(r"^  (\w+)  ", text, re.MULTILINE)
-    assert listed[0] == "show"
-    assert len(set(listed)) == len(listed)
+    everyday, _, others = help_of().partition("Everyday commands:")[2].partition("More commands")
+    first = re.findall(r"^  (\w+)  ", everyday, re.MULTILINE)
+    assert first[:2] == ["show", "brief"]
+    assert len(first) <= 9
+    listed = [*first, *re.findall(r"(?:\S  +|, |,\n +)([a-z]+)", others)]
+    assert sorted(listed) == sorted(hotctx.list_commands(None))
     assert set(FIRST_RELEASE.split()) <= set(listed)
-    assert len(re.findall(r"^\w.*:$", text, re.MULTILINE)) >= 4
+    assert len(others.splitlines()) <= 10
 
 
 @pytest.mark.parametrize("command", hotctx.list_commands(None))
