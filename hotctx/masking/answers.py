@@ -35,7 +35,7 @@ _NO_SECRET = word_set(
     "quit dunno idk unsure never nevermind lgtm hmm ok okay done thanks sorry don't dont no"
 )
 _OFFERING = r"(?i)(?:\bit['’]?s|\b(?:is|use|try|be|sure,|yes,|ok,)|[:/]) \Z"
-_ADDRESS = r"[\w.+-]+@[\w-]+\.[a-z.]+|[a-z\d.-]+\.[a-z]{2,}(?:[:/].*)?|\w+://.*"
+_ADDRESS = r"[\w.+-]+@[\w-]+\.[a-z.]+|[a-z\d.-]+\.[a-z]{2,}(?:[:/].*)?|\w+://.*|localhost\b.*"
 
 
 def asks_for_secret(text: str) -> int:
@@ -80,7 +80,7 @@ def in_answer(text: str, asked: int) -> Iterator[Span]:
         if fits(_ADDRESS, value.text) or fits(r"/[a-z:-]+", value.text) or value.text.lower() in _NO_SECRET:
             continue
         is_offered = value.quote or has(_OFFERING, value.lead) or (word is words[0] and value.rest[:1] in ",.")
-        if not asked or len(words) > _SHORT_ANSWER:
+        if not asked or len(words) > (_SHORT_ANSWER if asked == SURELY else _TERSE_ANSWER):
             test, rank = values.password_like, KEY
         elif asked == SURELY and is_offered and len(words) <= _TERSE_ANSWER:
             test, rank = values.unusual if value.quote else values.stated, PASSWORD
