@@ -13,7 +13,7 @@ from hotctx.history.schema import SOURCE
 from hotctx.store import database, forgotten
 
 _SESSIONS = """SELECT key, session_id, sessions.project, name, root, folder, agent, transcript,
-        branch, began, at, description, status, status IS NOT NULL, {note}
+        branch, began, at, description, status, status IS NOT NULL, notes.task, {note}
     FROM sessions JOIN projects ON projects.id = sessions.project
     LEFT JOIN notes ON (notes.project, session) = (sessions.project, key) AND NOT is_aside
     WHERE {where} ORDER BY at DESC"""
@@ -39,6 +39,7 @@ class Session(NamedTuple):
     task: str
     status: str | None  # Only if it was stated.
     status_is_sure: bool
+    task_id: str | None
     note: str | None  # As a next session would read it, without its header. Only with `with_notes`.
     earlier: tuple["Session", ...] = ()  # The tasks that it left for another, the latest first.
 
@@ -74,6 +75,17 @@ def sessions(projects: Sequence[str] | None, since: float = 0, *, with_notes: bo
             if last is not each and all(each.task != other.task for other in (last, *last.earlier)):
                 found[identity] = last._replace(earlier=(*last.earlier, each))
     return list(found.values())
+
+
+def activity() -> dict[tuple[str, str], list[float]]:
+    """By project and key, each session's last moment on each local day on which anything was said or done in it."""
+    days = f"""SELECT project, key, max(at) FROM sources JOIN entries
+        ON entries.number BETWEEN sources.number AND sources.number + {SOURCE - 1}
+        WHERE session_id NOTNULL AND kind != 'note' GROUP BY sources.number, date(at, 'unixepoch', 'localtime')"""
+    found: dict[tuple[str, str], list[float]] = {}
+    for project, key, at in database.rows(days):
+        found.setdefault((project, key), []).append(at)
+    return found
 
 
 def search(projects: Sequence[str] | None, text: str, limit: int) -> list[Hit]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from hotctx.errors import HotctxError
 from hotctx.system import fsutil, layout
 
+_TITLE, _HEAD_BYTES = "<title>History · hotctx</title>".encode(), 1024  # By which a page is known for hotctx's own.
 _ATTEMPTS = 3
 
 
@@ -17,6 +18,8 @@ def write(output: str | None, make: Callable[[], bytes]) -> str:
         raise HotctxError(f"{output or path} is not a regular file")
     if output and not os.path.isdir(os.path.dirname(path)):
         raise HotctxError(f"there is no folder {os.path.dirname(path)}")
+    if output and not _may_replace(path):
+        raise HotctxError(f"{output} exists and is not a page that hotctx wrote. Name another file, or remove it first")
     for _ in range(_ATTEMPTS):
         draft = f"{path}.{os.urandom(4).hex()}{layout.DRAFT}"
         try:
@@ -31,6 +34,15 @@ def write(output: str | None, make: Callable[[], bytes]) -> str:
         finally:
             fsutil.remove(draft)
     raise HotctxError("things were being removed while the page was made: try again")
+
+
+def _may_replace(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            start = file.read(_HEAD_BYTES)
+    except FileNotFoundError:
+        return True
+    return not start or (start.startswith(b"<!doctype html>") and _TITLE in start)
 
 
 def discard() -> None:

@@ -12,7 +12,7 @@ from hotctx.errors import HotctxError
 from hotctx.history import page_file
 from hotctx.project.identity import Project
 from hotctx.service import view
-from hotctx.service.view import content
+from hotctx.service.view import content, shelf
 from hotctx.system import layout
 from hotctx.text.strings import DAY
 from tests.support import browser
@@ -45,9 +45,22 @@ def titles(page, section="sessions"):
     return page.locator(f"#{section} .title")
 
 
+def opened(page, section="sessions"):
+    row = page.locator(f"#{section} details").first
+    row.locator("summary").click()
+    return row
+
+
+def search(page, text):
+    page.fill("#query", text)
+    page.keyboard.press("Enter")
+    return titles(page)
+
+
 def copied(page, row, label):
-    row.get_by_label(f"Copy the command: {label}").click()
-    expect(row.get_by_label(f"Copy the command: {label}")).to_have_text("Copied")
+    button = row.get_by_label(f"Copy the {label if label == 'brief' else f'command: {label}'}")
+    button.click()
+    expect(button).to_have_text("Copied")
     return page.evaluate("navigator.clipboard.readText()")
 
 
@@ -59,7 +72,7 @@ def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
     user.run("import", "--all")
     user.run("task", hostile, cwd=shop)
     user.run("block", "Which icon set?", cwd=shop)
-    user.run("remember", f"Never write {MARKUP}")
+    user.run("remember", "--global", f"Never write {MARKUP}")
     user.run("remember", "--kind", "project", "The staging database is called pelican")
     path = written(user)
 
@@ -93,11 +106,11 @@ def test_the_page_shows_finds_and_keeps_text_as_text(user, chromium):
         expect(page.locator("#next")).to_contain_text("Blocker: Which icon set?")
         expect(titles(page, "facts")).to_have_count(0)
         expect(titles(page, "rules")).to_have_count(1)
-        forget_task = copied(page, page.locator("#sessions details").first, "Forget task")
+        forget_task = copied(page, opened(page), "Forget task")
         titles(page, "tasks").click()
         resume, close = (copied(page, page.locator("#tasks"), label) for label in ("Resume", "Close"))
         page.select_option("#project", label="api")
-        reopen = copied(page, page.locator("#sessions details").first, "Reopen")
+        reopen = copied(page, opened(page), "Reopen")
         assert shlex.split(reopen) == ["cd", str(user.repo), "&&", "claude", "--resume", "old"]
         titles(page, "facts").click()
         forget_fact = copied(page, page.locator("#facts"), "Forget")
@@ -125,13 +138,108 @@ def test_a_session_shows_each_of_its_tasks_and_no_forgotten_one(user, chromium):
     with browser.visit(chromium, written(user), permissions=["clipboard-read", "clipboard-write"]) as page:
         expect(titles(page)).to_have_text([bump])
         expect(page.locator("#sessions .before")).to_have_text([f"Before: {RETRIES}"])
-        expect(page.locator("#sessions .note").last).to_contain_text("Files: client.py")
+        expect(opened(page).locator(".brief")).to_contain_text(RETRIES)
         forget = copied(page, page.locator("#sessions .command").last, "Forget task")
     user.sh(forget)
     shown = written(user).read_text()
     assert bump in shown
     assert RETRIES not in shown
     assert "(forgotten)" not in shown
+
+
+def test_a_session_and_a_task_open_to_their_briefs(user, chromium, monkeypatch):
+    past(user, "older-session", user.repo, 40).turn("Draw the basket icon", "icon.svg")
+    user.run("import", "--all")
+    user.session(id="newer-session").turn(RETRIES, "client.py", reply=f"{ASIDE}\nNext: Cover timeouts").end()
+    with browser.visit(chromium, written(user), permissions=["clipboard-read", "clipboard-write"]) as page:
+        brief = copied(page, opened(page), "brief")
+        assert ASIDE in brief
+        assert brief == user.run("brief", "newer-session").stdout.strip()
+        page.keyboard.press("j")
+        expect(page.locator(":focus")).to_contain_text("Draw the basket icon")
+        page.keyboard.press("t")
+        page.keyboard.press("Enter")
+        assert copied(page, page.locator("#tasks"), "brief") == user.run("brief").stdout.strip()
+        expect(page.locator("#sessions .status")).to_have_count(0)
+        expect(page.locator("#sessions .meta").first).to_contain_text("uncommitted")
+
+    monkeypatch.setenv("HOTCTX_HOME", str(user.state))
+    monkeypatch.setattr(shelf, "MAX_MADE", 0)
+    monkeypatch.setattr(shelf, "MAX_CHARS", 0)
+    path = user.tmp / "page.html"
+    path.write_text(view.render(*content.gather(Project(str(user.repo)))))
+    with browser.visit(chromium, path, permissions=["clipboard-read", "clipboard-write"]) as page:
+        assert user.sh(copied(page, opened(page), "Brief")).strip() == brief
+
+
+def test_the_search_finds_what_the_command_finds(user, chromium):
+    said = {
+        "Add string iteration": "**Strings** can now be used in a `for` loop, see [the guide](https://example.com/a).",
+        "Cache the prices": "They are kept in Redis.",
+        "Mend the redirects": "Each redirect is permanent since a1b43c9, and PR #143 has them. It took 43 tries.",
+        "Review the invoices": "I opened PR #43 for it.",
+        "Port the client": "It is written in C# now.",
+        "Speed up the parser": "The C library calls parseShippingLabel once.",
+    }
+    for days_ago, (request, reply) in enumerate(said.items(), 1):
+        past(user, f"session-{days_ago}", user.repo, days_ago).turn(request, "a.py", reply=reply)
+    user.run("import", "--all")
+    queries = ["added string iteration", "redis", "redirected", "PR #43", "C#", "shipping labels"]
+    with browser.visit(chromium, written(user)) as page:
+        for number, (query, request) in enumerate(zip(queries, said, strict=True), 1):
+            expect(search(page, query).first).to_have_text(request)
+            assert user.json("search", query)[0]["session_id"] == f"session-{number}"
+        expect(search(page, "redis")).to_have_count(1)
+        expect(search(page, "C#")).to_have_count(1)
+        expect(search(page, "redir")).to_have_text(["Mend the redirects"])
+        search(page, "loop")
+        expect(page.locator(".excerpt")).to_have_text("Agent: Strings can now be used in a for loop, see the guide.")
+
+
+def test_a_session_counts_on_each_of_its_days_and_the_address_keeps_the_choice(user, chromium):
+    long = past(user, "long", user.repo, 100).turn(RETRIES, "client.py")
+    long.at += 99 * DAY
+    long.turn("go on", "client.py")
+    past(user, "short", user.repo, 1).turn("Add retries to the mailer", "mailer.py")
+    user.run("import", "--all")
+    with browser.visit(chromium, written(user)) as page:
+        page.click("#earlier")
+        page.locator("#chart :enabled").focus()
+        expect(page.locator("#weeks")).to_contain_text(": 1 session")
+        page.keyboard.press("Enter")
+        page.select_option("#project", label="api")
+        search(page, "retries")
+        page.set_viewport_size({"width": 400, "height": 700})
+        for _ in range(2):
+            expect(titles(page)).to_have_text([RETRIES])
+            expect(page.locator("#chart [aria-pressed=true]")).to_have_count(1)
+            expect(page.locator("#query")).to_have_value("retries")
+            expect(page.locator("#project :checked")).to_have_text("api")
+            page.reload()
+        page.click("#reset")
+        assert "#" not in page.url
+        page.evaluate("location.hash = 'project=gone&day=never&query=mailer'")
+        expect(titles(page)).to_have_text(["Add retries to the mailer"])
+
+
+def test_the_next_session_is_one_here_and_namesakes_are_told_apart(user, chromium):
+    for colour in ("red", "blue"):
+        past(user, colour, user.make_repo(f"clients/{colour}/code/shop"), 1).turn(RETRIES, "client.py")
+    user.run("import", "--all")
+    user.run("remember", "Always run the tests before a commit")
+    with browser.visit(chromium, written(user, cwd=user.make_repo("work/new"))) as page:
+        expect(page.locator("#next")).to_contain_text("Always run the tests")
+        expect(page.locator("#next")).not_to_contain_text(RETRIES)
+        expect(page.locator("#project option")).to_have_text(["All projects", "blue/code/shop", "red/code/shop"])
+
+
+def test_the_output_replaces_only_a_page_of_its_own(user):
+    output = user.repo / "index.html"
+    output.write_text(mine := "<!doctype html><title>Shop</title>")
+    assert "is not a page that hotctx wrote" in user.run("view", "-o", output, status=1).stderr
+    assert output.read_text() == mine
+    output.unlink()
+    assert written(user, "-o", output) == written(user, "-o", output) == output
 
 
 def test_the_policy_allows_nothing_but_the_pages_own(chromium, tmp_path):
@@ -152,16 +260,16 @@ def test_thousands_of_sessions_by_keyboard(user, chromium, monkeypatch):
     user.run("import", "--all")
     monkeypatch.setenv("HOTCTX_HOME", str(user.state))
     monkeypatch.setattr(content, "MAX_SAID_CHARS", 150)
-    shown, said = content.gather(Project(str(user.repo)))
+    shown, briefs, said = content.gather(Project(str(user.repo)))
     assert shown["quoted"] == len(said) == 1
-    first, noon = shown["sessions"][0], time.mktime((2026, 6, 30, 12, 0, 0, 0, 0, -1))
+    first, noon = {**shown["sessions"][0], "active": []}, time.mktime((2026, 6, 30, 12, 0, 0, 0, 0, -1))
     shown["agents"]["codex"] = "Codex CLI"
     shown["sessions"] = [
         {**first, "text": f"Job {i:04}", "at": (noon - i // 10 * DAY) * 1000, "agent": "claude" if i % 3 else "codex"}
         for i in range(3000)
     ]
     path = user.tmp / "page.html"
-    path.write_text(view.render(shown, said))
+    path.write_text(view.render(shown, briefs, said))
 
     with browser.visit(chromium, path) as page:
         press, focused = page.keyboard.press, page.locator(":focus")
@@ -204,6 +312,7 @@ def test_removing_anything_takes_the_page(user):
     assert b"quokka" not in user.stored()
 
     assert "would charge twice" in written(user).read_text()
+    user.run("config", "retention_days", "30")
     for journal in user.state.glob("projects/*/journals/*"):
         os.utime(journal, (time.time() - 400 * DAY,) * 2)
     user.session().turn("Draw the basket icon", "icon.svg").end()

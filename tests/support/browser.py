@@ -26,7 +26,9 @@ def visit(browser, path, width=1280, height=900, **options):
         page = context.new_page()
         page.on("pageerror", troubles.append)
         page.on("console", lambda message: troubles.append(message.text))
-        page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
+        page.on(
+            "request", lambda request: request.url.partition("#")[0] == path.as_uri() or troubles.append(request.url)
+        )
         page.goto(path.as_uri())
         yield page
     assert troubles == []

@@ -18,6 +18,7 @@ PICTURE = ROOT / "docs" / "page.png"
 WORK = [
     (
         *("api", "feat/upload-limits", "Add rate limiting to the upload endpoint", "src/limiter.py"),
+        "Uploads are limited now. A fixed window let bursts through, so I dropped it.\n\n"
         "Decision: Use a token bucket per API key\nBlocker: Should the limits live in Redis or in memory?\n"
         "Next: Cover bursts with a test",
     ),
@@ -65,6 +66,9 @@ def main():
         browser.chromium() as chromium,
         browser.visit(chromium, make_page(Sandbox(folder)), 1200, 924) as page,
     ):
+        page.locator("#sessions summary").first.click()
+        page.locator(".brief").wait_for()
+        page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)
     Image.open(PICTURE).convert("RGB").quantize(256).save(PICTURE, optimize=True)
 

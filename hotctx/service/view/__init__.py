@@ -12,6 +12,7 @@ from hotctx import service
 from hotctx.history import page_file
 from hotctx.project.identity import Project
 from hotctx.service.view import content
+from hotctx.service.view.shelf import Briefs
 
 
 def write(here: Project, output: str | None) -> str:
@@ -21,12 +22,13 @@ def write(here: Project, output: str | None) -> str:
     return page_file.write(output, lambda: render(*content.gather(here)).encode(errors="replace"))
 
 
-def render(shown: content.Item, said: content.Said) -> str:
+def render(shown: content.Item, briefs: Briefs, said: content.Said) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters["digest"] = _digest
     return environment.from_string(_file("page.html")).render(
         content=shown,
+        briefs=briefs,
         said=said,
         written=time.strftime("%Y-%m-%d %H:%M"),
         style=Markup(_file("page.css")),

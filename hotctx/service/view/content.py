@@ -3,8 +3,7 @@
 import os
 import shlex
 import time
-from collections import Counter
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from hotctx import agents
@@ -17,6 +16,7 @@ from hotctx.model import Fact
 from hotctx.notes import store
 from hotctx.project.identity import Project
 from hotctx.service import facts, forgetting, tasks
+from hotctx.service.view.shelf import Briefs, Shelf
 from hotctx.text import terms
 from hotctx.text.strings import DAY
 
@@ -24,41 +24,59 @@ Item = dict[str, Any]
 Said = list[list[tuple[str, str]]]  # For each of the latest sessions: who said what.
 
 MAX_SAID_CHARS = 8_000_000  # More would make the page slow to open and to search.
-_SOURCES = {"commit": "Commit", "file": "Edited", "user": "You", "agent": "Agent"}
+_SOURCES = {"commit": "Commit", "file": "Edited", "user": "You", "agent": "Agent", "subagent": "Subagent"}
 
 
-def gather(here: Project) -> tuple[Item, Said]:
+def gather(here: Project) -> tuple[Item, Briefs, Said]:
     # This one as seen from where the user is, which may be a linked worktree.
     projects = {each.id: here if each.id == here.id else each for each in Project.all()}
-    next_notes = {key: _next(project) for key, project in projects.items()}  # First, since it saves unsaved work.
+    next_notes = {key: _next(project) for key, project in {**projects, here.id: here}.items()}
     sessions = [each for each in archive.sessions(None, with_notes=True) if each.project_id in projects]
     said = [
         [(_SOURCES.get(kind) or _SOURCES.get(by, by), text) for kind, by, text in entries]
         for entries in archive.said(sessions, MAX_SAID_CHARS)
     ]
     in_force = sorted(filter(_is_in_force, facts.everything(None)), key=lambda fact: -fact["mentioned"])
-    open_ones = [task for project in projects.values() for task in _tasks(project)]
+    known = {(key, task.id): task for key, project in projects.items() for task in tasks.listed([project])}
+    shelf = Shelf()
+    still_open = sorted((each for each in known.items() if each[1].why_open is not None), key=lambda each: -each[1].at)
+    open_ones = [_task(projects[key], task, shelf) for (key, _), task in still_open]
+    activity = archive.activity()
+    shown = [_session(projects[each.project_id], each, activity, known, shelf) for each in sessions]
     used = {each.project_id for each in sessions} | {each["project"] for each in (*in_force, *open_ones)}
-    listed = sorted((each for each in projects.values() if each.id in used), key=lambda each: each.name.casefold())
-    namesakes = Counter(each.name for each in listed)
-    return {
-        "here": here.id if here.id in used else next((each.project_id for each in sessions), None),
-        "projects": {
-            each.id: {
-                "name": each.name if namesakes[each.name] == 1 else f"{each.name} ({mask(os.path.dirname(each.root))})",
-                "next": next_notes[each.id],
-                "isGone": not os.path.isdir(each.root),
-            }
-            for each in listed
+    names = _names([each for each in projects.values() if each.id in used])
+    return (
+        {
+            "here": {"name": names.get(here.id, here.name), "next": next_notes[here.id]},
+            "projects": {
+                key: {"name": name, "next": next_notes[key], "isGone": not os.path.isdir(projects[key].root)}
+                for key, name in sorted(names.items(), key=lambda each: each[1].casefold())
+            },
+            "agents": {key: agents.TITLES.get(key, key) for key in sorted({each.agent for each in sessions} - {""})},
+            "sessions": shown,
+            "quoted": len(said),
+            "tasks": open_ones,
+            "rules": [_fact(fact) for fact in in_force if fact["kind"] == "directive"],
+            "facts": [_fact(fact) for fact in in_force if fact["kind"] != "directive"],
+            "commonWords": sorted(terms.FUNCTION_WORDS),
         },
-        "agents": {key: agents.TITLES.get(key, key) for key in sorted({each.agent for each in sessions} - {""})},
-        "sessions": list(map(_session, sessions)),
-        "quoted": len(said),
-        "tasks": sorted(open_ones, key=lambda task: -task["at"]),
-        "rules": [_fact(fact) for fact in in_force if fact["kind"] == "directive"],
-        "facts": [_fact(fact) for fact in in_force if fact["kind"] != "directive"],
-        "commonWords": sorted(terms.FUNCTION_WORDS),
-    }, said
+        shelf.texts,
+        said,
+    )
+
+
+def _names(projects: list[Project]) -> dict[str, str]:
+    """Projects of one name begin with the nearest folder that tells them apart, so no cut can lose it."""
+    names = {}
+    for project in projects:
+        folders = Path(project.root).parent.parts
+        rivals = [
+            Path(each.root).parent.parts for each in projects if each.name == project.name and each is not project
+        ]
+        depths = range(1, len(folders) + 1)
+        depth = next((n for n in depths if all(each[-n:] != folders[-n:] for each in rivals)), len(folders))
+        names[project.id] = mask(Path(*folders[-depth:], project.name).as_posix()) if rivals else project.name
+    return names
 
 
 def _next(project: Project) -> str:
@@ -68,43 +86,50 @@ def _next(project: Project) -> str:
         return mask(str(error))
 
 
-def _session(session: archive.Session) -> Item:
-    forget = _in(session.root, "forget", forgetting.item_id(session.task))
-    earlier = [
-        {
-            "text": each.task,
-            "note": each.note,
-            "commands": [("Forget task", _in(each.root, "forget", forgetting.item_id(each.task)))],
-        }
-        for each in session.earlier
-    ]
+def _session(
+    project: Project,
+    session: archive.Session,
+    activity: dict[tuple[str, str], list[float]],
+    known: dict[tuple[str, str], tasks.Listed],
+    shelf: Shelf,
+) -> Item:
+    def forget(each: archive.Session) -> tuple[str, str]:
+        return "Forget task", _in(each.root, "forget", forgetting.item_id(each.task))
+
+    task = known.get((project.id, session.task_id or ""))
     return {
         "text": session.task,
         "note": session.note,
+        "brief": shelf.of_session(project, session),
+        "briefCommand": shlex.join(["hotctx", "brief", session.session_id if session.agent else session.task_id or ""]),
         "at": round(session.ended * 1000),
-        "project": session.project_id,
+        "active": [round(at * 1000) for at in activity.get((project.id, session.key), [])],
+        "project": project.id,
         "branch": session.branch,
         "agent": session.agent,
-        "status": session.status if session.status_is_sure else None,
-        "commands": [*([("Reopen", session.reopen)] if session.reopen else []), ("Forget task", forget)],
-        "earlier": earlier,
+        "status": session.status,
+        # What was observed is of the task as it stands, so a session that another has followed shows none.
+        "observed": task.observed if task and task.at == session.ended else None,
+        "commands": [*([("Reopen", session.reopen)] if session.reopen else []), forget(session)],
+        "earlier": [{"text": each.task, "note": each.note, "commands": [forget(each)]} for each in session.earlier],
     }
 
 
-def _tasks(project: Project) -> Iterator[Item]:
-    for task in tasks.listed([project]):
-        if task.status != "done" and (snapshot := store.of_task(project, task.id)):
-            folder = mask(project.checkout.root)
-            yield {
-                "text": task.description,
-                "note": snapshot["body"],
-                "at": round(task.at * 1000),
-                "project": project.id,
-                "branch": task.branch,
-                "agent": store.agent_of(snapshot["origin"]),
-                "status": task.status if snapshot["work"].get("status_is_sure") else None,
-                "commands": [("Resume", _in(folder, "resume", task.id)), ("Close", _in(folder, "done", task.id))],
-            }
+def _task(project: Project, task: tasks.Listed, shelf: Shelf) -> Item:
+    snapshot, folder = store.of_task(project, task.id), mask(project.checkout.root)
+    return {
+        "text": task.description,
+        "note": snapshot and snapshot["body"],
+        "brief": shelf.of_task(project, task.id),
+        "briefCommand": shlex.join(["hotctx", "brief", task.id]),
+        "at": round(task.at * 1000),
+        "project": project.id,
+        "branch": task.branch,
+        "agent": snapshot and store.agent_of(snapshot["origin"]),
+        "status": task.status,
+        "observed": task.why_open or task.observed,
+        "commands": [("Resume", _in(folder, "resume", task.id)), ("Close", _in(folder, "done", task.id))],
+    }
 
 
 def _is_in_force(fact: Fact) -> bool:
