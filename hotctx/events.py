@@ -38,7 +38,7 @@ Kind = Literal[
     "usage",  # tokens, cached, input, usd, cursor: running totals, so that the last one stands.
     "set",  # field, text: set by hand. id: for which task.
     "distilled",  # work: what a model made of the digest. id: the open task that it says this is.
-    "calls",  # times: when the transcript says that each tool call ended. 0: persist has journalled it from there.
+    "calls",  # times: when the transcript says that each tool call ended. 0: the worker has journalled it.
     "compact",
     "end",  # source: the reason.
 ]

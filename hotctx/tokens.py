@@ -44,10 +44,6 @@ def count_each(texts: Sequence[str]) -> list[int]:
     return [len(encoding.encode_ordinary(text)) for text in texts]
 
 
-def count_parts(parts: Sequence[str]) -> list[int]:
-    return count_each([well_formed(part) for part in parts])
-
-
 def count_fact(fact: Fact) -> None:
     """Store in a fact what its line costs."""
     fact["tokens"] = count(line(fact))

@@ -52,7 +52,7 @@ def work_of(data: Any) -> Work:
 
 
 def _add_ending(work: Work, data: Any) -> None:
-    """Only the keys that are there, so that what the first release sent stays as it was."""
+    """Only the keys that are there, so that a row which lacks some is not taken for a changed one."""
     quotes = data["left_off"].split(QUOTE_GAP)[:_MAX_QUOTES] if data.get("left_off") else []
     if "left_off" in data:
         work["left_off"] = QUOTE_GAP.join(map(_line, quotes)) or None

@@ -174,7 +174,7 @@ class Project:
         if mark is not None and mark // 10**9 * 10**9 == _mark(now):
             return True  # It was restored from an archive, and those keep whole seconds.
         if mark is None and (_mark(now) or 0) / 1e9 < os.path.getmtime(self._entry_path):
-            return True  # The first release noted no mark for it.
+            return True  # The entry has no mark to compare, and is younger than the repository.
         if before["inode"] != now["inode"]:
             return False
         is_older = self._is_older_than(self._entry_path)
