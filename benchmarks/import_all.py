@@ -31,7 +31,8 @@ def copy(source, target, padding):
 
 
 def parse(paths):
-    start = time.perf_counter()
+    """The seconds of CPU, which other work on the machine doesn't lengthen."""
+    start = time.process_time()
     for path in paths:
         with path.open("rb") as lines:
             for line in lines:
@@ -39,7 +40,7 @@ def parse(paths):
                     json.loads(line)
                 except ValueError:
                     continue
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main():
