@@ -1,5 +1,6 @@
 """Which one source bears on a prompt or on a file, if any does. In doubt none does."""
 
+import itertools
 import math
 import os
 import posixpath
@@ -186,7 +187,9 @@ def _term(name: str) -> str:
 
 def _starts(about: Subject, turns: dict[int, set[str]], least: float) -> list[int]:
     """Where each source takes the subject up, the best source first. Its best turn must bear at least so much."""
-    weights = {turn: about.weight(held) for turn, held in turns.items()}
+    # No term weighs more than 1, so most turns needn't be weighed.
+    fewest = next(count for count in itertools.count(1) if about.bearing(count / _CLOSE) >= least)
+    weights = {turn: about.weight(held) for turn, held in turns.items() if len(held) >= fewest}
     best: dict[int, float] = {}
     for turn in sorted(weights, key=lambda turn: (weights[turn], turn), reverse=True):
         if about.bearing(weights[turn]) >= least:
