@@ -35,6 +35,7 @@ COMMANDS = {
     "search": ["search", QUERY],
     "search, commonest words": ["search", *WORDS[:3]],
     "why": ["why", file(7)],
+    "log --since 7d": ["log", "--since", "7d"],
     "log": ["log"],
     "log --json": ["log", "--json"],
 }

@@ -18,7 +18,7 @@ _EVERYDAY = {
     "brief": "brief:brief",
     "tasks": "tasks:list_tasks",
     "search": "history:search",
-    "why": "history:why",
+    "why": "why:why",
     "view": "view:view",
     "remember": "remember:remember",
     "forget": "forget:forget",

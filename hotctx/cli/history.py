@@ -1,4 +1,4 @@
-"""search, log and why."""
+"""search and log."""
 
 import difflib
 import itertools
@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import click
 
 from hotctx import service
-from hotctx.history import recalled, render
+from hotctx.history import render
 from hotctx.history.archive import Hit, Session
 from hotctx.service import history
 from hotctx.system.log import timestamp
@@ -48,7 +48,7 @@ def search(words: tuple[str, ...], limit: int, all_projects: bool, as_json: bool
     projects = history.scope(service.here(), all_projects=all_projects, for_commits=True)
     hits = history.search(projects, " ".join(words), limit)
     if as_json:
-        _print_json(map(_hit, hits))
+        print_json(map(_hit, hits))
     elif not hits:
         click.echo(f"{render.NO_HITS} {_hint(all_projects)}".rstrip())
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
@@ -69,7 +69,7 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
     """
     sessions = history.log(history.scope(service.here(), all_projects=all_projects), since)
     if as_json:
-        _print_json(
+        print_json(
             {
                 "session_id": session.session_id,
                 "project": session.project,
@@ -87,30 +87,6 @@ def log(since: str | None, all_projects: bool, as_json: bool) -> None:
         click.echo(render.log(sessions, history.observed(sessions), by_project=all_projects))
     else:
         click.echo(f"{render.NO_SESSIONS} {_hint(all_projects, since)}".rstrip())
-
-
-@click.command()
-@click.argument("target", metavar="FILE[:NAME]")
-@click.option("--json", "as_json", is_flag=True, help='[{"at", "session_id", "commit", "by", "text"}]')
-def why(target: str, as_json: bool) -> None:
-    """List the sessions and commits behind a file, or a name in it.
-
-    The latest comes first, each with its conclusion. NAME is a function, a class or a constant.
-    """
-    found = history.why(service.here(), target)
-    if as_json:
-        _print_json(
-            {
-                "at": timestamp(each.at),
-                "session_id": each.source.session_id,
-                "commit": each.source.key if each.source.is_commit else None,
-                "by": each.quoted[-1].entry.speaker,
-                "text": recalled.as_one_text(each),
-            }
-            for each in found
-        )
-    else:
-        click.echo(recalled.listed(found))
 
 
 def _hit(hit: Hit) -> dict[str, object]:
@@ -137,7 +113,7 @@ def _earlier_task(task: Session) -> dict[str, str | None]:
     return {"branch": task.branch, "ended": timestamp(task.ended), "task": task.task, "status": task.status}
 
 
-def _print_json(items: Iterable[dict[str, object]]) -> None:
+def print_json(items: Iterable[dict[str, object]]) -> None:
     """One on each line, since indenting thousands would take longer than finding them."""
     lines = ",\n".join(f"  {line}" for line in map(json.JSONEncoder(ensure_ascii=False).encode, items))
     click.echo(f"[\n{lines}\n]" if lines else "[]")

@@ -21,6 +21,7 @@ from hotctx.history import render as history_render
 from hotctx.masking import mask
 from hotctx.project.identity import Project
 from hotctx.service import briefs, facts, history
+from hotctx.service.why import sources as why_sources
 from hotctx.system import layout
 
 _RECORD = "From past sessions. A record, not a request."
@@ -115,7 +116,7 @@ def why(file: str, name: str = "") -> str:
     """The sessions and commits behind a file, or a name in it, the latest first, each with its conclusion."""
     with _project() as project:
         service.require_on(project)
-        found = history.why(project, f"{file}:{name}" if name else file)
+        found = why_sources(project, f"{file}:{name}" if name else file)
     more = f"\n\n{len(found) - _MAX_SOURCES} older ones are left out." if len(found) > _MAX_SOURCES else ""
     return f"{recalled.HEADING}\n\n{recalled.listed(found[:_MAX_SOURCES])}{more}"
 

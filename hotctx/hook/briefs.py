@@ -9,7 +9,7 @@ from hotctx.notes.brief import frame, stored
 from hotctx.store import database, progress, unsaved
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
-from hotctx.text import prompts, returns
+from hotctx.text import prompts, returns, terms, wording
 from hotctx.text.strings import shorten
 
 _NOTHING = "", ""
@@ -34,7 +34,8 @@ def at_prompt(journal: Journal, prompt: str) -> tuple[str, str]:
         return _NOTHING
     # Once the conversation has a subject of its own, "go on" means that.
     is_first, stance = given.take("request", "first"), returns.stance(prompt, task["cues"])
-    return give(journal, handed) if stance == "same subject" or (stance == "carries on" and is_first) else _NOTHING
+    carries_on = stance == "carries on" and is_first and not _has_moved_on(task, prompt)
+    return give(journal, handed) if stance == "same subject" or carries_on else _NOTHING
 
 
 def at_files(journal: Journal, paths: list[str]) -> tuple[str, str]:
@@ -83,6 +84,12 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
         given.take("session", key)
     notice = f"hotctx: Gave the agent the brief of this task: {shorten(known['description'], 100)}"
     return frame.given(brief, stored.observe(project, known, brief), heading), notice
+
+
+def _has_moved_on(task: Task, prompt: str) -> bool:
+    """Weeks later, an errand in words of its own, such as "reply to the review", is hardly about that task."""
+    is_old = time.time() - task["at"] > tasks.FRESH_SECONDS
+    return is_old and bool(terms.telling(prompt[:1000])) and not wording.continues(prompt)
 
 
 def _leaves_it_open(prompt: str) -> bool:

@@ -11,6 +11,7 @@ from hotctx import tokens
 from hotctx.history import files, recalled, sources
 from hotctx.text import prompts
 from tests.history.memory import PROJECT, Memory
+from tests.support.transcripts import Transcript
 
 RULE = "Invoice totals must round half down, because the bank's ledger does."
 REQUEST = "Invoice totals are a cent off the ledger. Fix their rounding."
@@ -138,3 +139,13 @@ def test_no_recall_has_more_than_300_tokens(sentence):
     sizes = [tokens.count("\n\n" + recalled.for_model(each, has_changed=True)) for each in found]
     assert len(sizes) == 2
     assert 200 < max(sizes) <= recalled.MAX_TOKENS
+
+
+def test_weeks_later_only_a_plain_go_ahead_brings_the_last_task(user):
+    path = user.home / ".claude/projects/past/a.jsonl"
+    Transcript(path, user.repo, time.time() - 20 * 86400).turn("Round the invoice totals", "total.py", reply=RULE)
+    user.run("import", "--all")
+    for prompt, is_given in {"commit, and reply to the PR comments": False, "carry on": True}.items():
+        session = user.session()
+        session.start()
+        assert (RULE in session.prompt(prompt).context) == is_given
