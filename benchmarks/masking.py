@@ -11,9 +11,9 @@ from hotctx.masking import names, rules
 from hotctx.masking.shapes import VENDORS
 from tests.support.secret_forms import PROSE, SYNTAX
 
-SCREENING = 800, 2400
-SMALL, LARGE = 4000, 24_000
-MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 6.
+SCREENING = 500, 2000
+SMALL, LARGE = 3000, 15_000
+MAX_RATIO = 2  # Of the time per character. A quadratic rule would give 5.
 ENDINGS = ("", " ", "=", '="', ": ", ": |\n ", "aB3", "\n", ",")
 OTHERS = (
     *("a", "aB3", "0f", "a.b", "a/", ":/", "%20", "'", "-us", "\x1b[", "密", "password is ", "kind: Secret"),

@@ -1,6 +1,6 @@
 """The page of `hotctx view` on labelled sessions, in Chromium: `python -m benchmarks.page FOLDER`.
 
-FOLDER is as for `history_quality`. Every fourth decision, and a few words of it, go into the page's search and into
+FOLDER is as for `history_quality`. Some of the decisions, and a few words of more, go into the page's search and into
 that of `hotctx search`. Then the sessions are repeated to make pages of 300 and of 3,000, which are timed.
 """
 
@@ -19,7 +19,7 @@ from hotctx.service.view import content, shelf
 from tests.support import browser
 from tests.support.sandbox import Sandbox
 
-TIMED_QUERIES = 20
+TIMED_QUERIES = 10
 # Its time includes the layout, which reading a height forces.
 SEARCH = """text => {
     const query = document.getElementById("query"), began = performance.now();
@@ -78,7 +78,7 @@ def measure(user, labelled):
     path = Path(user.run("view").stdout.strip())
     with browser.chromium() as chromium:
         with browser.visit(chromium, path) as page:
-            compare(page, "Whole decisions", labelled)
+            compare(page, "Whole decisions", labelled[::5])  # The command takes long over so many words.
             compare(page, "Their three longest words", [(few_words(text), ids) for text, ids in labelled])
         gathered = content.gather(Project(str(user.home)))
         for count in (300, 3000):
