@@ -59,7 +59,7 @@ _NARRATION = re.compile(
     r"|(?:good|great) (?:catch|question|call|point))"
 )
 _MAX_CHARS = 500
-_SHORT_PROMPT = 240
+_SHORT_PROMPT, _SHORT_REPLY = 240, 600
 _FEW_WORDS = 4
 
 
@@ -68,13 +68,16 @@ class Passage:
     text: str
     worth: float = 1.0
     begins_line: bool = True
+    is_item: bool = False
     needs: list["Passage"] = field(default_factory=list)  # Without these it would be misread.
 
 
 def of_user(text: str, *, whole: bool = False) -> list[Passage]:
     found = list(_split(text, whole))
+    readability = sum(passage.worth for passage in found) / max(len(found), 1)
     for passage in found:
         lowered = passage.text.lower()
+        passage.worth *= 1 if passage in (found[0], found[-1]) else readability  # A log has plain words too.
         if _MARKER.match(lowered):  # It is listed at the end, if it still stands.
             passage.worth = 0
         elif _PROHIBITION.search(lowered):
@@ -103,6 +106,7 @@ def of_agent(text: str, *, is_current: bool, whole: bool = False) -> list[Passag
     for passage in found:
         lowered = passage.text.lower()
         context = " ".join(each.text for each in (*passage.needs, passage)).lower()
+        is_exclamation = not (passage.needs or passage.is_item) and sentences.size(lowered) < _FEW_WORDS
         if _MARKER.match(lowered) and not is_current:
             passage.worth = 0
         elif _DEAD_END.search(lowered):
@@ -111,10 +115,12 @@ def of_agent(text: str, *, is_current: bool, whole: bool = False) -> list[Passag
             passage.worth *= 0.1
         elif _CHOICE.search(context):
             passage.worth *= 2.2
-        elif not is_current and (sentences.size(lowered) < _FEW_WORDS or sentences.is_question(lowered)):
+        elif not is_current and (is_exclamation or sentences.is_question(lowered)):
             passage.worth *= 0.15
         if is_current and (_OPEN.search(context) or sentences.is_question(passage.text)):
             passage.worth *= 2
+    for passage in found if len(text) < _SHORT_REPLY else ():  # Where there is room, it is told whole.
+        passage.worth = max(passage.worth, 0.5) if passage.is_item else passage.worth
     for passage in [each for each in found if each.worth > 0.2][:1]:  # The verdict comes first.
         passage.worth = max(2 * passage.worth, 2)
     return found
@@ -152,7 +158,7 @@ def _split(text: str, whole: bool) -> Iterator[Passage]:
         for sentence in [line + ":" * line[-1].isalnum()] if title else _sentences(line):
             needs = found[:1] if found and is_item else lead if is_item or (follows_title and not title) else []
             shown = sentence if whole else shorten(sentence, _MAX_CHARS)
-            found.append(Passage(shown, _readability(shown), not found, needs))
+            found.append(Passage(shown, _readability(shown), not found, is_item, needs))
         yield from found
         follows_title = bool(title)
         if is_item and lead:

@@ -22,10 +22,11 @@ _ANSWER, _RECAP, _USER, _COMMIT, _REPLY, _REMARK, _ERRAND = 4.0, 4.0, 3.0, 2.5, 
 _HALF_LIFE, _LEAST_FADED = 4, 0.4  # In turns. A constraint of the third turn must outlast chatter of the 190th.
 _READ_WHOLE = 40  # Turns. Earlier messages are skimmed, which bounds the cost of a long task.
 _LONG_MESSAGE = 400
-_LAST_REMARKS = 3
+_LAST_REMARKS = _FEW_STEPS = 3
 _SHORT_ANSWER, _ANSWER_WORDS = 80, 6
 _OPTION = re.compile(r"(?:Option |Approach )?([1-9A-D])(?:[.):]| [-–—(])")
 _CHOSEN = re.compile(r"\b[1-9A-D]\b")
+_OF_THE_WORK = ("commit", "note", "summary", "todo", "plan", "answer", "feedback")
 _BOXES = {True: "[x] ", False: "[ ] ", None: ""}
 
 
@@ -40,7 +41,7 @@ class Entry:
 
 def entries(events: Sequence[Event], work: Work, *, whole: bool = False) -> list[Entry]:
     """`work` is what the events come to. With `whole`, no message is skimmed."""
-    turns = _turns(events)
+    turns = [turn for turn in _turns(events) if whole or not _is_beside_the_work(turn)]
     reader = _Reader(turns, whole)
     found = list(_note(work, _ALWAYS, None)) if work.get("left_off") and not work.get("left_off_is_quote") else []
     for number, turn in enumerate(turns):
@@ -53,7 +54,7 @@ def entries(events: Sequence[Event], work: Work, *, whole: bool = False) -> list
 
 
 def _turns(events: Sequence[Event]) -> list[list[Event]]:
-    """The first holds what came before any prompt. A look at the note is no part of the work."""
+    """The first holds what came before any prompt."""
     turns: list[list[Event]] = [[]]
     for event in events:
         if event["kind"] == "prompt" and event.get("text"):
@@ -62,12 +63,20 @@ def _turns(events: Sequence[Event]) -> list[list[Event]]:
             turns[-1].append(event)
     if len(turns) > 2 and len(turns[-1]) == 1 and not prompts.is_request(turns[-1][0]["text"]):
         turns.pop()  # "Continue", and nothing yet: the turn before it tells how things stand.
-    return [turns[0], *(turn for turn in turns[1:] if not _only_looks(turn))]
+    return turns
 
 
-def _only_looks(turn: list[Event]) -> bool:
-    is_look = turn[0].get("source") == "answered" or prompts.asks_for_snapshot(turn[0]["text"])
-    return is_look and not _has_acted(turn) and not any(event["kind"] in ("note", "summary") for event in turn)
+def _is_beside_the_work(turn: list[Event]) -> bool:
+    """A look at the note, or an exchange of greetings, which leaves no gap."""
+    if not turn or turn[0]["kind"] != "prompt" or len(prompt := turn[0]["text"]) > _SHORT_ANSWER:
+        return False
+    if any(is_edit(event) or event["kind"] in _OF_THE_WORK for event in turn):
+        return False
+    if turn[0].get("source") == "answered" or prompts.asks_for_snapshot(prompt):
+        return True
+    reply = " ".join(event["text"] for event in turn if event["kind"] == "reply")
+    is_pleasantry = len(reply) < _SHORT_ANSWER and wording.is_courtesy(reply)
+    return is_pleasantry and prompts.is_empty(prompt) and not wording.agrees(prompt)
 
 
 class _Reader:
@@ -160,7 +169,9 @@ def _is_plan(event: Event) -> bool:
 
 def _steps(steps: list[Step]) -> list[Passage]:
     """What is ticked matters only beside what isn't."""
-    worths = {False: 2, None: 0.25, True: 0.6 if any(step["done"] is False for step in steps) else 0.05}
+    if len(steps) > _FEW_STEPS and all(step["done"] for step in steps):
+        return [Passage(f"all {len(steps)} steps are ticked", 0.3)]
+    worths = {False: 2, None: 0.25, True: 0.6}
     return [Passage(_BOXES[step["done"]] + step["text"], worths[step["done"]]) for step in steps]
 
 
