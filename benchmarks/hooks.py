@@ -30,6 +30,7 @@ PROMPT = (
     "The upload endpoint times out on large files. Add rate limiting with a token bucket, and keep the API as it is."
 )
 REPLY = "I added the limiter and wired it into the upload route.\n\n" + "It refills the bucket on each request. " * 30
+BRIEF_TARGET = 6  # For the one call that brings a brief.
 TARGETS = {
     "PostToolUse (edit)": 2.5,
     "PostToolUse (commit)": 2.5,
@@ -39,7 +40,9 @@ TARGETS = {
     "Stop": 1.8,
     "SessionStart": 1.8,
     "SessionStart (clear)": 1.8,
-    "UserPromptSubmit (clear)": 6,  # It brings the brief.
+    "UserPromptSubmit (clear)": BRIEF_TARGET,
+    "UserPromptSubmit (brief)": BRIEF_TARGET,  # The user has changed a file, so git is read again.
+    "PostToolUse (brief)": BRIEF_TARGET,
     "SessionStart (kill)": 15,
     "SessionStart (kill, git)": 15,
 }
@@ -74,13 +77,13 @@ def add_commits(user, runs):
         user.sh(f"touch feed{number}.py && git add feed{number}.py && git commit -q {message}")
 
 
-def edit(session):
-    path = str(session.cwd / "README.md")
+def edit(session, name="README.md"):
+    path = str(session.cwd / name)
     return {"tool_name": "Edit", "tool_input": {"file_path": path}, "tool_response": {"originalFile": "x = 1\n" * 1500}}
 
 
 def one_round(session, number):
-    """(row, session, hook, fields) for a turn, a start after a kill, an ordinary start, and /clear."""
+    """(row, session, hook, fields) for a turn, a start after a kill, an ordinary start, two briefs, and /clear."""
     commit = {"tool_name": "Bash", "tool_input": {"command": f"git add -A && git commit -m 'Limit uploads {number}'"}}
     prompt = f"{PROMPT} Keep {subject(number)}."
     new = partial(type(session), session.sandbox)
@@ -92,6 +95,13 @@ def one_round(session, number):
         ("SessionStart (kill, git)", new(), "SessionStart", {"source": "startup"}),
         ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
         ("SessionStart", new(), "SessionStart", {"source": "startup"}),
+    ]
+    carrying_on, touching = new(), new()
+    steps += [
+        (None, carrying_on, "SessionStart", {"source": "startup"}),
+        ("UserPromptSubmit (brief)", carrying_on, "UserPromptSubmit", {"prompt": "finish what it was doing"}),
+        ("PostToolUse (brief)", touching, "PostToolUse", edit(touching, "limiter.py")),
+        (None, session, "Stop", {"last_assistant_message": REPLY}),
     ]
     if session.ends_at_clear:
         steps.append((None, session, "SessionEnd", {"reason": "clear"}))
@@ -188,12 +198,15 @@ class Trial:
     def time_round(self, number):
         """Yields the row just timed, whenever nothing of this trial is running, so that something else can be timed."""
         for row, sender, hook, fields in one_round(self.session, number):
+            if row == "UserPromptSubmit (brief)":
+                (self.user.repo / "limiter.py").touch()
             before = cpu_of_children()
             took, output = measure.timed(*self.call(sender, hook, fields))
             took = cpu_of_children() - before if hook == "PostToolUse" else took
             assert hook != "SessionStart" or b"Task: " in output, output
             assert "kill" not in (row or "") or b"README.md" in output, output
             assert "recall" not in (row or "") or b"must be polled" in output, output
+            assert TARGETS.get(row) != BRIEF_TARGET or b"The record of" in output, f"{row} brought no brief"
             if self.has_facts and row == "UserPromptSubmit":
                 assert subject(number).encode() in output, "the prompt recalled nothing"
             if self.has_facts and row == "SessionStart":

@@ -72,9 +72,9 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
     if brief is None and heading != frame.OF_FILE:  # The worker writes that of the session's own task.
         progress.note_change(project)
         brief = stored.of_task(project, task) if unsaved.wait_for_worker(project) else None
-    known = tasks.get(project, task)
+    snapshot = store.of_task(project, task)
     if (
-        not (brief and brief["text"] and known)
+        not (brief and brief["text"] and snapshot)
         or unsaved.is_partial(project)
         or not given.take("brief", task + version)
     ):
@@ -82,8 +82,10 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
     given.take("brief", task)
     for key in stored.sessions(project, task):
         given.take("session", key)
-    notice = f"hotctx: Gave the agent the brief of this task: {shorten(known['description'], 100)}"
-    return frame.given(brief, stored.observe(project, known, brief), heading), notice
+    notice = (
+        f"hotctx: Gave the agent the brief of this task: {shorten(snapshot['work']['active_task']['description'], 100)}"
+    )
+    return frame.given(brief, stored.observe(project, snapshot, brief), heading), notice
 
 
 def _has_moved_on(task: Task, prompt: str) -> bool:

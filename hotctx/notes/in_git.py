@@ -13,6 +13,11 @@ from hotctx.project.identity import Project
 
 
 def state(checkout: Checkout, seen: Observation, origin: Origin, pull_request: str | None) -> GitState:
+    left = len(uncommitted(checkout, seen, origin))
+    return {"uncommitted": left, "unpushed": seen["unpushed"], "pull_request": pull_request}
+
+
+def uncommitted(checkout: Checkout, seen: Observation, origin: Origin) -> list[str]:
     """A file that has been committed since the work, and changed again, is later work's."""
     paths = set(seen["uncommitted"])
     if paths and checkout.position()[1] != origin["head"]:
@@ -22,7 +27,7 @@ def state(checkout: Checkout, seen: Observation, origin: Origin, pull_request: s
         with suppress(HotctxError):
             log = git.run(checkout, "log", "--format=", "--name-only", "--no-renames", "-z", since, "--", *paths)
             paths.difference_update(log.split("\0"))
-    return {"uncommitted": len(paths), "unpushed": seen["unpushed"], "pull_request": pull_request}
+    return [path for path in seen["uncommitted"] if path in paths]
 
 
 def as_it_stands(snapshot: Snapshot, project: Project, *, at_any_cost: bool = False) -> Snapshot:

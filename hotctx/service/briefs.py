@@ -71,7 +71,7 @@ def _made(project: Project, snapshot: Snapshot, events: list[Event], heading: st
 
 def _found(project: Project, snapshot: Snapshot, brief: Brief, heading: str) -> Found:
     origin = snapshot["origin"]
-    text = frame.given(brief, stored.observe(project, origin, brief), heading)
+    text = frame.given(brief, stored.observe(project, snapshot, brief), heading)
     return Found(text, snapshot["work"]["active_task"]["description"], snapshot["task"], origin["session_id"])
 
 

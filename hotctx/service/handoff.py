@@ -30,7 +30,7 @@ def current(project: Project) -> Handoff:
         raise HotctxError("this task's name was forgotten: give it one with `hotctx task TEXT`")
     work["handed_by"] = capture.line(_own_name(project))
     brief = choose.for_colleague(events_of_task(project, snapshot["task"]), work)
-    seen = stored.observe(project, snapshot["origin"], brief)
+    seen = stored.observe(project, snapshot, brief)
     git_lines = [*filter(None, [frame.git_line(brief, seen)]), *(_staying_behind(seen) if seen else ())]
     return Handoff(work, snapshot["origin"]["branch"], brief["text"].splitlines(), git_lines)
 

@@ -1,6 +1,7 @@
 """Text that reaches a prompt without being the user's words: labelled notices, and what hotctx itself wrote."""
 
 from hotctx.text import terms
+from hotctx.text.patterns import Pattern
 from hotctx.text.phrases import ORDER_VERBS, after, has_any, listed, opens_with, without_lead_in
 from hotctx.text.sentences import split
 
@@ -36,6 +37,8 @@ _OWN_OPENINGS = (
     *("The user's standing instructions and facts", "Standing instructions and facts:", "Remembered as "),
     *("Already remembered as ", "hotctx: nothing to resume", "When there is one, write a line that starts"),
     *("Resuming after compaction (", "Resuming after compaction in ", "To brief the next session, hotctx asks"),
+    *("The record of this task", "The record of an earlier task that", "The record of that session"),
+    *("Resuming this conversation (", "hotctx: Gave the agent the brief", "hotctx: Back to this task, "),
     *("Resuming from an earlier task (", "hotctx: Back to this task: ", "hotctx: Retired this rule, "),
     *(
         "hotctx: The user has just stored this",
@@ -50,6 +53,10 @@ _OWN_LINES = (
     *("Blocker: ", "Blockers: ", "Next: ", "Engram: ", "Also open: ", "Warning: ", "Another session here ("),
     *("Want to continue where you left off", "It supersedes: ", "To take it back: "),
     *("To keep that too: ", "To bring it back: ", "More: ", "Its files may "),
+)
+_BRIEFS_LINE = Pattern(
+    r"(?:\d\d? \w{3}, )?(?:user|agent|(?:approved )?plan|commit|task|decision|git)[^:]{0,90}: ",
+    r"\(\d{1,6} turns? left out|\(This turn was cut off",
 )
 _AFTER_TASK = ("Branch: ", "Left off: ", "User last said: ", "Agent last said: ")
 _STATUS_TAGS = ("in-progress]", "blocked]", "paused]", "done]")
@@ -80,18 +87,20 @@ def _requests(sentence: str) -> bool:
 def without_own_text(prompt: str) -> str:
     """What the user wrote before or after a note, a list of facts or a receipt that they pasted."""
     kept = []
-    is_ours = False
+    is_ours = is_brief = False
     lines = prompt.split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         bare = line.lstrip(" \t>│⎿").rstrip()
         start = min((line.find(opening) for opening in _OWN_OPENINGS if opening in line), default=-1)
         lead = line[: max(start, 0)].strip(' \t>│⎿"')
         if start >= 0 and (not lead or lead.endswith(":")):
-            is_ours = True
+            is_ours, is_brief = True, line.startswith("The record", start)
             # The client shows a hook's message after the hook's name.
             kept += [lead] if lead and not lead.endswith(("says:", "hotctx:")) else []
         elif bare.startswith("Task: ") and (bare.endswith(_STATUS_TAGS) or following.lstrip().startswith(_AFTER_TASK)):
             is_ours = True
+        elif is_brief and is_ours and _BRIEFS_LINE.match(bare):
+            continue
         elif not (is_ours and (bare.startswith(_OWN_LINES) or (bare and line[0].isspace()))):
             is_ours = False
             kept.append(line)

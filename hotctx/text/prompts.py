@@ -25,6 +25,7 @@ _OWN_CUES = (
     "hotctx asks",
     "Resuming from",
     "A record, not a request",
+    "Resuming this",
     "facts",
     "emembered as",
     "hotctx: ",

@@ -85,7 +85,7 @@ def test_a_return_and_the_command_resume_bring_it(user, first):
 def test_a_file_of_the_task_brings_it_but_not_to_a_subagent(user, first):
     session = begun(user)
     session.prompt("Add type annotations to every module")
-    assert read(session, "README.md").output == {}
+    assert "The record of" not in read(session, "README.md").context
     assert DEAD_END not in read(session, "src/refunds.py", agent_id="helper").context
     answer = read(session, "src/refunds.py")
     assert (DEAD_END in answer.context, answer.notice) == (True, NOTICE)

@@ -160,6 +160,13 @@ def test_a_models_note_leads():
     assert said.startswith("Task: Partial refunds\nLeft off: The model is in. The webhook isn't.\n12 Mar, user: ")
 
 
+def test_a_brief_that_is_read_out_or_pasted_is_not_quoted_again():
+    story = (OPENING, *chatter(60), commit("Add refunds"), todo("Webhook"), user("go on"), edit("a.py"), agent(ACCOUNT))
+    given = frame.given(stored(*story), {**SEEN, "unpushed": 2})
+    assert text(*story, user("continue"), agent(given)) == text(*story)
+    assert journal(user(f"{given}\n\nnow do the webhook"))[0]["text"] == "now do the webhook"
+
+
 def test_the_full_one_leaves_nothing_out():
     events = dated(OPENING, *chatter(100), user("ok"), agent("Let me see. " + "very " * 200 + "long."))
     whole = choose.uncut(events, extract.work(events))["text"]

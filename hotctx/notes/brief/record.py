@@ -14,6 +14,7 @@ from hotctx.notes import render
 from hotctx.notes.brief import passages
 from hotctx.notes.brief.passages import Passage
 from hotctx.text import prompts, sentences, wording
+from hotctx.text.notices import without_own_text
 from hotctx.text.strings import shorten
 
 # The weights. Their order is the design's, and their sizes were set by reading briefs.
@@ -27,6 +28,7 @@ _SHORT_ANSWER, _ANSWER_WORDS = 80, 6
 _OPTION = re.compile(r"(?:Option |Approach )?([1-9A-D])(?:[.):]| [-–—(])")
 _CHOSEN = re.compile(r"\b[1-9A-D]\b")
 _OF_THE_WORK = ("commit", "note", "summary", "todo", "plan", "answer", "feedback")
+_REFUSAL = re.compile(r"(?i)(?:no|nope|nah|not|don['’]?t|never)\b")
 _BOXES = {True: "[x] ", False: "[ ] ", None: ""}
 
 
@@ -59,24 +61,25 @@ def _turns(events: Sequence[Event]) -> list[list[Event]]:
     for event in events:
         if event["kind"] == "prompt" and event.get("text"):
             turns.append([])
-        if event["kind"] != "prompt" or event.get("text"):
+        if event["kind"] in ("reply", "remark") and "A record, not a request" in event["text"]:
+            said = without_own_text(event["text"]).strip()  # An agent that reads out what it was given adds nothing.
+            turns[-1] += [{**event, "text": said}] if said else []
+        elif event["kind"] != "prompt" or event.get("text"):
             turns[-1].append(event)
-    if len(turns) > 2 and len(turns[-1]) == 1 and not prompts.is_request(turns[-1][0]["text"]):
-        turns.pop()  # "Continue", and nothing yet: the turn before it tells how things stand.
     return turns
 
 
 def _is_beside_the_work(turn: list[Event]) -> bool:
-    """A look at the note, or an exchange of greetings, which leaves no gap."""
+    """A look at the note, an exchange of greetings, or a "continue" that nothing followed. It leaves no gap."""
     if not turn or turn[0]["kind"] != "prompt" or len(prompt := turn[0]["text"]) > _SHORT_ANSWER:
         return False
     if any(is_edit(event) or event["kind"] in _OF_THE_WORK for event in turn):
         return False
     if turn[0].get("source") == "answered" or prompts.asks_for_snapshot(prompt):
         return True
-    reply = " ".join(event["text"] for event in turn if event["kind"] == "reply")
-    is_pleasantry = len(reply) < _SHORT_ANSWER and wording.is_courtesy(reply)
-    return is_pleasantry and prompts.is_empty(prompt) and not wording.agrees(prompt)
+    reply = " ".join(event["text"] for event in turn if event["kind"] in ("reply", "remark"))
+    is_idle = len(reply) < _SHORT_ANSWER and wording.is_courtesy(reply) if reply else wording.continues(prompt)
+    return is_idle and prompts.is_empty(prompt) and not (wording.agrees(prompt) or _REFUSAL.match(prompt))
 
 
 class _Reader:

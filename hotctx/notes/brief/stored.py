@@ -1,6 +1,7 @@
 """Reading the briefs that the worker has stored, and what git says of their tasks now."""
 
-from hotctx.model import Brief, Observation, Place
+from hotctx.model import Brief, Observation, Snapshot
+from hotctx.notes import in_git
 from hotctx.project import git_state
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
@@ -21,15 +22,19 @@ def sessions(project: Project, task: str) -> list[str]:
     return [key for (key,) in rows]
 
 
-def observe(project: Project, place: Place, brief: Brief) -> Observation | None:
+def observe(project: Project, snapshot: Snapshot, brief: Brief) -> Observation | None:
     """In the worktree that has the task's branch. Where none has, other work's changes would count as the task's."""
     if not (brief["files"] or brief["commits"]):
         return None
-    here = project.checkout
+    here, origin = project.checkout, snapshot["origin"]
     checkouts = [here, *(each for each in here.worktrees().values() if each.key != here.key)]
-    if not place["branch"]:
-        checkouts = [each for each in checkouts if each.key == place["worktree"]]
-    if home := next((each for each in checkouts if Branch(each).has(place)), None):
-        return git_state.observe(home, brief["files"], brief["commits"])
-    seen = git_state.observe(here, brief["files"], brief["commits"], place["branch"]) if place["branch"] else None
-    return seen and {**seen, "uncommitted": []}
+    checkouts.sort(key=lambda each: each.key != origin["worktree"])
+    if not origin["branch"]:
+        checkouts = [each for each in checkouts if each.key == origin["worktree"]]
+    if not (home := next((each for each in checkouts if Branch(each).has(origin)), None)):
+        seen = git_state.observe(here, brief["files"], brief["commits"], origin["branch"]) if origin["branch"] else None
+        return seen and {**seen, "uncommitted": []}
+    seen = snapshot.get("observation")
+    if not (seen and git_state.holds(home, seen)):
+        seen = git_state.observe(home, brief["files"], brief["commits"])
+    return seen and {**seen, "uncommitted": in_git.uncommitted(home, seen, origin)}

@@ -64,7 +64,7 @@ def test_each_session_gets_its_own_state_back(new):
     first = new().turn(TASK, "sender.py")
     new().turn(OTHER_TASK, "journal.fr")
     new().end()
-    assert f"Task: {TASK}" in first.start("resume").context
+    assert f"Task: {TASK}" in first.start("resume").notice
     assert f"Task: {OTHER_TASK}" in new().start().context
 
 

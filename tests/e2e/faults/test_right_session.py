@@ -36,7 +36,7 @@ def test_a_new_session_gets_the_latest_attended_work_and_hears_of_the_other(user
 def test_a_session_gets_its_own_state_back(user, a):
     a.send("PreCompact", trigger="auto")
     assert TASK in a.start("compact").context
-    assert TASK in a.start("resume").context
+    assert TASK in a.start("resume").notice
     for _ in range(2):
         a.send("SessionEnd", reason="clear")
         a = user.session()
