@@ -140,12 +140,12 @@ class Windows(Sandbox):
     def settle(self):
         deadline = time.monotonic() + 90
         while self.detached("hotctx.worker"):
-            assert time.monotonic() < deadline, "persist never ended"
+            assert time.monotonic() < deadline, "the worker never ended"
             time.sleep(0.1)
 
     def detached(self, module):
         """The processes of this machine that run a module."""
-        found = subprocess.run(["pgrep", "-f", rf"python\.exe.*from {module} "], capture_output=True, text=True)
+        found = subprocess.run(["pgrep", "-f", rf"python\.exe.* {module} "], capture_output=True, text=True)
         return [pid for pid in found.stdout.split() if os.fsencode(self.env["WINEPREFIX"]) in _environment(pid)]
 
 

@@ -25,15 +25,17 @@ def test_a_prompt_is_what_was_typed_and_the_reply_is_saved_before_the_exit(user,
     assert user.json("show")["hot_cache"]["recent_decisions"] == ["Allow ten"]
 
 
-def test_every_request_has_the_context_once_and_so_has_a_continued_session(user, opencode):
-    opencode.run(TASK, [opencode.create("limiter.py")])
-    model = opencode.run(f"/remember {RULE}", [opencode.shell("true")], "--continue")
+def test_every_request_has_the_context_once_and_a_continued_session_has_the_rules(user, opencode):
+    user.session().turn(TASK, "limiter.py")
+    model = opencode.run(f"/remember {RULE}", [opencode.shell("true")])
     for index in (0, 1):
         assert model.seen(index).count("Task: Add") == model.seen(index).count("hotctx: ") == 1
         assert [message["role"] for message in model.requests[index]["messages"]].count("system") == 1
-    assert [event["source"] for event in recorded(user, "start")] == ["startup", "resume"]
     assert [fact["text"] for fact in user.json("facts")] == [RULE]
-    assert "Show me the hot context" in opencode.run("", [], "--command", "hot").seen()
+    model = opencode.run("", [], "--continue", "--command", "hot")
+    assert sorted(event["source"] for event in recorded(user, "start")) == ["resume", "startup"]
+    assert RULE in text_of(model.requests[0]["messages"][0])
+    assert "Show me the hot context" in model.seen()
 
 
 def test_a_subagent_s_edits_count_but_not_its_words(user, opencode):
