@@ -76,7 +76,7 @@ def test_the_answer_becomes_the_note(user, model):
     user.session().turn(TASK, "codes.py").end()
     assert user.resume().context.splitlines()[1:8] == [
         "Task: Let shoppers redeem discount codes [blocked]",
-        "Branch: main",
+        "Branch: main (1 file uncommitted)",
         "Files: codes.py (new)",
         "Left off: The field works; the expiry test fails",
         "Decisions: Codes never stack",
