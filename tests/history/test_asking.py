@@ -123,10 +123,9 @@ def test_a_question_about_a_period_brings_its_tasks(user):
         f"- {date(3)} Task: Cache the price list in Redis",
     ]
     assert user.session().prompt("what did we do 400 days ago?").context == ""
-    for name in "abcdef":
-        user.session().turn(f"Rename {name} " + "xq7_zk9 " * 12, f"{name}.py")
-        user.run("task", f"{name} " + "xq7_zk9 " * 12)
-        user.run("done")
+    for name in ("zebra", "heron", "lemur", "otter"):
+        user.session().turn(f"Unrelated: draw the {name}", f"{name}.svg")
+        user.run("task", f"{name} " + f"{name[:2]}7_zk9 " * 12)
     context = user.session().prompt("what did we do today?").context
     assert 100 < tokens.count(context) <= recalled.MAX_TOKENS
     assert context.endswith("more, which `hotctx log` lists.")

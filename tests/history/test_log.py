@@ -24,7 +24,7 @@ def test_every_task_of_a_session_is_listed_also_after_another_has_carried_it_on(
     first.turn("what does the README say?").end()
     assert logged(user) == [[BUMP, RETRIES]]
     assert [line[9:] for line in user.run("log").stdout.splitlines()[1:]] == [
-        f"{task} (main, Claude Code)" for task in (BUMP, RETRIES)
+        f"{task} [uncommitted] (main, Claude Code)" for task in (BUMP, RETRIES)
     ]
     assert list(user.json("log")[0]["earlier_tasks"][0]) == ["branch", "ended", "task", "status"]
 
@@ -39,10 +39,10 @@ def test_every_task_of_a_session_is_listed_also_after_another_has_carried_it_on(
     user.lose_database()
     assert logged(user) == expected
     user.run("done", renamed)
-    assert user.run("log").stdout.count(f"{renamed} [done]") == 1
+    assert user.run("log").stdout.count(f"{renamed} [done]") == 2
 
     expire_journals(user)
-    assert logged(user) == [[EXPORT, renamed], [BUMP]]
+    assert logged(user) == expected
     assert user.json("search", "five attempts")
     user.run("forget", renamed)
     assert logged(user) == [[EXPORT], [BUMP]]
@@ -75,7 +75,7 @@ def test_a_task_whose_name_was_forgotten_is_listed_nowhere(user):
     expire_journals(user)
     user.run("forget", RETRIES)
     assert user.json("tasks") == user.json("log") == user.json("search", "forgotten") == []
-    assert "hotctx task TEXT" in user.run("handoff", status=1).stderr
+    assert "no task here" in user.run("handoff", status=1).stderr
     assert "no task matches" in user.run("resume", "forgotten", status=1).stderr
 
 

@@ -63,7 +63,7 @@ def test_an_empty_answer_says_what_would_bring_more(user):
 
 
 def test_the_index_is_a_cache_and_notes_outlive_journals(user):
-    reply = f"{REPLY} The zebrafish fixture is slow. The quokka proxy is gone.\nDecision: Give up after five attempts"
+    reply = f"{REPLY} The zebrafish fixture is slow.\n| quokka | gone |\nDecision: Give up after five attempts"
     user.session().turn(TASK, "client.py", reply=reply).turn("Now log each attempt", "client.py").end()
     index, found = user.state / "state.db", texts(user, "zebrafish")
     assert found

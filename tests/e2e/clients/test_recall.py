@@ -78,7 +78,7 @@ def test_mcp_has_why_and_brief_and_says_when_to_use_them(user, committed):
     calls = tool("mcp__hotctx__why", file="upload.py"), tool("mcp__hotctx__brief", task=session.id[:8])
     options = "--mcp-config", claude.mcp_config("hotctx", HOTCTX, "mcp"), "--allowedTools", "mcp__hotctx"
     with ScriptedApi([*calls, say("I see.")]) as api:
-        claude.run(user, api, "Tell me about the weather", *options)
+        claude.run(user, api, "Add a dark theme to the settings page", *options)
     first, why, brief = (json.dumps(request, ensure_ascii=False) for request in api.requests)
     assert "Call why before you change" in first
     assert WHY in why
