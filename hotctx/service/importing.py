@@ -131,8 +131,8 @@ def _merged(before: Iterator[Event], past: PastSession, launch: str) -> Iterator
     gaps = [event for event in kept if event["kind"] == "forgotten"]
     told = (event for event in told if not any(_is_within(event, gap) for gap in gaps))
     yield {**own, "launch": launch}
-    # A model's note bears the time of the last event that it sums up.
-    yield from heapq.merge(kept, told, key=lambda event: (event["at"], event["kind"] == "distilled"))
+    # A model's note bears the time of the last event that it sums up, and a change of task that of its prompt.
+    yield from heapq.merge(kept, told, key=lambda event: (event["at"], event["kind"] in ("distilled", "task")))
 
 
 def _is_within(event: Event, gap: Event) -> bool:
