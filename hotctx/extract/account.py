@@ -66,12 +66,12 @@ def _tells(turn: Turn) -> bool:
         return False
     said = turn.reply if turn.reply is not None else "\n".join(turn.texts("remark")[-1:])
     is_courtesy = wording.approves(turn.prompt) or wording.puts_off(turn.prompt)
-    return turn.is_request or not (prompts.is_empty(said) or (is_courtesy and not _remaining(turn)))
+    return turn.is_request or not (prompts.is_empty(said) or (is_courtesy and not quoting.remaining(turn)))
 
 
 def _is_slight(turn: Turn) -> bool:
     """An errand such as a commit, a question about the work, or a small change with a curt reply."""
-    if _remaining(turn) or not turn.prompt:
+    if quoting.remaining(turn) or not turn.prompt:
         return False
     if not turn.reply and not turn.edits:  # It was cut off before it changed anything.
         return True
@@ -96,7 +96,7 @@ def _still_remaining(turns: list[Turn], index: int) -> list[str]:
     """What an earlier account left to do, if only corrections, errands and unfinished turns have followed."""
     since: list[Turn] = []
     for turn in reversed(turns[: index + 1][-_LOOKING_BACK:]):
-        if since and (remaining := _remaining(turn)):
+        if since and (remaining := quoting.remaining(turn)):
             done = telling(" ".join(text for each in since if each.edits and each.reply for text in _deeds(each)))
             return [text for text in remaining if share(telling(text) - telling("remain"), done) < 0.2]
         if turn.opens or (turn.edits and turn.reply is not None and not _is_correction(turn)):
@@ -112,17 +112,6 @@ def _deeds(turn: Turn) -> list[str]:
 def _is_correction(turn: Turn) -> bool:
     goes_on = wording.continues(turn.prompt) or wording.agrees(turn.prompt) or not turn.is_request
     return not goes_on and len(turn.paths) <= _CORRECTED_FILES
-
-
-def _remaining(turn: Turn) -> list[str]:
-    notes = (event["work"] for event in turn.events if event["kind"] == "note")
-    quoted = [note.get("left_off") or "" for note in notes if note.get("left_off_is_quote")]
-    said = (
-        quoting.sentences_of(turn.reply)
-        if turn.reply
-        else [each for text in quoted[-1:] for each in text.split(QUOTE_GAP)]
-    )
-    return [each for each in said if wording.tells_what_remains(each)]
 
 
 def _as_said(turn: Turn) -> str:

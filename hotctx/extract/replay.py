@@ -56,9 +56,6 @@ class Replay:
     @cached_property
     def own_turns(self) -> list[Turn]:
         own = turns.split(condense(self.events), is_own=True)
-        if any(event["kind"] == "task" and event.get("source") != "command" for event in self.events):
-            for turn in own[1:2]:
-                turn.resumes = True
         topics.mark(own, self.handed)
         return own
 

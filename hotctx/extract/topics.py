@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hotctx.events import Event
-from hotctx.extract import clearing, observed, shifts
+from hotctx.extract import clearing, observed, quoting, shifts
 from hotctx.extract.gist import gist
 from hotctx.extract.turns import Turn, ends, is_edit
 from hotctx.model import Work
@@ -29,6 +29,7 @@ class _Subject:
     handed: Work | None = None
     is_held: bool = False  # Something was stated of it, which a slight prompt must not wipe out.
     blockers: list[str] = field(default_factory=list)
+    left: set[str] = field(default_factory=set)  # The terms of what was said to remain.
     progress: list[Event] = field(default_factory=list)
 
     def take_in(self, turn: Turn) -> None:
@@ -36,6 +37,7 @@ class _Subject:
         self.is_held = self.is_held or wording.puts_off(turn.prompt)
         self.blockers += [event["text"] for event in turn.events if event.get("field") == "blocker"]
         self.progress += [event for event in turn.events if event["kind"] in ("todo", "check")]
+        self.left |= telling(" ".join([*quoting.remaining(turn), *turn.texts("todo")]))
         for event in turn.events:
             self.is_held = self.is_held or event["kind"] in ("set", "marker", "distilled")
             if event["kind"] in ("set", "marker", "answer", "commit", "todo") or is_edit(event):
@@ -84,7 +86,8 @@ def _handed(work: Work) -> _Subject:
     edited = {file["path"] for file in work["working_files"] if file["action"] != "reviewed"}
     matter = telling(" ".join([task["description"], *stated, *map(_name, edited)]))
     is_held = bool(stated) or any(step["done"] is False for step in work.get("steps", []))
-    return _Subject(task["description"], set(matter), edited, work, is_held, [*work["blockers"]])
+    left = telling(" ".join(returns.left_to_do(work)))
+    return _Subject(task["description"], set(matter), edited, work, is_held, [*work["blockers"]], set(left))
 
 
 def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) -> bool:
@@ -95,7 +98,7 @@ def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) ->
     is_foreign = is_apart and subject.terms.isdisjoint(asked.union(*(telling(_name(path)) for path in turn.paths)))
     if turn.changes_subject or is_sibling or (is_foreign and shifts.detours(turn.prompt)):
         return True
-    if (begun or subject.handed) and _adjusts(turn, subject):
+    if (begun or subject.handed) and (_adjusts(turn, subject) or _takes_up_the_rest(turn, asked, subject)):
         return False
     stance = returns.stance(turn.prompt, returns.cues_of(subject.handed)) if subject.handed else "other work"
     if stance == "same subject" and not (begun and turn.paths and turn.paths.isdisjoint(subject.edited)):
@@ -104,6 +107,12 @@ def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) ->
         # A remark that leads back into the files of the subject so far is on that subject, whatever its words.
         return _is_new(turn, asked, subject.terms) and (prompts.asks(turn.prompt) or not turn.paths & subject.edited)
     return not subject.handed or (stance == "other work" and not _took_up(turn, asked, subject))
+
+
+def _takes_up_the_rest(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:
+    """As "the button next" does, after "the button and the email are left". An order must be mostly about that."""
+    shared = (asked & subject.left) - returns.BROAD
+    return bool(shared) and (share(asked, shared) >= 0.3 or not shifts.names_other_work(turn.prompt))
 
 
 def _took_up(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:

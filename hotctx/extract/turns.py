@@ -24,8 +24,8 @@ class Turn:
     events: list[Event] = field(default_factory=list)
     reply: str | None = None  # None until the turn has ended.
     is_own: bool = False  # It is of the stretch that is being asked about.
+    resumes: bool = False  # It begins a stretch, and is surely on the task.
     # `topics` fills in the rest.
-    resumes: bool = False  # It is a stretch's first, and surely on the task.
     opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
     interrupts: bool = False  # It opens, and that subject was handed over, or has something outstanding.
     unblocks: bool = False  # It says that a blocker is gone.
@@ -92,6 +92,7 @@ def split(events: Iterable[Event], *, is_own: bool = False) -> list[Turn]:
             turns.append(Turn(request or event["text"], follows, steers, bool(request), event, is_own=is_own))
             continue
         last.events.append(event)
+        last.resumes = last.resumes or (event["kind"] == "task" and event.get("source") != "command")
         if event["kind"] in ("prompt", "reply"):
             last.reply = event.get("text", "") if event["kind"] == "reply" else None
     return turns

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 
 from hotctx.errors import HotctxError
@@ -39,9 +40,18 @@ def as_it_stands(snapshot: Snapshot, project: Project, *, at_any_cost: bool = Fa
     checkout = here if worktree == here.key else here.worktrees().get(worktree)
     if checkout and git_state.holds(checkout, seen):
         return snapshot
+    if checkout and any(_changed_after(checkout, path, snapshot["origin"]["at"]) for path in seen["paths"]):
+        snapshot = render.with_edits_since_check(snapshot)
     now = git_state.current(checkout, seen) if checkout and (before["uncommitted"] or at_any_cost) else None
     if before["uncommitted"]:
         fresh = state(checkout, now, snapshot["origin"], before["pull_request"]) if checkout and now else None
         return render.with_git(snapshot, fresh)
     unpushed = now["unpushed"] if now else 0 if before["unpushed"] == 0 else None
     return render.with_git(snapshot, {**before, "unpushed": unpushed})
+
+
+def _changed_after(checkout: Checkout, path: str, at: float) -> bool:
+    try:
+        return os.path.getmtime(os.path.join(checkout.root, path)) > at
+    except (OSError, ValueError):
+        return False

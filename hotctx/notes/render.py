@@ -31,6 +31,7 @@ INVITATION = (
     "when you make a choice, get stuck or leave work."
 )
 MORE = "More: hotctx brief"
+_EDITED_SINCE, _EDITED_SINCE_TOKENS = ", and files were edited since", 7
 OTHER_BRANCH = "now on another branch"
 RENAMED_BRANCH = "the branch was renamed"
 NEW_COMMITS = "new commits since"
@@ -109,14 +110,15 @@ def why_open(work: Work) -> str | None:
 
 def is_finished(work: Work) -> bool:
     """It was closed, or all of it is committed and nothing was said to remain."""
-    has_more = any(map(tells_what_remains, (work.get("left_off") or "").split(QUOTE_GAP)))
-    return status(work) == "done" or (why_open(work) is None and bool(observed(work)) and not has_more)
+    said = (work.get("left_off") or "").split(QUOTE_GAP)
+    is_settled = why_open(work) is None and bool(observed(work))
+    return status(work) == "done" or (is_settled and not any(map(tells_what_remains, said)))
 
 
 def check_line(check: Check) -> str:
     summary = f" ({check['summary']})" if check["summary"] else ""
     outcome = f"{check['result']}{summary}" if check["result"] else f"ran{summary or ' (result unknown)'}"
-    return f"`{check['command']}` {outcome}{', and files were edited since' if check['edited_since'] else ''}"
+    return f"`{check['command']}` {outcome}{_EDITED_SINCE if check['edited_since'] else ''}"
 
 
 def _counted(number: int, noun: str) -> str:
@@ -176,6 +178,20 @@ def with_git(snapshot: Snapshot, git: GitState | None) -> Snapshot:
     """With git as it stands now, or None if that isn't known."""
     shown = _with(snapshot, {**snapshot["hot_cache"], "git": git}, snapshot["bodies"])
     return {**shown, "work": {**snapshot["work"], "git": git}}
+
+
+def with_edits_since_check(snapshot: Snapshot) -> Snapshot:
+    """Where there is no room to say so, the check is left out."""
+    check, bodies = snapshot["hot_cache"].get("check"), snapshot["bodies"]
+    if not check or check["edited_since"]:
+        return snapshot
+    longer: list[Body] = [
+        {"lines": {**lines, "Check": lines["Check"] + _EDITED_SINCE}, "tokens": each["tokens"] + _EDITED_SINCE_TOKENS}
+        for each in bodies
+        if "Check" in (lines := each["lines"])
+    ]
+    without: Body = {**bodies[-1], "lines": {**bodies[-1]["lines"], "Check": ""}}
+    return _with(snapshot, {**snapshot["hot_cache"], "check": {**check, "edited_since": True}}, [*longer, without])
 
 
 def _with(snapshot: Snapshot, hot_cache: HotCache, bodies: list[Body]) -> Snapshot:

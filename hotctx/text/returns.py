@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from hotctx.model import Work
@@ -49,19 +49,23 @@ def cues_of(work: Work) -> Cues:
     what, where = _parted(words(work["active_task"]["description"]))
     edited = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"][:5]
     where += _telling(path.rpartition("/")[2].partition(".")[0].lower() for path in edited)
-    left = [step["text"] for step in work.get("steps", []) if not step["done"]]
-    left += filter(wording.tells_what_remains, (work.get("left_off") or "").split(QUOTE_GAP))
-    told = [work["next"] or "", *work["blockers"], *left, *work["recent_decisions"][::-1]]
+    told = [*left_to_do(work), *work["blockers"], *work["recent_decisions"][::-1]]
     stated = _telling(words(" ".join(told)))
     groups = (what, where, [term for term in stated if term not in where])
     return [f" {' '.join(list(dict.fromkeys(group))[:_MAX_CUES])} " for group in groups]
 
 
-def stance(prompt: str, cues: Cues, known: Set[str] = frozenset()) -> Stance:
-    """Of a session's first request, to the task that it was handed. `known` are further terms of that task."""
+def left_to_do(work: Work) -> list[str]:
+    steps = [step["text"] for step in work.get("steps", []) if not step["done"]]
+    said = filter(wording.tells_what_remains, (work.get("left_off") or "").split(QUOTE_GAP))
+    return [*filter(None, [work["next"]]), *steps, *said]
+
+
+def stance(prompt: str, cues: Cues) -> Stance:
+    """Of a session's first request, to the task that it was handed."""
     said = " ".join(prompts.substance(prompt))[:_MAX_CHARS]
     asked, is_order = telling(said) - BROAD, bool(wording.IMPERATIVE.match(wording.direct(said)))
-    shared, wish = asked & {*"".join(cues).split(), *known}, Wish(prompt)
+    shared, wish = asked & set("".join(cues).split()), Wish(prompt)
     if wish.is_sibling_of(cues):
         return "other work"
     if wish.fit(cues, UNFINISHED) or (shared and wording.continues(prompt)):

@@ -99,6 +99,9 @@ _REMAINING = Pattern(
     r"|(?:not|n't) yet|yet to|(?:is|are|what's|still) (?:left|next|pending|outstanding)|left to|to-?do:"
     r"|next(?: up| steps?)?[:,]|next step is|not (?:been )?(?:started|implemented|done|wired|written))(?!\w)",
     r"\b(?:haven't|hasn't|didn't get to)\b.{0,80}\byet\b|\b(?:haven't|didn't) (?:start|begun|got|get to|done)",
+    r"^(?:left|outstanding|pending|open items|to do)\b[^:]{0,20}:|\bthat leaves\b",
+    r"\bI'll\b.{0,80}\b(?:next|tomorrow)\W?$",
+    r"\b(?:isn't|aren't) (?:done|started|implemented|wired|written|finished)\b|\bstill (?:a |just a )?stub",
     r"残り|残って|未(?:実装|対応|着手)|还剩|剩下|尚未|남았|남아",
 )
 _NOTHING_REMAINING = Pattern(

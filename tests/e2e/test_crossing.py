@@ -44,8 +44,8 @@ def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user, monkeypatch)
 def test_a_note_does_not_say_the_task_twice(user):
     session = user.session().turn(TASK, "export.py")
     assert user.run("show").stdout.count(TASK) == 1
-    session.turn("commit it")
-    assert 'User last said: "commit it"' in user.run("show").stdout
+    session.turn("quote every CSV field", "export.py")
+    assert 'User last said: "quote every CSV field"' in user.run("show").stdout
 
 
 def test_an_unclear_forget_says_that_it_did_nothing(user):

@@ -57,3 +57,13 @@ def test_the_banner_for_finished_work_is_one_line(user, session):
     start = user.resume()
     assert start.notice == f"Resuming from last session (just now). Task: {FEATURE} [committed]"
     assert "Refunds can now be partial." in start.context
+
+
+def test_a_check_is_known_to_be_outdated_by_the_users_own_edit(user, session):
+    session.prompt(FEATURE)
+    session.write("refunds.py")
+    session.tool("Bash", {"command": "pytest"}, {"stdout": "==== 3 passed in 0.12s ===="})
+    session.stop(ACCOUNT)
+    assert "edited since" not in user.resume().context
+    user.sh("echo more >> refunds.py")
+    assert "passed (3 passed), and files were edited since\n" in user.resume().context

@@ -154,3 +154,9 @@ def test_what_remained_is_not_quoted_once_it_has_been_worked_on():
     account = "The response now carries the limit, the count and the time of the reset."
     for prompt in ("go on", "now add the headers"):
         assert said(*begun, user(prompt), edit("limiter.py"), agent(account))[1] == account
+
+
+@pytest.mark.parametrize("heading", ["Still to do:", "**Remaining**", "## Next steps", "What's left:"])
+def test_a_list_of_what_remains_is_quoted_with_its_heading(heading):
+    reply = f"{ACCOUNT}\n\nDone:\n- The counter\n- The window\n\n{heading}\n\n- The headers\n- The admin page\n\nBye!"
+    assert f"{heading.strip('*#: ')}: The headers; The admin page." in said(*BUILT[:2], agent(reply))[1]

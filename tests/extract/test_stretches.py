@@ -104,3 +104,17 @@ def test_other_work_is_another_task(prompt):
 def test_an_interruption_of_unfinished_work_is_a_task_of_its_own(sign):
     interruption = (user("Customers can't log in. Please look into the session cookie."), edit("login.py"), agent(""))
     assert len(list(extract.by_task(journal(*BEGUN[:2], sign, BEGUN[2], *interruption)))) == 2
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+def test_a_prompt_that_takes_up_what_remains_stays_on_the_task(is_later):
+    begun = (*BEGUN[:2], agent("The model is in. The account page button and the reminder email are left."))
+    later = (user("button next. no new ui libs pls"), edit("web/Account.tsx"), agent("It shows, with a spinner."))
+    result = work(*begun, *[LATER] * is_later, *later)
+    assert (result["active_task"]["description"], len(result["working_files"])) == (NAME, 2)
+
+
+def test_the_prompt_that_returns_to_a_task_does_not_rename_it():
+    back = (user("lets get back to the partial refunds thing"), {"kind": "task", "task": "a", "source": "return"})
+    events = journal(*BEGUN, *back, *map(edit, "abcdef"), agent("Done."))
+    assert extract.work(events[3:], [events[:3]])["active_task"]["description"] == NAME

@@ -7,7 +7,7 @@ from hotctx.events import Event
 from hotctx.extract.gist import gist, hands_over_plan
 from hotctx.extract.quoting import sentences_of
 from hotctx.extract.turns import Turn
-from hotctx.text import prompts, wording
+from hotctx.text import prompts, returns, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.sentences import capitalised, clip, plain, prose, size
 from hotctx.text.terms import telling
@@ -39,7 +39,7 @@ def of(turns: list[Turn]) -> list[Candidate]:
     named: list[Candidate] = []
     spoken: list[Candidate] = []
     for index, turn in enumerate(turns):
-        if turn.names_work:
+        if turn.names_work and not (named and _goes_back(turn.prompt)):
             named += _requests(turn, index)
         for event in turn.events:
             most = _NAMING.get(event["kind"], 0)
@@ -66,6 +66,10 @@ def titles(turns: list[Turn]) -> list[Candidate]:
             found += _of(event, index)[:1] if event["kind"] == "title" or is_headed else ()
     tidied = (each._replace(text=_as_task(each)) for each in found)
     return [each for each in tidied if len(telling(each.text)) > 1]
+
+
+def _goes_back(prompt: str) -> bool:
+    return wording.continues(prompt) or returns.Wish(prompt).is_explicit
 
 
 def _of(event: Event, turn: int) -> list[Candidate]:
