@@ -106,7 +106,17 @@ def _opens(turn: Turn, asked: frozenset[str], subject: _Subject, begun: bool) ->
     if begun:
         # A remark that leads back into the files of the subject so far is on that subject, whatever its words.
         return _is_new(turn, asked, subject.terms) and (prompts.asks(turn.prompt) or not turn.paths & subject.edited)
-    return not subject.handed or (stance == "other work" and not _took_up(turn, asked, subject))
+    if subject.handed and stance == "carries on":
+        return _went_elsewhere(turn, asked, subject)
+    return not (subject.handed and _took_up(turn, asked, subject))
+
+
+def _went_elsewhere(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:
+    """Whether a curt prompt, such as "dark mode please", named what the agent then did in other files."""
+    named = asked - returns.BROAD
+    is_apart = bool(turn.paths) and turn.paths.isdisjoint(subject.edited) and named.isdisjoint(subject.terms)
+    is_own_subject = len(named) > 1 and not wording.continues(turn.prompt) and named <= telling(turn.reply or "")
+    return is_apart and is_own_subject
 
 
 def _takes_up_the_rest(turn: Turn, asked: frozenset[str], subject: _Subject) -> bool:

@@ -200,7 +200,9 @@ def _is_data(line: str) -> bool:
 def is_empty(text: str) -> bool:
     """Whether a prompt or a reply is only a greeting, assent, thanks, a farewell, or an errand such as "push"."""
     return not any(
-        wording.tells_what_remains(each) or not (wording.is_courtesy(each) or wording.is_routine(each))
+        wording.tells_what_remains(each)
+        or wording.forbids(each)
+        or not (wording.is_courtesy(each) or wording.is_routine(each))
         for each in prose(text[:_MAX_READ])
     )
 

@@ -24,6 +24,8 @@ BROAD = telling(
     "api app bit business class cli command config data endpoint feature function logic module old original page part "
     "project real repo server user"
 )
+# As in "fix the failing test", or "complete the items that the other agent began".
+_OF_ANY_WORK = telling("agent assistant broken complete failing failures green handoff items passing pending red")
 _LEAD = frozenset(
     """actually alright and anyway but can cool could d fine get getting go going good great head i i'd jump just let
     lets like move need next nice now ok okay perfect please right should so switch thanks then time to us want we
@@ -64,7 +66,7 @@ def left_to_do(work: Work) -> list[str]:
 def stance(prompt: str, cues: Cues) -> Stance:
     """Of a session's first request, to the task that it was handed."""
     said = " ".join(prompts.substance(prompt))[:_MAX_CHARS]
-    asked, is_order = telling(said) - BROAD, bool(wording.IMPERATIVE.match(wording.direct(said)))
+    asked, is_order = telling(said) - BROAD - _OF_ANY_WORK, bool(wording.IMPERATIVE.match(wording.direct(said)))
     shared, wish = asked & set("".join(cues).split()), Wish(prompt)
     if wish.is_sibling_of(cues):
         return "other work"
@@ -76,7 +78,7 @@ def stance(prompt: str, cues: Cues) -> Stance:
         return "other work" if prompts.is_request(prompt) else "carries on"
     if wording.continues(prompt):  # "Continue with the invoices" names other work, and "continue, I'm back" doesn't.
         return "other work" if wish.names_a_task else "carries on"
-    is_vague = not telling(said) or (len(asked) < 2 and (prompts.refers_back(prompt) or not is_order))
+    is_vague = telling(said) <= _OF_ANY_WORK or (len(asked) < 2 and (prompts.refers_back(prompt) or not is_order))
     is_curt = size(said) <= _CURT_WORDS and not is_order and max(said, default="") < "\u3040"
     return "carries on" if is_vague or is_curt or not prompts.names_work(prompt) else "other work"
 

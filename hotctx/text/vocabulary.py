@@ -23,11 +23,10 @@ _VAGUE = """
     make need needs option plan problem put recommendation remove set show step task update use used using write
     explain investigate read research review verify
 """
-# Words that say that the work is to go on, or whose it was.
+# Words that say that the work is to go on.
 _ONWARDS = """
-    agent assistant began begun claude codex complete continuing conversation cut dig earlier gemini halfway handoff
-    interrupted middle opencode pick picking pending prev previous remain remainder remains started steps stopped stuff
-    unfinished wherever wrap yesterday
+    began begun continuing earlier halfway interrupted previous remain remainder remains started steps stopped stuff
+    unfinished wherever yesterday
 """
 EMPTY_WORDS = frozenset((_GRAMMAR + _SMALL_TALK + _ROUTINE + _VAGUE + _ONWARDS).split())
 EMPTY_UNSPACED = (

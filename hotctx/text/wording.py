@@ -83,6 +83,7 @@ _CONTINUING = Pattern(
     r"(?:continue|carry on|keep (?:going|working|at it)|resume|go on|proceed|pick (?:it |this |that )?(?:back )?up"
     r"|take (?:it )?(?:over|from)|finish (?:it|this|that|up|off|what\w{0,4}|the rest))\b",
     r"(?:\S{1,12} ){0,2}(?:weiter\w{0,6}|contin[uú](?:a|ar|er|ez|ons|emos)|sigue|prossiga|продолж\w{2,5})\b",
+    r"wrap (?:it |this |that )?up\b|(?:do|tackle|start|take|work on|move on to|on to) the (?:next|remaining|rest)\b",
     r"続き|続け|继续|계속|이어서",
 )
 _BETWEEN_CLAUSES = Pattern(r"[,;.!?] | [-–—] |\n| and ")
@@ -108,6 +109,7 @@ _NOTHING_REMAINING = Pattern(
     r"\b(?:no|nothing|none|zero|0|(?:all|fixed|removed|updated) the)\b[^.;,]{0,40}\b(?:remain|left)"
 )
 _NARRATING = Pattern(r"(?:let me(?! know)|let's|I'll|I will|I need to)\b")
+_FORBIDDING = Pattern(r"(?:don'?t|do not|never) (?!mind|worry|hesitate)")
 _PICKING = Pattern(
     r"(?:(?:go|going) (?:with|for) |do |take |pick |I(?:'d)? (?:prefer|like|choose) )?(?:the )?"
     r"(?:(?:option|approach|方案|案|옵션) ?(?:\d|[a-h])(?![a-z\d])|(?:\d|[a-h])(?=$|[,):]| [-–—]| but\b)"
@@ -171,6 +173,10 @@ def is_ruling(sentence: str) -> bool:
 def narrates(sentence: str) -> bool:
     """Whether the agent only says what it is about to do."""
     return bool(_NARRATING.match(bare(sentence)))
+
+
+def forbids(sentence: str) -> bool:
+    return bool(_FORBIDDING.match(direct(sentence)))
 
 
 def picks(text: str) -> bool:

@@ -67,6 +67,8 @@ def test_a_hundred_changes_of_task_give_a_hundred_tasks():
         "pick up where the other agent left off",
         "ok let's knock out the rest",
         "do step 3",
+        "tackle the next item on the list",
+        "get the failing tests passing",
         "now the webhook",
         "morning! I'm back, keep going",
         "implement the remaining steps",
@@ -87,10 +89,11 @@ def test_nor_do_any_words_after_which_the_agent_goes_on_in_the_tasks_files():
 
 
 @pytest.mark.parametrize(
-    "prompt", ["Add a dark theme", "the login page is blank in Safari", "continue with the search index"]
+    "prompt",
+    ["Add a dark theme", "the login page is blank in Safari", "continue with the search index", "dark mode please"],
 )
 def test_other_work_is_another_task(prompt):
-    result = work(*BEGUN, LATER, user(prompt), edit("web/other.js"), agent("That is in place."))
+    result = work(*BEGUN, LATER, user(prompt), edit("web/other.js"), agent("Dark mode is in place."))
     assert [file["path"] for file in result["working_files"]] == ["web/other.js"]
 
 

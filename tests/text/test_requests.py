@@ -1,7 +1,7 @@
 import pytest
 
 from hotctx.extract.gist import gist
-from hotctx.text.prompts import is_request
+from hotctx.text.prompts import is_empty, is_request
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,13 @@ def test_no_request(text):
 )
 def test_the_gist_is_a_whole_short_statement(text, line):
     assert gist(text, 14) == line
+
+
+@pytest.mark.parametrize("text", ["hi", "ok", "push", "Thanks, bye!", "You're welcome! See you tomorrow."])
+def test_what_is_empty(text):
+    assert is_empty(text)
+
+
+@pytest.mark.parametrize("text", ["don't push", "Step 3 is left.", "own table", "Thanks! The export is still slow."])
+def test_what_is_short_and_says_something(text):
+    assert not is_empty(text)
