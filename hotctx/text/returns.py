@@ -77,7 +77,7 @@ def stance(prompt: str, cues: Cues) -> Stance:
     if prompts.is_command(prompt):
         return "other work" if prompts.is_request(prompt) else "carries on"
     if wording.continues(prompt):  # "Continue with the invoices" names other work, and "continue, I'm back" doesn't.
-        return "other work" if wish.names_a_task else "carries on"
+        return "other work" if asked and wish.names_a_task else "carries on"
     is_vague = telling(said) <= _OF_ANY_WORK or (len(asked) < 2 and (prompts.refers_back(prompt) or not is_order))
     is_curt = size(said) <= _CURT_WORDS and not is_order and max(said, default="") < "\u3040"
     return "carries on" if is_vague or is_curt or not prompts.names_work(prompt) else "other work"

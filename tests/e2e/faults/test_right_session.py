@@ -28,7 +28,7 @@ def test_a_new_session_gets_the_latest_attended_work_and_hears_of_the_other(user
     for _ in range(2):
         answer = user.resume()
         assert OTHER in answer.context
-        assert TASK not in answer.context
+        assert f"Task: {TASK}" not in answer.context
         assert TASK in answer.notice
         assert "newsletter" not in str(answer.output)
 

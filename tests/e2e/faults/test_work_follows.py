@@ -35,7 +35,9 @@ def test_a_session_follows_its_agent_into_a_sibling_worktree(user):
     assert OTHER in user.resume().context
     context = user.resume(cwd=session.cwd).context
     assert TASK in context
-    assert all(part in context for part in ("Branch: side\n", " by_shell.py (new)", " a.py (new)"))
+    assert all(
+        part in context for part in ("Branch: side (2 files uncommitted)\n", " by_shell.py (new)", " a.py (new)")
+    )
     assert "Warning" not in context
     assert user.errors() == ""
 
