@@ -25,7 +25,9 @@ BROAD = telling(
     "project real repo server user"
 )
 # As in "fix the failing test", or "complete the items that the other agent began".
-_OF_ANY_WORK = telling("agent assistant broken complete failing failures green handoff items passing pending red")
+_OF_ANY_WORK = telling(
+    "agent assistant broken complete failing failures green handoff items passing pending pick red wrap"
+)
 _LEAD = frozenset(
     """actually alright and anyway but can cool could d fine get getting go going good great head i i'd jump just let
     lets like move need next nice now ok okay perfect please right should so switch thanks then time to us want we
