@@ -47,7 +47,7 @@ def test_a_save_to_engram_gives_a_reference_live_and_imported(user, version):
     with ScriptedApi([save, say("Saved.")]) as api:
         claude.run(user, api, "Break the shopping cart down into tasks", *options, version=version)
     for context in (user.run("show").stdout, user.run("import", "--dry-run").stdout):
-        assert "[sdd:cart, tasks, task 1.1, " in context
+        assert "[sdd:cart, tasks, task 1.1]" in context
         assert "Engram: 41 sdd/cart/tasks" in context
 
 
