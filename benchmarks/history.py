@@ -77,7 +77,7 @@ def make_commits(user, count):
     chance, stream = random.Random(count), []
     for number in range(count):
         message = f"Change {sentence(chance)}" + ("" if number % 3 else f"\n\n{sentence(chance)}.")
-        path = file(chance.randrange(FILES))
+        path = file(chance.randrange(FILES) if number % 200 else 7)
         if number == count // 2:
             message, path = f"Poll the feed\n\n{RULE}", "feed.py"
         at = int(time.time()) - (count - number) * 600

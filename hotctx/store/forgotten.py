@@ -81,6 +81,8 @@ class Forgotten:
         return masked
 
     def _without_statements(self, event: Event) -> Event | None:
+        if event["kind"] in ("closed", "reopened") and self.covers_task(event["id"]):
+            return None  # Or the task would live on, without a name.
         if "work" in event:
             return {**event, "work": self.scrub_work(event["work"])}
         if event["kind"] in _PROSE:
