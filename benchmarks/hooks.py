@@ -109,7 +109,7 @@ def one_round(session, number):
         cleared = new()
         steps += [
             ("SessionStart (clear)", cleared, "SessionStart", {"source": "clear"}),
-            ("UserPromptSubmit (clear)", cleared, "UserPromptSubmit", {"prompt": prompt}),
+            ("UserPromptSubmit (clear)", cleared, "UserPromptSubmit", {"prompt": "Carry on, please."}),
             (None, cleared, "Stop", {"last_assistant_message": REPLY}),
         ]
     asking, reading = new(), new()
