@@ -96,6 +96,7 @@ def main(name):
         url = postgres.url(team := postgres.new_database())
         work(user, {"HOTCTX_POSTGRES_URL": url, "HOTCTX_ENGRAM_URL": mirror.url})
         expected = {"versions": versions(), "hot_cache": user.json("show")["hot_cache"]}
+        del expected["hot_cache"]["git"]  # It is read anew, and the sample has no working tree.
         (target / "expected.json").write_text(json.dumps(expected, indent=2) + "\n")
         user.run("export", target / "export.jsonl")
         user.run("recall", "refunds")  # Leaves a recall that is not yet added up.
