@@ -154,6 +154,14 @@ def test_only_what_still_stands_is_listed_as_stated():
     assert (said.count("own table"), said.count("Admins only"), said.count("credentials")) == (1, 1, 0)
 
 
+def test_what_the_last_reply_states_is_said_once():
+    said = text(
+        OPENING, edit("a.py"), agent(f"{ACCOUNT}\nDecision: Refunds get their own table\nNext: Add the webhook")
+    )
+    assert said.endswith("\nDecision: Refunds get their own table\nNext: Add the webhook")
+    assert (said.count("own table"), said.count("Add the webhook")) == (1, 1)
+
+
 def test_a_models_note_leads():
     written = {**state("Partial refunds"), "left_off": "The model is in. The webhook isn't."}
     said = text(OPENING, edit("a.py"), agent(ACCOUNT), {"kind": "distilled", "work": written})

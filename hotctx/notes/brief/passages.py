@@ -100,14 +100,17 @@ def of_user(text: str, *, whole: bool = False) -> list[Passage]:
     return found
 
 
-def of_agent(text: str, *, is_current: bool, whole: bool = False) -> list[Passage]:
-    """What is left open counts only in a message that `is_current`. The rest has mostly been done since."""
+def of_agent(text: str, *, is_current: bool, has_markers: bool = True, whole: bool = False) -> list[Passage]:
+    """What is left open counts only in a message that `is_current`. The rest has mostly been done since.
+
+    Its marker lines are listed at the end, if they still stand.
+    """
     found = list(_split(text, whole))
     for passage in found:
         lowered = passage.text.lower()
         context = " ".join(each.text for each in (*passage.needs, passage)).lower()
         is_exclamation = not (passage.needs or passage.is_item) and sentences.size(lowered) < _FEW_WORDS
-        if _MARKER.match(lowered) and not is_current:
+        if _MARKER.match(lowered) and has_markers:
             passage.worth = 0
         elif _DEAD_END.search(lowered):
             passage.worth *= 3.5

@@ -114,7 +114,8 @@ class _Reader:
             elif kind == "answer":
                 yield Entry("User", [Passage(f'(asked "{event["question"]}") {text}')], _ANSWER * fading, at)
             elif kind == "summary" and not event.get("source") and self._is_current:
-                yield Entry("Agent's recap", self._quoted(text, is_current=True), _RECAP * fading, at)
+                recap = passages.of_agent(text, is_current=True, has_markers=False, whole=self._whole)
+                yield Entry("Agent's recap", recap, _RECAP * fading, at)
             elif event is self._handoff and kind == "summary":
                 yield from _handed_over(event, _LATEST * fading)
             elif kind == "note":
