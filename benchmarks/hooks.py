@@ -100,6 +100,7 @@ def one_round(session, number):
     steps += [
         (None, carrying_on, "SessionStart", {"source": "startup"}),
         ("UserPromptSubmit (brief)", carrying_on, "UserPromptSubmit", {"prompt": "finish what it was doing"}),
+        (None, touching, "SessionStart", {"source": "startup"}),
         ("PostToolUse (brief)", touching, "PostToolUse", edit(touching, "limiter.py")),
         (None, session, "Stop", {"last_assistant_message": REPLY}),
     ]

@@ -182,6 +182,7 @@ class Brief(TypedDict):
     at: float  # The last activity.
     files: dict[str, int]  # Those that were edited, each with the tokens that it has in a list.
     commits: list[str]  # The last one's hash.
+    terms: list[str]  # Of the opening request, whose words the task's name may lack.
     pull_request: str | None
 
 

@@ -32,8 +32,11 @@ def at_prompt(journal: Journal, prompt: str) -> tuple[str, str]:
     task = tasks.get(journal.project, handed)
     if not task or _leaves_it_open(prompt):
         return _NOTHING
+    brief = stored.of_task(journal.project, handed)
+    *named, told = task["cues"]
+    stance = returns.stance(prompt, [*named, f"{told}{' '.join(brief['terms'] if brief else ())} "])
     # Once the conversation has a subject of its own, "go on" means that.
-    is_first, stance = given.take("request", "first"), returns.stance(prompt, task["cues"])
+    is_first = given.take("request", "first")
     carries_on = stance == "carries on" and is_first and not _has_moved_on(task, prompt)
     return give(journal, handed) if stance == "same subject" or carries_on else _NOTHING
 

@@ -44,6 +44,11 @@ def test_a_first_request_brings_it_unless_it_is_other_work(user, first):
                 journal.unlink()
 
 
+def test_the_words_of_its_opening_request_bring_it_whatever_its_name(user, first):
+    user.run("task", "Billing ticket 88")
+    assert DEAD_END in begun(user).prompt("Add a webhook for partial refunds on invoices").context
+
+
 def test_it_comes_once_and_again_after_a_compaction(user, first):
     session = begun(user)
     session.prompt("good morning")

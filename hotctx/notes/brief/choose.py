@@ -13,12 +13,15 @@ from hotctx.model import Brief, Work
 from hotctx.notes.brief import frame, record
 from hotctx.notes.brief.passages import Passage
 from hotctx.notes.brief.record import Entry
-from hotctx.text.strings import QUOTE_GAP
+from hotctx.text import prompts
+from hotctx.text.strings import QUOTE_GAP, shorten
+from hotctx.text.terms import telling
 
 _LEAST_SCORE = 0.25  # Below it are greetings, narration and lists of files, which spare room is no reason to quote.
 _MOST_CHARS = 4500  # With the snapshot and the blend, it must stay below the 10,000 at which clients cut a context.
 _FIRST_EVENTS, _LAST_EVENTS = 2000, 20_000
 _MAX_FILES = 200
+_OPENING_CHARS = 160
 _ENDINGS = (".", "!", "?", ":", ";", "…", "。", "！", "？", "：")
 
 
@@ -47,6 +50,7 @@ def for_colleague(events: Iterable[Event], work: Work) -> Brief:
 
 def _without_text(events: Sequence[Event], work: Work) -> Brief:
     address = observed.pull_request(events)
+    opening = next(filter(prompts.is_request, (each["text"] for each in events if each["kind"] == "prompt")), "")
     files = [file["path"] for file in work["working_files"] if file["action"] != "reviewed"][:_MAX_FILES]
     address_tokens, *costs = tokens.count_each([f" {address}" if address else "", *(f" {path}," for path in files)])
     return {
@@ -55,6 +59,7 @@ def _without_text(events: Sequence[Event], work: Work) -> Brief:
         "at": max((event["at"] for event in events), default=0),
         "files": dict(zip(files, costs, strict=True)),
         "commits": [commit["id"] for commit in observed.commits(events) if commit.get("id")][-1:],
+        "terms": sorted(telling(shorten(" ".join(prompts.substance(opening)), _OPENING_CHARS))),
         "pull_request": address,
     }
 
