@@ -93,6 +93,7 @@ def one_round(session, number):
         ("SessionStart (kill)", new(), "SessionStart", {"source": "startup"}),
         ("PostToolUse (commit)", session, "PostToolUse", commit),
         ("SessionStart (kill, git)", new(), "SessionStart", {"source": "startup"}),
+        (None, session, "PostToolUse", edit(session, "bucket.py")),  # No other task has edited it.
         ("Stop", session, "Stop", {"last_assistant_message": f"{REPLY}\nDecision: Allow a burst of {number}"}),
         ("SessionStart", new(), "SessionStart", {"source": "startup"}),
     ]
@@ -101,7 +102,7 @@ def one_round(session, number):
         (None, carrying_on, "SessionStart", {"source": "startup"}),
         ("UserPromptSubmit (brief)", carrying_on, "UserPromptSubmit", {"prompt": "finish what it was doing"}),
         (None, touching, "SessionStart", {"source": "startup"}),
-        ("PostToolUse (brief)", touching, "PostToolUse", edit(touching, "limiter.py")),
+        ("PostToolUse (brief)", touching, "PostToolUse", edit(touching, "bucket.py")),
         (None, session, "Stop", {"last_assistant_message": REPLY}),
     ]
     if session.ends_at_clear:
@@ -178,6 +179,7 @@ class Trial:
         install = [hotctx, "install", "--agent", agent]
         subprocess.run(install, env=self.user.env, cwd=self.user.repo, check=True, capture_output=True, input=b"")
         add_commits(self.user, runs)
+        (self.user.repo / "bucket.py").touch()
         self.session = PLAYERS[agent](self.user).turn(PROMPT, "limiter.py")
         if is_large:
             self.session.end()
