@@ -1,3 +1,3 @@
 """hotctx. Its Python modules are private; the commands, their JSON and the hook scripts are public."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -8,7 +8,7 @@ from hotctx.store import config
 from tests.support import reference
 from tests.support.sandbox import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_command_reference_is_true():

@@ -1,1 +1,1 @@
-"""Training the picker, and scoring it on owners that it wasn't trained on. See docs/extraction.md."""
+"""Training the picker, and scoring it on owners that it wasn't trained on. See docs/design.md."""

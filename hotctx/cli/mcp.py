@@ -7,7 +7,7 @@ from hotctx.errors import HotctxError
 
 @click.command("mcp")
 def serve() -> None:
-    """Serve prime, hot, recall, search, log, remember and forget over MCP, on stdin and stdout.
+    """Serve prime, hot, brief, recall, search, why, log, remember and forget over MCP, on stdin and stdout.
 
     The project is that of the folder in which the client starts it.
     """
