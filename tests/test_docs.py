@@ -1,6 +1,4 @@
-import json
 import re
-import shlex
 
 import pytest
 
@@ -30,26 +28,38 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def test_the_readme_opens_with_real_output(user):
-    user.run("install", "--no-distill")
-    user.sh("git checkout -qb feat/upload-limits")
-    session = user.session()
-    session.prompt("Add rate limiting to the upload endpoint")
-    for name in ("README.md", "src/limiter.py"):
-        session.write(name)
-    session.stop("Decision: Use a token bucket per API key")
-    session.prompt("commit it")
-    session.stop("The commit hook fails on the burst test.\n\nHere is why:\n\nShould I skip it with --no-verify?")
-    written, quoted = (block.removeprefix("text\n").strip() for block in PAGES[0].read_text().split("```")[1:4:2])
-    assert user.resume().notice.splitlines()[1:-1] == quoted.splitlines()
-    answer = {
-        "task": "Add rate limiting to the upload endpoint",
-        "status": "blocked",
-        "left_off": "The limiter works; the burst test fails on CI only",
-        "blockers": ["Should the limits live in Redis or in memory?"],
-        "next": "Cover bursts with a test",
-    }
-    user.run("config", "distill_command", shlex.join(["echo", json.dumps(answer)]))
-    user.run("config", "distill", "on")
+def examples(page):
+    return re.findall(r"^```text\n(.*?)\n```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def without_dates_and_ids(text):
+    return re.sub(r"\d{4}-\d\d-\d\d|\b[0-9a-f]{8}\b|\d+ \w{3}(?=, user)", "", text.strip())
+
+
+def test_the_examples_are_real_output(user):
+    reason = "We never retry a POST without an idempotency key, because the payment gateway would charge twice."
+    session = user.session().turn("Retry failed webhook deliveries", "src/webhooks.py", reply=reason)
+    session.bash("git add . && git commit -qm 'Retry webhooks'")
+    session.stop("Committed.")
     session.end()
-    assert user.run("show").stdout.splitlines()[1:] == written.splitlines()
+
+    user.sh("git checkout -qb feat/upload-limits")
+    session = user.session().turn(
+        "Add rate limiting to the upload endpoint. Don't add a dependency.",
+        "src/limiter.py",
+        reply="I tried a fixed window, but it lets twice the limit through at the boundary.\n\n"
+        "Decision: Use a token bucket per API key",
+    )
+    session.prompt("ok, now test it")
+    session.write("tests/test_limiter.py")
+    session.tool("Bash", {"command": "pytest | tail -1"}, {"stdout": "1 failed, 11 passed in 0.42s\n"})
+    session.stop("The limiter is in place, but the burst test still fails.")
+    session.end()
+
+    snapshot, recall = examples("README.md")
+    (brief,) = examples("docs/resuming.md")
+    assert without_dates_and_ids(user.run("brief").stdout) == without_dates_and_ids(brief)
+    session = user.session()
+    assert session.start().notice.splitlines()[1:-1] == snapshot.splitlines()
+    answer = session.prompt("make the refund client retry its POST to the payment gateway")
+    assert without_dates_and_ids(answer.context) == without_dates_and_ids(recall)
