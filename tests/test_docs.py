@@ -37,6 +37,7 @@ def without_dates_and_ids(text):
 
 
 def test_the_examples_are_real_output(user):
+    user.run("install", "--no-distill")
     reason = "We never retry a POST without an idempotency key, because the payment gateway would charge twice."
     session = user.session().turn("Retry failed webhook deliveries", "src/webhooks.py", reply=reason)
     session.bash("git add . && git commit -qm 'Retry webhooks'")
