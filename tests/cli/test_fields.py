@@ -23,7 +23,9 @@ def test_they_outrank_what_is_extracted_and_end_with_their_task(user):
     other = user.session()
     other.start()
     other.turn("Translate the checkout page into Dutch", "c.py")
-    assert "reliable" not in user.resume().context
+    context = user.resume().context
+    assert "Task: Translate the checkout page into Dutch" in context
+    assert "Also open: Make webhook delivery reliable (uncommitted)" in context
 
 
 def test_a_session_that_has_just_started_hears_of_the_change(user):

@@ -144,7 +144,9 @@ def test_a_stated_decision_outlives_the_snapshot_and_is_never_shown_twice(user):
     )
     session = user.session()
     assert session.start().context.count("token bucket") == 1
-    assert session.prompt("Why do we throttle with a token bucket?").context == ""
+    asked = session.prompt("Why do we throttle with a token bucket?").context
+    assert asked.startswith("The record of this task")
+    assert asked.count("token bucket") == 1
     session.turn("Rewrite the invoice template in plain HTML", "invoice.html")
     session = user.session()
     assert "token bucket" not in session.start().context
