@@ -148,7 +148,7 @@ def _offer_distillation(print_mode: str) -> bool:
     settings = config.load_by_id("")
     receiver = "your distill_command" if settings["distill_command"] else f"`{print_mode}`, with the session's login"
     click.echo(
-        "\nA small model writes a far better note than hotctx can alone, so this is recommended."
+        "\nhotctx alone quotes a session. A small model can also sum it up, with its decisions and next step."
         "\n  What:  your prompts, the agent's replies and plans, and commit subjects. Secrets are masked, code"
         f"\n         blocks are left out, and a call has at most {MAX_CHARS:,} characters of it."
         f"\n  Where: to {receiver}. Sessions of another agent go to that agent."

@@ -25,7 +25,7 @@ _UNSAVED = (
 )
 _REBUILDING = "hotctx: The notes are not yet saved. If they are by then, the agent gets them with your first message."
 _OFFER = (
-    "A small model can write this note far better. `hotctx config distill on` lets hotctx send it a masked digest of "
+    "A small model can sum the work up in this note. `hotctx config distill on` lets hotctx send it a masked digest of "
     "each session, through your own agent and on your plan. This is said only once."
 )
 

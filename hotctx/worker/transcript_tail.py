@@ -151,7 +151,7 @@ def _lacking(event: Event, markers: list[Event], journal: Sequence[Event]) -> li
 
 
 def _verdict(check: Event, journal: Sequence[Event]) -> list[Event]:
-    """Codex tells a hook no exit status, so its transcript may know more of a check."""
+    """Some agents tell a hook no exit status, so the transcript may know more of a check."""
     twins = (each for each in journal if each["kind"] == "check" and check["text"].endswith(each["text"]))
     twin = next((each for each in twins if 0 <= each["at"] - check["at"] < LAG_SECONDS), None)
     if twin is None:

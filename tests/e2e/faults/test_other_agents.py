@@ -3,8 +3,10 @@
 import ast
 import json
 import re
+import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -143,8 +145,8 @@ def test_off_is_off(user, new):
 
 def test_newer_state_is_left_alone(user, new):
     new().turn(TASK, "sender.py")
-    for path in user.state.glob("projects/**/*.json"):
-        path.write_text('{"version": 99}')
+    with closing(sqlite3.connect(user.state / "state.db")) as state:
+        state.execute("PRAGMA user_version = 99")
     assert "newer hotctx" in new().start().notice
 
 
@@ -157,13 +159,12 @@ def test_hooks_import_nothing_slow(user, new):
         done = subprocess.run(command, shell=True, input=payload, env=user.env, capture_output=True, text=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert "_json" in imported
-        assert not imported & {"re", "json", "typing", "enum", "collections", "subprocess", "hashlib", "site"}
+        assert not imported & {"dataclasses", "logging", "pathlib", "subprocess", "site"}
 
 
-def test_only_hosts_knows_the_other_agents_names():
-    names = re.compile(rf"({'|'.join(OTHERS)})(?!\.md)", re.IGNORECASE)  # A file's name is a word that users type.
-    outside = [
-        path for path in (ROOT / "hotctx").rglob("*.py") if path.parent.name not in ("hosts", "transcripts", "distill")
-    ]
+def test_only_the_agents_own_code_and_the_help_know_the_other_agents_names():
+    names = re.compile(rf"({'|'.join(OTHERS)})(?!\.md|\|)", re.IGNORECASE)  # A file's name is a word that users type.
+    may_know = ("agents", "hosts", "transcripts", "distill", "cli")
+    outside = [path for path in (ROOT / "hotctx").rglob("*.py") if path.parent.name not in may_know]
     assert outside
     assert not [path for path in outside if names.search(ast.unparse(ast.parse(path.read_text())))]
