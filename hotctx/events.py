@@ -24,7 +24,7 @@ Kind = Literal[
     "marker",  # field, text, by: a `Decision:`, `Blocker:` or `Next:` line.
     "answer",  # question, topic, text: the user's answer to a structured question.
     "feedback",  # text: what the user said on rejecting a tool call.
-    "plan",  # text, status (approved, rejected).
+    "plan",  # text, status (proposed, approved, rejected).
     "summary",  # text, source (compaction): the host's own recap of the session.
     "title",  # text, source (client, user, pull request): a name that the work was given.
     "todo",  # text, status (pending, in_progress, completed, deleted), id, source (list: it begins one; new).

@@ -34,7 +34,8 @@ def ending(turns: list[Turn], is_forgotten: Callable[[str], bool]) -> tuple[Endi
         return left, note
     earlier = _still_remaining(turns, told[0]) if told else []
     quotes = quoting.chosen([turns[index] for index in told], earlier, is_forgotten) if told else []
-    heard = next((turn for turn in reversed(turns[told[0] if told else 0 :]) if _as_said(turn)), None)
+    last = next(filter(_is_on_the_work, reversed(turns[told[0] if told else 0 :])), None)
+    heard = last if last and _as_said(last) else None  # An earlier prompt isn't what the user last said.
     return {
         "last_prompt": _as_said(heard) if heard else None,
         "is_unanswered": bool(heard and not heard.reply and not heard.texts("remark")),
@@ -55,6 +56,13 @@ def telling_turns(turns: list[Turn]) -> list[int]:
     told = [index for index in range(len(turns))[-4 * _LOOKING_BACK :] if _tells(turns[index])]
     main = next((index for index in reversed(told) if not _is_slight(turns[index])), None)
     return sorted({*told[-1:], *([] if main is None else [main])})
+
+
+def _is_on_the_work(turn: Turn) -> bool:
+    """Whether the user spoke, and not just to look at the note, lay down a rule or ask about something else."""
+    if not turn.prompt or turn.is_request or turn.acts:
+        return bool(turn.prompt)
+    return not (turn.is_aside or prompts.is_command(turn.prompt)) and prompts.kind_of(turn.prompt) == "request"
 
 
 def _tells(turn: Turn) -> bool:

@@ -65,7 +65,7 @@ def lines(work: Work, branch: str | None) -> dict[str, str]:
         "Handed over by": work.get("handed_by"),
         "Branch": branch,
         "Files": file_list(work["working_files"]),
-        "Check": check_line(check) if check else None,
+        "Check": check_line(check),
         "Left off": None if is_quote else left_off,
         **dict(said[::-1] if work.get("is_unanswered") else said),
         "Decisions": _listed(work["recent_decisions"]),
@@ -115,9 +115,12 @@ def is_finished(work: Work) -> bool:
     return status(work) == "done" or (is_settled and not any(map(tells_what_remains, said)))
 
 
-def check_line(check: Check) -> str:
+def check_line(check: Check | None) -> str | None:
+    """None if nothing is known of how it went."""
+    if not check or not (check["result"] or check["summary"]):
+        return None
     summary = f" ({check['summary']})" if check["summary"] else ""
-    outcome = f"{check['result']}{summary}" if check["result"] else f"ran{summary or ' (result unknown)'}"
+    outcome = f"{check['result'] or 'ran'}{summary}"
     return f"`{check['command']}` {outcome}{_EDITED_SINCE if check['edited_since'] else ''}"
 
 

@@ -67,10 +67,10 @@ def test_a_look_at_the_note_or_a_standing_rule_changes_nothing(before, prompt):
 
 
 def test_an_account_outlasts_thanks_and_a_commit():
-    assert said(*BUILT, user("thanks"), agent("Any time!")) == (REQUEST, ACCOUNT)
+    assert said(*BUILT, user("thanks"), agent("Any time!")) == (None, ACCOUNT)
     assert said(*BUILT, user("nice, I'm off for lunch"), agent("Enjoy!"))[1] == ACCOUNT
     committed = (user("commit it"), commit("Limit uploads"), agent("Committed as 4f2a9c1."))
-    assert said(*BUILT, *committed) == (REQUEST, f"{ACCOUNT} … Committed as 4f2a9c1.")
+    assert said(*BUILT, *committed) == (None, f"{ACCOUNT} … Committed as 4f2a9c1.")
 
 
 def test_a_request_that_got_no_answer_comes_after_the_account():

@@ -5,8 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hotctx import extract, tokens
+from hotctx.agents.transcripts.base import cursor_at
+from hotctx.agents.transcripts.claude import ClaudeTranscript
 from hotctx.notes.brief import choose, frame
-from tests.extract.stories import agent, answer, commit, edit, journal, remark, state, user
+from tests.extract.stories import agent, answer, commit, edit, journal, note, remark, state, user
+from tests.support.transcripts import Transcript
 
 NOON = time.mktime((2026, 3, 12, 12, 0, 0, 0, 0, -1))
 OPENING = user("Add partial refunds on invoices. Don't touch the v1 API.")
@@ -138,6 +141,89 @@ def test_a_turn_that_was_cut_off_shows_what_the_agent_was_doing():
     assert "negative invoice doesn't work" in said
     assert "schema" not in said
     assert said.endswith("endpoint.\n(This turn was cut off, or is still under way. It last edited src/refunds.py.)")
+
+
+def test_a_turns_reply_supersedes_its_waiting_and_its_first_guesses_but_not_its_dead_ends():
+    said = text(
+        OPENING,
+        remark("The root cause is the currency table."),
+        remark("Caching the totals made it worse, so I reverted that."),
+        agent("The reviewers are still running, and I am waiting for them."),
+        user("<task-notification>Job 7 ended</task-notification>"),
+        edit("src/refunds.py"),
+        agent("Totals were rounded twice, and now they are rounded once."),
+        *chatter(1),
+    )
+    assert "reverted that" in said
+    assert "rounded twice" in said
+    assert "currency table" not in said
+    assert "waiting" not in said
+
+
+def test_the_account_of_the_main_work_outlasts_the_small_steps_after_it():
+    findings = [f"The {part} code summed its lines before it converted them, and now converts first." for part in PARTS]
+    main = (user("convert before summing"), *(edit(f"src/{part}.py") for part in PARTS), agent(" ".join(findings)))
+    said = text(OPENING, *chatter(20), *main, *chatter(4, 20))
+    assert f"User: convert before summing\nAgent: {' '.join(findings)}" in said
+
+
+def test_an_earlier_request_comes_with_its_outcome():
+    said = text(OPENING, *chatter(30))
+    asked = [number for number in range(30) if f"now also cover refund case {number} in" in said]
+    assert len(asked) > 5
+    assert sum(f"so that it covers refund case {number}," not in said for number in asked) <= 1
+
+
+def test_a_request_has_room_before_what_was_pasted_with_it():
+    page = "\n".join(f"Clients must never send more than {number} refunds to this endpoint." for number in range(200))
+    request = "Please make our client respect these limits."
+    said = text(OPENING, *chatter(9), user(f"Limits\n{page}\n{request}\nThanks a lot for this."), *chatter(9, 9))
+    assert request in said
+    assert said.count("Clients must never") < 12
+
+
+@pytest.mark.parametrize("status", ["proposed", "rejected"])
+def test_a_plan_that_is_not_approved_is_marked_and_has_room_before_an_older_one(status):
+    steps = "\n".join(
+        f"{number}. Move the {part} code into a module of its own" for number, part in enumerate(PARTS, 1)
+    )
+    old = {"kind": "plan", "text": f"# Split billing\n{steps}", "status": "approved"}
+    new = {"kind": "plan", "text": "Send each refund through a queue that retries.", "status": status}
+    story = (OPENING, old, *chatter(20), user("plan the retries of refunds"), new)
+    assert f"\nPlan, not approved: {new['text']}" in text(*story)
+    assert "module of its own" not in text(*story)
+    assert "not approved" not in text(*story, {**new, "status": "approved"})
+
+
+def test_a_plan_that_a_transcript_leaves_unanswered_is_marked(tmp_path):
+    call = {"type": "tool_use", "id": "1", "name": "ExitPlanMode", "input": {"plan": "Queue the refunds."}}
+    past = Transcript(tmp_path / "past.jsonl", at=NOON)
+    past.user(OPENING["text"]).add("assistant", message={"content": [call]})
+    with past.path.open("rb") as file:
+        *story, _usage = ClaudeTranscript(file, cursor_at(0))
+    assert "\nPlan, not approved: Queue the refunds." in text(*story)
+
+
+def test_of_a_recap_that_the_work_has_overtaken_only_the_goal_is_left():
+    recap = {"kind": "summary", "text": "We are making refunds add up in the tax report. The model is still missing."}
+    said = text(OPENING, agent("I have read the code."), recap, *chatter(1))
+    assert "Agent's recap: We are making refunds add up in the tax report.\n" in said
+
+
+def test_a_check_with_no_known_result_takes_no_line():
+    story = (OPENING, edit("a.py"), {"kind": "check", "text": "pytest | tail"}, agent(ACCOUNT))
+    assert "Check:" not in text(*story) + note(*story)
+
+
+def test_the_last_commit_is_told_however_much_was_said_since():
+    assert "Commit: Add the Refund model" in text(OPENING, commit("Add the Refund model"), *chatter(30))
+
+
+@pytest.mark.parametrize("last", ["commit and push", "thanks"])
+def test_the_snapshot_gives_no_earlier_prompt_as_the_users_last(last):
+    story = (OPENING, edit("a.py"), agent("It is in."), user("round the totals once"), edit("a.py"), agent(ACCOUNT))
+    assert 'User last said: "round the totals once"' in note(*story)
+    assert "User last said" not in note(*story, user(last), agent("Done."))
 
 
 def test_only_what_still_stands_is_listed_as_stated():

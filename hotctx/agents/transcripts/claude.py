@@ -96,6 +96,9 @@ class ClaudeTranscript(Transcript):
                     self.cursor["usd"] = usd
             if not (self._said or self._command or self._calls or self._queue):
                 self.cursor["offset"] = self.records.offset
+        for tool, arguments in self._calls.values():
+            if tool == "ExitPlanMode" and (plan := string(arguments, "plan")):  # It waits for the user's answer.
+                yield {**self._stamp, "kind": "plan", "text": plan, "status": "proposed"}
         yield from self._end_speech("reply")
         self.cursor["counted"] = self.records.offset
         tokens, sent, cached = self.cursor["usage"]

@@ -10,6 +10,7 @@ from itertools import compress
 
 from hotctx.text import sentences, wording
 from hotctx.text.strings import one_line, shorten
+from hotctx.text.terms import FUNCTION_WORDS, words
 
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
 # Addresses, ticks and crosses stay, since they say something.
@@ -42,11 +43,12 @@ _PROHIBITION = re.compile(
 )
 _DEAD_END = re.compile(
     r"\b(?:revert\w*|roll(?:ed|ing) (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|und(?:id|one|oing)|tried|abandon\w*"
-    r"|dead end|g[ai]v(?:e|ing) up|ruled? out|turn(?:s|ed) out|root cause|broke|(?:switch|went|go)\w* back to"
+    r"|dead end|g[ai]v(?:e|ing) up|ruled? out|(?:switch|went|go)\w* back to"
     r"|made (?:\w+ ){1,2}worse|no (?:effect|difference|good)"
     r"|(?:did|does|wo|would|ca)(?:n['’]t| ?not) (?:work|help|fix))\b"
-    r"|原因|戻し|回退|回滚"
+    r"|戻し|回退|回滚"
 )
+_DIAGNOSIS = re.compile(r"\b(?:turn(?:s|ed) out|root cause|broke)\b|原因")
 _OPEN = re.compile(
     r"\b(?:remain\w*|still|next|yet|to-?do|pending|a?wait\w*|block(?:ed|ers?|ing)|fail\w*|can['’]?t|cannot|couldn['’]?t"
     r"|unable|follow-?ups?|unverified|untested|caveats?|needs?|you'll|once|manual\w*|haven['’]?t|didn['’]?t|note|open)\b"
@@ -61,6 +63,8 @@ _NARRATION = re.compile(
 _MAX_CHARS = 500
 _SHORT_PROMPT, _SHORT_REPLY = 240, 600
 _FEW_WORDS = 4
+_LONG_PROMPT, _EDGE = 1500, 3  # Characters, and the sentences at either end that are likely the user's own.
+_VERDICT_CHARS = 60
 
 
 @dataclass(eq=False)
@@ -82,7 +86,7 @@ def of_user(text: str, *, whole: bool = False) -> list[Passage]:
             passage.worth = 0
         elif _PROHIBITION.search(lowered):
             passage.worth *= 4
-        elif _RULING.search(lowered) or _DEAD_END.search(lowered):
+        elif _RULING.search(lowered) or _is_finding(lowered):
             passage.worth *= 2.5
     if len(text) < _SHORT_PROMPT:  # Part of it could say something else than the whole.
         said = [passage for passage in found if not _MARKER.match(passage.text.lower())]
@@ -97,7 +101,21 @@ def of_user(text: str, *, whole: bool = False) -> list[Passage]:
             passage.worth *= 0.5
     for passage in found[1:][-1:]:  # A request may also follow what was pasted.
         passage.worth *= 1.5
+    if len(text) >= _SHORT_PROMPT:
+        _rank_pasted_last(found, is_long=len(text) > _LONG_PROMPT)
     return found
+
+
+def _rank_pasted_last(found: list[Passage], *, is_long: bool) -> None:
+    """A request stands before or after what was pasted with it, and the lines of a log or a menu aren't sentences."""
+    for place, passage in enumerate(found):
+        is_at_edge = place < _EDGE or place >= len(found) - _EDGE
+        is_own = is_at_edge and not passage.is_item and _readability(passage.text) > 0.5
+        if is_own and passage.worth and (wording.is_ask(passage.text) or sentences.is_question(passage.text)):
+            passage.worth = max(passage.worth, 4 if is_long else 1.5)
+        elif not is_at_edge:
+            is_wordless = passage.text.isascii() and FUNCTION_WORDS.isdisjoint(words(passage.text))
+            passage.worth *= 0.1 if is_wordless and not passage.is_item else 0.5 if is_long else 1
 
 
 def of_agent(text: str, *, is_current: bool, has_markers: bool = True, whole: bool = False) -> list[Passage]:
@@ -112,7 +130,7 @@ def of_agent(text: str, *, is_current: bool, has_markers: bool = True, whole: bo
         is_exclamation = not (passage.needs or passage.is_item) and sentences.size(lowered) < _FEW_WORDS
         if _MARKER.match(lowered) and has_markers:
             passage.worth = 0
-        elif _DEAD_END.search(lowered):
+        elif _is_finding(lowered):
             passage.worth *= 3.5
         elif _NARRATION.match(lowered):
             passage.worth *= 0.1
@@ -129,6 +147,24 @@ def of_agent(text: str, *, is_current: bool, has_markers: bool = True, whole: bo
     return found
 
 
+def lead_with_verdict(found: list[Passage], worth: float) -> None:
+    """Give `worth` to a message's first words of substance. "Found the cause." takes the next sentence with it."""
+    told = [passage for passage in found if passage.worth > 0.2][:2]
+    for passage in told[:1]:
+        passage.worth = max(passage.worth, worth)
+        if len(passage.text) < _VERDICT_CHARS:
+            passage.needs = [*passage.needs, *told[1:]]
+
+
+def dead_ends(text: str) -> str:
+    """What was tried stays true. A diagnosis made in passing may not."""
+    return "\n".join(line for line in text.split("\n") if _DEAD_END.search(line.lower()))
+
+
+def _is_finding(lowered: str) -> bool:
+    return bool(_DEAD_END.search(lowered) or _DIAGNOSIS.search(lowered))
+
+
 def skim_user(text: str) -> str:
     """Only what could have room however old it is: its opening, and what it forbids."""
     first, *rest = sentences.split(text)
@@ -136,9 +172,9 @@ def skim_user(text: str) -> str:
 
 
 def skim_agent(text: str, *, asks: bool) -> str:
-    """Likewise: its dead ends, and with `asks`, the question that it ends on."""
+    """Likewise: its findings, and with `asks`, the question that it ends on."""
     lines = text.rstrip().split("\n")
-    is_kept = [bool(_DEAD_END.search(line.lower())) for line in lines]
+    is_kept = [_is_finding(line.lower()) for line in lines]
     is_kept[-1] |= asks and sentences.is_question(lines[-1])
     return "\n".join(compress(lines, is_kept))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, islice, pairwise, takewhile
 
 from hotctx import extract
 from hotctx.events import HANDOFF, Event
@@ -20,9 +20,10 @@ from hotctx.text.strings import shorten
 # The weights. Their order is the design's, and their sizes were set by reading briefs.
 _ALWAYS, _STATED, _ACCOUNT, _OPENING, _PLAN, _LATEST = 1000.0, 12.0, 10.0, 6.0, 6.0, 5.0
 _ANSWER, _RECAP, _USER, _COMMIT, _REPLY, _REMARK, _ERRAND = 4.0, 4.0, 3.0, 2.5, 1.2, 0.9, 0.1
+_MAIN, _VERDICT = 7.0, 6.5  # The account of the main work, and the first words of any turn's outcome.
 _HALF_LIFE, _LEAST_FADED = 4, 0.4  # In turns. A constraint of the third turn must outlast chatter of the 190th.
 _READ_WHOLE = 40  # Turns. Earlier messages are skimmed, which bounds the cost of a long task.
-_LONG_MESSAGE = 400
+_LONG_MESSAGE, _FULL_ACCOUNT = 400, 2000
 _LAST_REMARKS = _FEW_STEPS = 3
 _SHORT_ANSWER, _ANSWER_WORDS = 80, 6
 _OPTION = re.compile(r"(?:Option |Approach )?([1-9A-D])(?:[.):]| [-–—(])")
@@ -90,12 +91,18 @@ class _Reader:
         self._opening = next((turn[0] for turn in turns[1:] if prompts.is_request(turn[0]["text"])), None)
         self._steps = observed.steps(events)
         self._planned = next((each for each in reversed(events) if each["kind"] == "todo" or _is_plan(each)), None)
-        self._commits = set(map(id, observed.commits(events)))
+        plans = (each for each in reversed(events) if each["kind"] == "plan" and each["text"])
+        self._proposed = next((each for each in islice(plans, 1) if not _is_plan(each)), None)
+        commits = observed.commits(events)
+        self._commits = {id(each): _LATEST * 2 if each is commits[-1] else _COMMIT for each in commits}
+        self._main = _main_account(recent := turns[-_READ_WHOLE:])
+        self._around_main = [*_prompts_around(self._main, recent)]
+        self._recap = next(filter(_is_recap, reversed(events)), None)
         self._handoff = next((each for each in reversed(events) if each.get("source") == HANDOFF), None)
         self._is_current = False  # The last account has been reached.
 
     def read(self, turn: list[Event], age: int) -> Iterator[Entry]:
-        fading = _LEAST_FADED + (1 - _LEAST_FADED) * 0.5 ** (age / _HALF_LIFE)
+        fading, outcome, passing = _fading(age), _outcome(turn), _in_passing(turn)
         said = [event for event in turn if event["kind"] in ("prompt", "remark", "reply")]
         is_cut_off = not age and bool(said) and said[-1]["kind"] != "reply"
         last_words = [] if age else said[-_LAST_REMARKS if is_cut_off else -1 :]
@@ -105,28 +112,44 @@ class _Reader:
             kind, text, at = event["kind"], event.get("text", ""), event["at"]
             self._is_current |= event is self._account or (kind != "prompt" and event in last_words)
             if kind in ("prompt", "feedback") and not (handed and event is turn[0]):
-                yield self._of_user(event, age, fading)
+                entry = self._of_user(event, age, fading)
+                if any(event is each for each in self._around_main):
+                    entry.weight = max(entry.weight, _LATEST)
+                yield entry
             elif kind in ("reply", "remark"):
-                tells_of_work = event is said[-1] and _has_acted(turn)
+                tells_of_work = event is outcome and _has_acted(turn)
                 weight = (_REPLY if kind == "reply" else _REMARK) * fading * (1.6 if tells_of_work else 1)
                 weight = _ACCOUNT if event is self._account else _LATEST if event in last_words else weight
-                yield self._of_agent(event, age, weight)
+                weight = max(weight, _MAIN if tells_of_work else _MAIN * fading) if event is self._main else weight
+                entry = self._of_agent(event, age, weight, is_passing=id(event) in passing)
+                if event is outcome and age <= _READ_WHOLE:  # A request without its outcome seems to be open.
+                    passages.lead_with_verdict(entry.passages, _VERDICT * fading / weight)
+                yield entry
             elif kind == "answer":
                 yield Entry("User", [Passage(f'(asked "{event["question"]}") {text}')], _ANSWER * fading, at)
-            elif kind == "summary" and not event.get("source") and self._is_current:
+            elif _is_recap(event) and (self._is_current or event is self._recap):
                 recap = passages.of_agent(text, is_current=True, has_markers=False, whole=self._whole)
-                yield Entry("Agent's recap", recap, _RECAP * fading, at)
+                # One that the work has overtaken still opens with the goal.
+                yield Entry("Agent's recap", recap if self._is_current else recap[:1], _RECAP * fading, at)
             elif event is self._handoff and kind == "summary":
                 yield from _handed_over(event, _LATEST * fading)
             elif kind == "note":
                 yield from _note(event["work"], _LATEST * fading, at)
             elif _is_plan(event):
                 weight = _OPENING / 2 if handed and turn[0] is self._opening else _USER * fading
+                weight = _REPLY * fading if self._proposed else weight
                 yield Entry("Approved plan", self._quoted(text, is_current=False), weight, at)
+            elif event is self._proposed:
+                weight = _REPLY * fading if _has_acted(turn[turn.index(event) :]) else _ACCOUNT * fading**2
+                yield Entry("Plan, not approved", self._quoted(text, is_current=False), weight, at)
             elif kind == "commit" and id(event) in self._commits:
-                yield Entry(f"Commit {event.get('id', '')[:7]}".strip(), [Passage(text)], _COMMIT * fading)
+                yield Entry(
+                    f"Commit {event.get('id', '')[:7]}".strip(), [Passage(text)], self._commits[id(event)] * fading
+                )
             if event is self._planned:
-                yield Entry("Plan", _steps(self._steps), _PLAN)
+                is_open = any(step["done"] is False for step in self._steps)
+                weight = _PLAN if is_open else _REMARK if self._proposed else _PLAN * fading
+                yield Entry("Plan", _steps(self._steps), weight)
         if is_cut_off:
             yield Entry("", [Passage(_unfinished(turn))], _ALWAYS)
 
@@ -141,9 +164,11 @@ class _Reader:
         label = "User" if event["kind"] == "prompt" else "User, refusing a step"
         return Entry(label, passages.of_user(text, whole=self._whole), weight, event["at"])
 
-    def _of_agent(self, event: Event, age: int, weight: float) -> Entry:
+    def _of_agent(self, event: Event, age: int, weight: float, *, is_passing: bool) -> Entry:
         text, is_reply, is_recent = event.get("text", ""), event["kind"] == "reply", weight >= _LATEST
-        if not (is_recent or self._whole) and (age > _READ_WHOLE or (not is_reply and len(text) < _LONG_MESSAGE)):
+        if is_passing and not (is_recent or self._whole):
+            text = passages.dead_ends(text)
+        elif not (is_recent or self._whole) and (age > _READ_WHOLE or (not is_reply and len(text) < _LONG_MESSAGE)):
             text = passages.skim_agent(text, asks=is_reply)
         quoted = self._quoted(text, is_current=self._is_current and (is_reply or is_recent))
         # "Now let me run the tests" is all that tells what a turn was doing when it was cut off.
@@ -153,6 +178,62 @@ class _Reader:
 
     def _quoted(self, text: str, *, is_current: bool) -> list[Passage]:
         return passages.of_agent(text, is_current=is_current, whole=self._whole)
+
+
+def _fading(age: int) -> float:
+    return float(_LEAST_FADED + (1 - _LEAST_FADED) * 0.5 ** (age / _HALF_LIFE))
+
+
+def _outcome(turn: list[Event]) -> Event | None:
+    """What a turn came to: its last words, or if they are few, the fullest since its last edit.
+
+    An agent that waits for background work replies each time that it is woken.
+    """
+    said = [event for event in turn if event["kind"] in ("remark", "reply")]
+    if not said or len(said[-1]["text"]) >= _LONG_MESSAGE:
+        return said[-1] if said else None
+    since = takewhile(lambda event: not is_edit(event), reversed(turn))
+    closing = (each for each in since if each["kind"] == "reply" or (each["kind"] == "remark" and each in said[-2:]))
+    return max((each for each in closing if len(each["text"]) >= _LONG_MESSAGE), key=_length, default=said[-1])
+
+
+def _length(event: Event) -> int:
+    return len(event["text"])
+
+
+def _in_passing(turn: list[Event]) -> set[int]:
+    """The ids of the messages that the rest of the turn supersedes: progress, waiting and first guesses.
+
+    What led up to a question for the user isn't among them.
+    """
+    outcome, found, is_asked = _outcome(turn), set(), False
+    later: set[str] = set()
+    for event in reversed(turn):
+        if event["kind"] in ("remark", "reply"):
+            is_superseded = "reply" in later or (later and event["kind"] == "reply")
+            if is_superseded and not is_asked and event is not outcome:
+                found.add(id(event))
+            later, is_asked = later | {event["kind"]}, False
+        is_asked |= event["kind"] == "answer"
+    return found
+
+
+def _main_account(turns: list[list[Event]]) -> Event | None:
+    """The outcome that tells most of the most work, however many small steps have followed."""
+    told = [
+        (min(_length(outcome), _FULL_ACCOUNT) * (0.5 + sum(map(is_edit, turn))) ** 0.4 * _fading(age), outcome)
+        for age, turn in enumerate(reversed(turns))
+        if (outcome := _outcome(turn)) and _length(outcome) >= _LONG_MESSAGE
+    ]
+    return max(told, key=lambda pair: pair[0])[1] if told else None
+
+
+def _prompts_around(account: Event | None, turns: list[list[Event]]) -> Iterator[Event]:
+    """Its request, and what the user said until the agent spoke again, which may overrule it."""
+    for place, turn in enumerate(dropwhile(lambda turn: all(each is not account for each in turn), turns)):
+        yield turn[0]
+        if place and _outcome(turn):
+            return
 
 
 def _has_acted(turn: list[Event]) -> bool:
@@ -165,6 +246,10 @@ def _unfinished(turn: list[Event]) -> str:
     ]
     edits = f" It last edited {shorten(', '.join(paths[:3]), 150)}." if paths else ""
     return f"(This turn was cut off, or is still under way.{edits})"
+
+
+def _is_recap(event: Event) -> bool:
+    return event["kind"] == "summary" and not event.get("source")
 
 
 def _is_plan(event: Event) -> bool:
@@ -199,8 +284,8 @@ def _standing(work: Work, events: Sequence[Event]) -> Iterator[Entry]:
         for place, text in enumerate(items, 1):
             # Thirty long decisions must leave room for the account.
             yield Entry(label, [Passage(text)] if text else [], _STATED / (1 + (len(items) - place) / 6))
-    if check := work.get("check"):
-        yield Entry("Check", [Passage(render.check_line(check))], _ALWAYS)
+    if line := render.check_line(work.get("check")):
+        yield Entry("Check", [Passage(line)], _ALWAYS)
 
 
 def _tie_turns(found: list[Entry]) -> None:
