@@ -4,8 +4,6 @@ They may be secrets, so a journal holds only a short hash of them. A worker inhe
 and may ask a model about a session only if the two hashes agree.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from typing import NamedTuple

@@ -5,8 +5,6 @@ its git folder's inode and birth time, and the same marks tell an unrelated one 
 of a file that git seldom writes stands in for the birth time, which is slow to ask for and not always known.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from typing import TypedDict
@@ -50,7 +48,7 @@ class Project:
         self.id = self._entry["id"] = self._known_id() or self._entry["id"]
 
     @classmethod
-    def of_session(cls, launch: str, cwd: str) -> Project:
+    def of_session(cls, launch: str, cwd: str) -> "Project":
         """A session follows its agent into another worktree, but not into another repository."""
         if launch == cwd or not os.path.isdir(launch):
             return cls(cwd)
@@ -62,7 +60,7 @@ class Project:
         return cls(same_folder if os.path.isdir(same_folder) else sibling.root)
 
     @classmethod
-    def all(cls) -> list[Project]:
+    def all(cls) -> "list[Project]":
         """Every project that has state, even if its folder is gone."""
         projects = {}
         for _, entry in _entries():
@@ -70,7 +68,7 @@ class Project:
             project.id, project._stored = entry["id"], project._entry
         return list(projects.values())
 
-    def superprojects(self) -> list[Project]:
+    def superprojects(self) -> "list[Project]":
         """Those that this one is a submodule of, the nearest first."""
         folder = self.checkout.superproject()
         if not folder or not os.path.isdir(folder):

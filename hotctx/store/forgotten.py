@@ -1,7 +1,5 @@
 """What the user had forgotten, kept as marks, so that no rebuild, import or repetition brings it back."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Iterable

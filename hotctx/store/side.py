@@ -1,7 +1,5 @@
 """What a session's hooks leave for each other, in one small file. It holds ids and hashes, and nothing to forget."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator

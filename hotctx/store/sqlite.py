@@ -3,18 +3,20 @@
 import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from hotctx.errors import HotctxError, NewerFormatError
 from hotctx.system import fsutil, layout
 from hotctx.text.terms import TOKENIZER
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 WAIT_SECONDS = 60.0
 _OLDEST = (3, 27)  # The first to have the tokenizer's options.
 _OTHER_PYTHON = "install hotctx with another Python, such as one from python.org or uv"
 
 Step = Sequence[str | Callable[[sqlite3.Connection], None]]
-_Self = TypeVar("_Self", bound="Database")
 
 
 class Database:
@@ -37,7 +39,7 @@ class Database:
         self._write = write
         self._wait = wait
 
-    def __enter__(self: _Self) -> _Self:
+    def __enter__(self) -> "Self":
         require_version()
         if not self.exists():
             fsutil.touch(self.path())  # SQLite gives the log this file's mode.
