@@ -19,7 +19,6 @@ from hotctx.agents.base import (
     plain_events,
     string,
 )
-from hotctx.agents.claude_tools import call_key, failed_tool_events, tool_events
 from hotctx.system import fsutil, layout
 from hotctx.text import fences
 
@@ -52,6 +51,8 @@ class Claude(Host):
         call = Call(payload, hook, MOMENTS[hook], plain_events(MOMENTS[hook], payload))
         call.arguments = mapping(payload, "tool_input")
         if call.moment == "tool":
+            from hotctx.agents.claude_tools import call_key, failed_tool_events, tool_events
+
             tool = string(payload, "tool_name")
             if hook == "PostToolUseFailure":
                 call.events = failed_tool_events(tool, call.arguments, string(payload, "error"))

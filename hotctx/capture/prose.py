@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hotctx.capture import abridge
 from hotctx.events import Event, Field
 from hotctx.masking import mask
-from hotctx.text import fences, prompts
+from hotctx.text import fences
 from hotctx.text.strings import well_formed
 
 MAX_CHARS = 32_000  # Of a longer message, both ends are kept.
@@ -33,6 +33,8 @@ def events(event: Event) -> Iterator[Event]:
 
 
 def users_words(text: str) -> str:
+    from hotctx.text import prompts  # A reply has no need of it.
+
     return _without_wrappers(prompts.own_words(text))
 
 

@@ -1,6 +1,5 @@
 """search and log."""
 
-import difflib
 import itertools
 import json
 import os
@@ -26,9 +25,12 @@ class _Search(click.Command):
         own = [name for parameter in self.get_params(ctx) for name in parameter.opts if name.startswith("-")]
         for argument in itertools.takewhile("--".__ne__, args):
             flag = argument.partition("=")[0]
-            is_unknown = flag not in own and re.fullmatch(r"--?[A-Za-z][\w-]*", flag)
+            if flag in own or not re.fullmatch(r"--?[A-Za-z][\w-]*", flag):
+                continue
+            import difflib
+
             alike = difflib.get_close_matches(flag, own, cutoff=0.7)
-            if is_unknown and (alike or argument != args[0]):
+            if alike or argument != args[0]:
                 message = f"No such option: {flag}. To search for it, put `--` before the query."
                 raise click.NoSuchOption(flag, message, alike, ctx)
         return super().parse_args(ctx, args)

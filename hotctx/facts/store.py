@@ -14,6 +14,8 @@ from hotctx.system import layout
 from hotctx.text.strings import DAY
 from hotctx.text.terms import index_text
 
+READER_WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in which it closes the file.
+
 FIELDS = (
     *("id", "text", "kind", "project", "namespace", "source", "confidence", "created", "updated", "mentioned"),
     *("recalls", "restatements", "status", "superseded_by", "shared", "from_teammate", "tokens"),

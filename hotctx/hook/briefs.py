@@ -4,41 +4,22 @@ import re
 import time
 
 from hotctx.model import Task
-from hotctx.notes import choose, store, tasks
+from hotctx.notes import store, tasks
 from hotctx.notes.brief import frame, stored
 from hotctx.store import database, progress, unsaved
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
-from hotctx.text import prompts, returns, terms, wording
 from hotctx.text.strings import shorten
 
 _NOTHING = "", ""
 _MOST_BY_FILES = 2  # An agent that reads widely would otherwise get every open task.
 _SHARED_BY = 4  # Tasks. A file that so many have edited, and half of all, says nothing of any one.
-_GREETING = r"(?i)(?:hi|hello|hey|yo|(?:good )?(?:morning|afternoon|evening))(?: there| again)?\W*"
 _ANY_TASKS_FILE = (
     r"(?i)(?:^|/)(?:(?:readme|changelog|changes|history|contributing|claude|agents|gemini|todo)(?:\.(?:md|rst|txt))?"
     r"|(?:package|composer|deno|[jt]sconfig[\w.]*)\.json|[^/]*[.-]lock(?:b|\.json|\.yaml)?|go\.(?:mod|sum)|pom\.xml"
     r"|(?:pyproject|cargo)\.toml|setup\.(?:py|cfg)|requirements[^/]*\.txt|build\.gradle(?:\.kts)?|(?:gem|make|pip)file"
     r"|\.gitignore|\.env\.example|version)$"
 )
-
-
-def at_prompt(journal: Journal, prompt: str) -> tuple[str, str]:
-    """If it carries on the task that the session was handed. The texts for the model and for the user."""
-    given, handed = Given(journal), tasks.of_session(journal)
-    if not prompt or given.has("brief", handed) or not _is_by_others(journal, handed):
-        return _NOTHING
-    task = tasks.get(journal.project, handed)
-    if not task or _leaves_it_open(prompt):
-        return _NOTHING
-    brief = stored.of_task(journal.project, handed)
-    *named, told = task["cues"]
-    stance = returns.stance(prompt, [*named, f"{told}{' '.join(brief['terms'] if brief else ())} "])
-    # Once the conversation has a subject of its own, "go on" means that.
-    is_first = given.take("request", "first")
-    carries_on = stance == "carries on" and is_first and not _has_moved_on(task, prompt)
-    return give(journal, handed) if stance == "same subject" or carries_on else _NOTHING
 
 
 def at_files(journal: Journal, paths: list[str]) -> tuple[str, str]:
@@ -91,20 +72,7 @@ def give(journal: Journal, task: str, heading: str = frame.OF_TASK, *, version: 
     return frame.given(brief, stored.observe(project, snapshot, brief), heading), notice
 
 
-def _has_moved_on(task: Task, prompt: str) -> bool:
-    """Weeks later, an errand in words of its own, such as "reply to the review", is hardly about that task."""
-    is_old = time.time() - task["at"] > tasks.FRESH_SECONDS
-    return is_old and bool(terms.telling(prompt[:1000])) and not wording.continues(prompt)
-
-
-def _leaves_it_open(prompt: str) -> bool:
-    """A greeting, a standing rule or a command to the client doesn't yet tell what the conversation is for."""
-    if prompts.is_command(prompt):
-        return not prompts.is_request(prompt)
-    return prompts.kind_of(prompt) in ("rules", "machine") or bool(re.fullmatch(_GREETING, prompt))
-
-
-def _is_by_others(journal: Journal, task: str) -> bool:
+def is_by_others(journal: Journal, task: str) -> bool:
     return any(key != journal.key for key in stored.sessions(journal.project, task))
 
 
@@ -117,9 +85,11 @@ def _editing(journal: Journal, path: str) -> list[Task]:
         ((total,),) = database.rows("SELECT count(DISTINCT task) FROM task_files WHERE project = ?", project.id)
         if len(found) >= max(_SHARED_BY, total / 2):
             return []
+        from hotctx.notes import choose
+
         latest = choose.task_before(journal)
         is_due = (task for task in found if task["id"] == latest or _is_open(task))
-        return [task for task in is_due if _is_by_others(journal, task["id"])][:1]
+        return [task for task in is_due if is_by_others(journal, task["id"])][:1]
 
 
 def _is_open(task: Task) -> bool:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable
 
 from hotctx import capture
-from hotctx.agents import route
 from hotctx.agents.base import Call
 from hotctx.events import Event
 from hotctx.hook import scheduled, touching
@@ -91,9 +90,9 @@ def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: 
 
         return commands.run(journal, call)
     if _asks_for_snapshot(call):
-        from hotctx.hook import briefs, resume
+        from hotctx.hook import resume, returning
 
-        return touching.joined([(resume.on_request(journal), ""), briefs.at_prompt(journal, events[0]["text"])])
+        return touching.joined([(resume.on_request(journal), ""), returning.carried_on(journal, events[0]["text"])])
     if call.moment == "prompt":
         from hotctx.hook import facts, history, returning
 
@@ -122,6 +121,8 @@ def _record(call: Call, agent: str, delivery: str, journal: Journal, settings: S
     if call.moment in _WORK:
         events[0].update(project.checkout.stamp())
     if settings["distill"] and call.moment != "tool":
+        from hotctx.agents import route
+
         events[0].update(
             {"route": route.hand_on(agent), "provider": capture.line(call.provider), "model": capture.line(call.model)}
         )
@@ -140,7 +141,8 @@ def _off_for_all(call: Call) -> str:
 
 
 def _without_confidences(call: Call, journal: Journal) -> Iterable[Event]:
-    if call.moment in ("start", "end"):  # Nothing is said then, and a start has no time to load what would read it.
+    # Nothing is said in these, and they have no time to load what would read it.
+    if call.moment in ("start", "end") or all(event["kind"] == "file" for event in call.events):
         return call.events
     from hotctx.capture import confidences
 

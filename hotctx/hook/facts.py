@@ -97,6 +97,6 @@ def at_prompt(journal: Journal, settings: Settings, call: Call, prose: str, spen
 def _recall(journal: Journal, prose: str, tokens: int) -> str:
     if not os.path.exists(layout.facts()):
         return ""
-    from hotctx.hook import inject
+    from hotctx.hook import recalling
 
-    return inject.recall(journal, prose, tokens)[0]
+    return recalling.at_prompt(journal, prose, tokens)[0]

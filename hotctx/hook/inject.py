@@ -1,17 +1,13 @@
-"""What the hooks add to a session from the store: the blend at its start, and recall at each prompt."""
+"""The blend of facts that a session or a subagent gets at its start."""
 
 from hotctx.agents.base import Route
-from hotctx.facts import blend, claude_md, dating, in_context, recall_log, render, search
+from hotctx.facts import blend, claude_md, in_context, render
 from hotctx.facts.blend import Blend
-from hotctx.facts.fact import STANDING, cost, key
-from hotctx.facts.store import Store, visible
+from hotctx.facts.fact import STANDING, key
+from hotctx.facts.store import READER_WAIT_SECONDS, Store
 from hotctx.model import Fact, Snapshot
 from hotctx.store.journal import Journal
 from hotctx.system import log
-
-RECALL_SIZE = 5
-_CANDIDATES = 25  # The best may all be known to the session, or too long.
-_WAIT_SECONDS = 0.3  # A writer never holds up a reader, but for the moment in which it closes the file.
 
 
 def at_start(journal: Journal, route: Route, snapshot: Snapshot | None, *, goes_on: bool) -> tuple[str, str]:
@@ -36,26 +32,10 @@ def for_subagent(journal: Journal, route: Route) -> str:
     return render.for_model(_not_in_file([fact for fact in chosen.facts if fact["kind"] in STANDING], chosen, route))
 
 
-def recall(journal: Journal, prompt: str, tokens: int) -> tuple[str, int]:
-    """The text, and the tokens that it has at most."""
-    with Store(wait=_WAIT_SECONDS) as store:
-        found = store.numbered(search.relevant(store.connection, prompt, *visible(journal.project), _CANDIDATES))
-    if not found:
-        return "", 0
-    known = in_context.read(journal)
-    stored = {fact["id"]: fact for fact in found}
-    fresh = {key(fact["text"]): shown for fact, shown in zip(found, dating.dated(found), strict=True)}
-    unknown = (fact for each, fact in fresh.items() if each not in known)
-    chosen = blend.fitting(unknown, RECALL_SIZE, tokens - render.RECALL_HEADING_TOKENS)
-    in_context.add(journal, facts=[stored[fact["id"]] for fact in chosen])
-    recall_log.note(chosen)
-    return render.recalled(chosen), render.RECALL_HEADING_TOKENS + sum(map(cost, chosen)) if chosen else 0
-
-
 def _blend(journal: Journal, route: Route, shown: set[str]) -> Blend:
     if route == "off":
         return Blend([], [])
-    with Store(wait=_WAIT_SECONDS) as store:
+    with Store(wait=READER_WAIT_SECONDS) as store:
         return blend.choose(store, journal.project, shown)
 
 

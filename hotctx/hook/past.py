@@ -3,19 +3,16 @@
 import functools
 import os
 import re
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from sqlite3 import Connection
 
-from hotctx.history import periods, recall_count, recalled, schema, subject
+from hotctx.history import recall_count, schema, subject
 from hotctx.history.conclusion import Conclusion
 from hotctx.history.recall import Past, Recalled
 from hotctx.history.schema import Source
-from hotctx.model import Task
-from hotctx.notes import store, tasks
+from hotctx.notes import store
 from hotctx.notes.brief import stored
-from hotctx.project.identity import Project
 from hotctx.store import database, unsaved
 from hotctx.store.given import Given
 from hotctx.store.journal import Journal
@@ -38,7 +35,9 @@ def at_prompt(journal: Journal, prompt: str) -> tuple[str, str]:
         return _recall(journal, "prompts", lambda history: history.at_prompt(prompt)) if is_due else _NOTHING
     if question.about == "subject":
         return _recall(journal, "questions", lambda history: history.answer(question.text))
-    return _guarded(journal, lambda _: _listing(journal, question))
+    from hotctx.hook import listing
+
+    return _guarded(journal, lambda _: listing.answer(journal, question))
 
 
 def at_files(journal: Journal, paths: list[str]) -> tuple[str, str]:
@@ -77,6 +76,8 @@ def _recall(
         history = Past(connection, project, is_own) if project else None
         if not (history and (found := find(history)) and _take(journal, found, is_asked=occasion == "questions")):
             return _NOTHING
+        from hotctx.history import recalled
+
         recall_count.add(journal.project, occasion)
         has_changed = history.has_changed(found.conclusion, journal.project.checkout.root)
         return recalled.for_model(found.conclusion, has_changed=has_changed), recalled.for_user(found.conclusion)
@@ -128,27 +129,3 @@ def _content(path: str) -> str:
             with open(path, encoding="utf-8", errors="replace") as file:
                 return file.read(_FILE_CHARS)
     return ""
-
-
-def _listing(journal: Journal, question: past.Question) -> tuple[str, str]:
-    project, now = journal.project, time.time()
-    if question.about == "period":
-        worked = periods.tasks(project.id, journal.key, question.text, now)
-        listed = [recalled.Listed.of(each, each["status"] or "") for each in worked]
-    else:
-        listed = [
-            recalled.Listed.of(task, _standing(task)) for task in tasks.left_open(project) if _is_open(task, project)
-        ]
-    if not listed:
-        return _NOTHING
-    recall_count.add(project, "questions")
-    return recalled.tasks(listed, "hotctx log" if question.about == "period" else "hotctx tasks --open")
-
-
-def _is_open(task: Task, project: Project) -> bool:
-    has_lapsed = task["why_open"] and time.time() - task["at"] > tasks.FRESH_SECONDS
-    return not has_lapsed and tasks.is_still_open(task, project)
-
-
-def _standing(task: Task) -> str:
-    return ", ".join(filter(None, (task["branch"], task["why_open"] or task["status"])))

@@ -7,7 +7,7 @@ from typing import Any
 
 from hotctx.events import Event
 from hotctx.model import Place, Snapshot, Task
-from hotctx.notes import in_git, render, store
+from hotctx.notes import store
 from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
 from hotctx.store import database, forgotten
@@ -69,6 +69,8 @@ def is_here(place: Place, project: Project, branch: Branch) -> bool:
 
 def beside(snapshot: Snapshot, project: Project, now: float, *, alone: bool = False) -> Snapshot:
     """The snapshot as git now stands, with the other open tasks of this branch unless it is wanted `alone`."""
+    from hotctx.notes import in_git, render  # Most hooks only look tasks up.
+
     others = [] if alone else [task for task in open_here(project, now) if task["id"] != snapshot["task"]]
     wanted = [task for task in others if task["attended"] or not snapshot["origin"]["attended"]]
     wanted.sort(key=lambda task: task["why_open"] == "uncommitted")  # Small side tasks mustn't crowd out a stated one.
@@ -79,6 +81,8 @@ def beside(snapshot: Snapshot, project: Project, now: float, *, alone: bool = Fa
 
 def is_still_open(task: Task, project: Project) -> bool:
     """The user may have committed since."""
+    from hotctx.notes import in_git, render
+
     snapshot = store.of_task(project, task["id"]) if task["why_open"] == "uncommitted" else None
     return not snapshot or render.why_open(in_git.as_it_stands(snapshot, project)["work"]) is not None
 

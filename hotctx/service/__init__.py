@@ -4,8 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hotctx import capture
 from hotctx.errors import HotctxError
@@ -22,8 +21,7 @@ from hotctx.system import layout
 _Found = TypeVar("_Found")
 
 
-@dataclass(frozen=True)
-class Resume:
+class Resume(NamedTuple):
     snapshot: Snapshot | None
     context: str
     for_people: str = ""  # Without what only the agent is asked to do.

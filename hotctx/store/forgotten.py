@@ -3,12 +3,14 @@
 import os
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from hotctx.events import Event
 from hotctx.project.identity import Project
-from hotctx.store import marks
 from hotctx.system import fsutil, layout
+
+if TYPE_CHECKING:  # Every hook asks what is forgotten, and mostly nothing is, so `marks` is loaded late.
+    from hotctx.store.marks import Marks, Span
 
 
 class Stored(TypedDict):
@@ -64,7 +66,7 @@ class Forgotten:
             text = text[:start] + _MASK + text[end:]
         return text
 
-    def repeated_in(self, text: str) -> list[marks.Span]:
+    def repeated_in(self, text: str) -> "list[Span]":
         """Where prose says something forgotten."""
         return self.marks.in_prose(text) if self.marks else []
 
@@ -108,6 +110,8 @@ class Forgotten:
         """Allow a text again, since the user has stated it anew. What a project allows, the others still don't."""
         if not self.marks or not (found := self.marks.on_item(text)):
             return
+        from hotctx.store import marks
+
         lifted = found | marks.of_statement(text)
 
         def change(stored: Stored) -> None:
@@ -128,7 +132,11 @@ class Forgotten:
         own = everywhere if self._path == self._global_path else _read(self._path)
         added = everywhere["added"]
         in_force = [mark for mark in everywhere["marks"] if own["allowed"].get(mark) != added.get(mark, 0)]
-        self.marks = marks.Marks([*in_force, *own["marks"]]) if in_force or own["marks"] else None
+        self.marks: Marks | None = None
+        if in_force or own["marks"]:
+            from hotctx.store import marks
+
+            self.marks = marks.Marks([*in_force, *own["marks"]])
         self.count = everywhere["count"] + (0 if own is everywhere else own["count"])
         self._tasks = own["tasks"]
 
@@ -182,7 +190,9 @@ def _without_items(work: Any, is_gone: Callable[[str], bool], is_quoted: Callabl
     }
 
 
-def _without_sentences(text: str, spans: Iterable[marks.Span]) -> str:
+def _without_sentences(text: str, spans: "Iterable[Span]") -> str:
+    from hotctx.store import marks
+
     kept, position = [], 0
     for start, end in sorted(marks.sentence_around(text, *span) for span in spans):
         kept.append(text[position:start])

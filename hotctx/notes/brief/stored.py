@@ -1,9 +1,6 @@
 """Reading the briefs that the worker has stored, and what git says of their tasks now."""
 
 from hotctx.model import Brief, Observation, Snapshot
-from hotctx.notes import in_git
-from hotctx.project import git_state
-from hotctx.project.branch import Branch
 from hotctx.project.identity import Project
 from hotctx.store import database
 
@@ -26,6 +23,11 @@ def observe(project: Project, snapshot: Snapshot, brief: Brief) -> Observation |
     """In the worktree that has the task's branch. Where none has, other work's changes would count as the task's."""
     if not (brief["files"] or brief["commits"]):
         return None
+    # Most hooks only ask whether a brief is due.
+    from hotctx.notes import in_git
+    from hotctx.project import git_state
+    from hotctx.project.branch import Branch
+
     here, origin = project.checkout, snapshot["origin"]
     checkouts = [here, *(each for each in here.worktrees().values() if each.key != here.key)]
     checkouts.sort(key=lambda each: each.key != origin["worktree"])

@@ -1,10 +1,12 @@
 """Finding the lasting rules and facts in a prompt. A wrong one would steer later sessions, so doubt means no."""
 
-from hotctx.text.directives import reading
-from hotctx.text.directives.retraction import Retraction
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hotctx.text.directives.retraction import Retraction
 
 _MAX_PROMPT = 900  # Anything longer is a brief for one job, or was pasted.
-# Every sign of a rule holds one of these. The many prompts with none are spared the reading.
+# Every sign of a rule holds one of these. The many prompts with none are spared the reading, and loading it.
 _CUES = (
     *("always", "ever", "prefer", "from now", "here on", "point on", "forward", "future", "henceforth", "next time"),
     *("each ", "any time", "anytime", "habit", "general", "rule", "policy", "standing", "convention", "house style"),
@@ -28,6 +30,8 @@ def in_prompt(prompt: str) -> list[str]:
     lowered = prompt.lower()
     if len(prompt) > _MAX_PROMPT or (prompt.isascii() and not any(cue in lowered for cue in _CUES)):
         return []
+    from hotctx.text.directives import reading
+
     return reading.rules_in(prompt)
 
 
@@ -36,14 +40,18 @@ def facts_in_prompt(prompt: str) -> list[str]:
     lowered = prompt.lower()
     if len(prompt) > _MAX_PROMPT or not any(cue in lowered for cue in _FACT_CUES):
         return []
+    from hotctx.text.directives import reading
+
     return reading.facts_in(prompt)
 
 
-def retraction_in(prompt: str) -> Retraction | None:
+def retraction_in(prompt: str) -> "Retraction | None":
     """What the prompt says that may take a rule back."""
     lowered = prompt.lower()
     if len(prompt) > _MAX_PROMPT or not any(cue in lowered for cue in _RETRACTION_CUES):
         return None
+    from hotctx.text.directives.retraction import Retraction
+
     said = Retraction(prompt)
     return said if any(clause.act for clause in said.clauses) else None
 
@@ -54,4 +62,6 @@ def is_only_rules(prompt: str) -> bool:
         return True
     if not (in_prompt(prompt) or facts_in_prompt(prompt)):
         return False
+    from hotctx.text.directives import reading
+
     return reading.is_all_lasting(prompt)
