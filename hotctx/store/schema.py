@@ -1,4 +1,7 @@
-"""The tables of `state.db`. All of it is derived from the journals, so a change needs only a higher VERSION."""
+"""The tables of `state.db`. All of it is derived from the journals, so a change needs no migration.
+
+Raise VERSION, and have `notes.unsaving` clear a new table, or forgotten text would stay in it.
+"""
 
 from hotctx.store import index_schema
 

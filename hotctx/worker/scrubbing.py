@@ -1,6 +1,6 @@
 """Taking what was forgotten out of all that is stored. It needs no library, so that a plugin can always do it.
 
-`forget` only stores marks. A project whose row counts fewer of those commands is scrubbed by whoever comes next, so a
+`forget` first stores marks. A project whose row counts fewer of those commands is scrubbed by whoever comes next, so a
 kill leaves nothing behind. The caller holds the project's lock.
 """
 
