@@ -84,12 +84,15 @@ def found_in(output: str) -> list[Summary]:
     if len(output) > 2 * _END:
         output = output[:_END] + "\n" + output[-_END:].partition("\n")[2]
     output = "\n".join(line[:_MAX_LINE].rstrip() for line in without_colours(output).splitlines())
+    # Jest and Vitest count no test of a suite that failed to load, and tell of it only in the line above.
+    has_suites = "Test Suites:" in output or "Test Files" in output
     return [
         summary
         for _, sort, cue, line, tells in _FORMS
         if cue in output
         for match in re.finditer(_LINE_START + line, output)
         if (summary := _summary(sort, _counts("".join(match.groups()[1:])), tells, is_of_a_part=bool(match[1])))
+        and (summary.has_failed or has_suites or cue != "Tests")
     ]
 
 

@@ -41,9 +41,6 @@ def test_the_summary_decides_through_tail_and_without_an_exit_status(run):
 
 @every_run
 def test_a_part_of_the_output_gives_no_wrong_result(run):
-    if run["exit"] and run["command"].endswith("jb/"):
-        # Jest's count of tests is believed even where the line above it, on a suite that didn't load, is cut off.
-        run = {**run, "output": run["output"].replace("\nTests:", " Tests:")}
     lines = run["output"].splitlines(keepends=True)
     for count in range(1, len(lines) + 1):
         for pipe, shown in (("head", lines[:count]), ("tail", lines[-count:]), ("grep x", lines[count - 1 : count])):
