@@ -37,7 +37,12 @@ class GitState(TypedDict):
     pull_request: str | None
 
 
-class Observation(TypedDict):
+class _OfCommit(TypedDict, total=False):
+    edited_at: float  # When the last turn that edited began.
+    lacks_commit: bool  # Nothing is uncommitted, yet no commit is known to hold the work.
+
+
+class Observation(_OfCommit):
     """What git told of a task at one time: see `project.git_state`."""
 
     uncommitted: list[str]
@@ -81,6 +86,7 @@ class _Standing(Ending, total=False):
     steps: list[Step]
     check: Check | None
     git: GitState | None
+    is_committed: bool  # A commit followed the last edits. Stashed or reverted work leaves clean files too.
     handed_by: str  # Who handed the task over, if it came by a handoff.
     status_is_sure: bool  # It was stated. Otherwise it is "in-progress", and the text shows none.
     written: dict[str, int]  # How many of a list's first items a model wrote. Those come weightiest first.

@@ -31,6 +31,14 @@ def uncommitted(checkout: Checkout, seen: Observation, origin: Origin) -> list[s
     return [path for path in seen["uncommitted"] if path in paths]
 
 
+def is_committed(checkout: Checkout, snapshot: Snapshot) -> bool:
+    """Whether a commit followed the last edits, as was known then or as git tells now."""
+    if snapshot["work"].get("is_committed"):
+        return True
+    seen = snapshot.get("observation")
+    return bool(seen and "edited_at" in seen and git_state.committed_since(checkout, seen["paths"], seen["edited_at"]))
+
+
 def as_it_stands(snapshot: Snapshot, project: Project, *, at_any_cost: bool = False) -> Snapshot:
     """If anything has changed, git is read again. What was committed stays so, and needs no reading."""
     seen, before = snapshot.get("observation"), snapshot["work"].get("git")
@@ -45,6 +53,8 @@ def as_it_stands(snapshot: Snapshot, project: Project, *, at_any_cost: bool = Fa
     now = git_state.current(checkout, seen) if checkout and (before["uncommitted"] or at_any_cost) else None
     if before["uncommitted"]:
         fresh = state(checkout, now, snapshot["origin"], before["pull_request"]) if checkout and now else None
+        if checkout and fresh and not fresh["uncommitted"] and is_committed(checkout, snapshot):
+            snapshot = {**snapshot, "work": {**snapshot["work"], "is_committed": True}}
         return render.with_git(snapshot, fresh)
     unpushed = now["unpushed"] if now else 0 if before["unpushed"] == 0 else None
     return render.with_git(snapshot, {**before, "unpushed": unpushed})

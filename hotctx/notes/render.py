@@ -94,7 +94,11 @@ def observed(work: Work) -> str | None:
         return "check failed"
     if not git or all(file["action"] == "reviewed" for file in work["working_files"]):
         return None
-    return "uncommitted" if git["uncommitted"] else "pushed" if git["unpushed"] == 0 else "committed"
+    if git["uncommitted"]:
+        return "uncommitted"
+    if not work.get("is_committed"):
+        return None
+    return "pushed" if git["unpushed"] == 0 else "committed"
 
 
 def why_open(work: Work) -> str | None:

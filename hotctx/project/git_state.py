@@ -69,6 +69,19 @@ def current(checkout: Checkout, seen: Observation) -> Observation | None:
     return seen if holds(checkout, seen) else observe(checkout, seen["paths"], seen["commits"], seen["branch"])
 
 
+def committed_since(checkout: Checkout, paths: Sequence[str], at: float, run: Runner | None = None) -> bool:
+    """Whether a commit of any of them was made in this worktree. One that was pulled is somebody else's work."""
+    if not paths:
+        return False
+    from hotctx.project import git
+
+    options = ("--walk-reflogs", "--grep-reflog=^commit", f"--since=@{int(at)}", "--no-follow", "--format=%h", "-1")
+    try:
+        return bool((run or git.run)(checkout, "log", *options, "HEAD", "--", *paths).strip())
+    except HotctxError:
+        return False
+
+
 def stashed(checkout: Checkout, paths: Sequence[str]) -> set[str]:
     """Those that a recent stash holds and its commit lacks: stashing takes away only such files."""
     if not paths or not checkout.reference("refs/stash"):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from hotctx import extract
 from hotctx.events import Event
 from hotctx.extract import metadata, observed, sdd
+from hotctx.extract.turns import is_edit
 from hotctx.model import ActiveTask, Observation, Origin, Snapshot, Work
 from hotctx.notes import build, in_git, tasks
 from hotctx.project import git_state
@@ -51,8 +52,21 @@ def snapshot_of(
     seen = _observation(checkout, work, events, origin, previous) if checkout else None
     if checkout and seen:
         work["git"] = in_git.state(checkout, seen, origin, observed.pull_request(events))
+        since = _last_editing(events)
+        seen = {**seen, "edited_at": since}
+        if not work["git"]["uncommitted"] and (
+            any(event["at"] >= since for event in observed.commits(events))
+            or git_state.committed_since(checkout, seen["paths"], since, git.run)
+        ):
+            work["is_committed"] = True
     snapshot = build.from_work(work, origin, project_name, metadata.session_cost(own), previous)
     return {**snapshot, "observation": seen} if seen else snapshot
+
+
+def _last_editing(events: Sequence[Event]) -> float:
+    """When that turn began, since a shell command's edit can be noticed only after its commit."""
+    edited = max((event["at"] for event in events if is_edit(event)), default=events[0]["at"])
+    return max((event["at"] for event in events if event["kind"] == "prompt" and event["at"] <= edited), default=edited)
 
 
 def _observation(

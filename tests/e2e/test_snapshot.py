@@ -57,6 +57,23 @@ def test_the_banner_for_finished_work_is_one_line(user, session):
     start = user.resume()
     assert start.notice == f"Resuming from last session (just now). Task: {FEATURE} [committed]"
     assert "Refunds can now be partial." in start.context
+    assert "Git: nothing uncommitted." in user.run("brief").stdout
+
+
+@pytest.mark.parametrize("by_agent", [False, True])
+def test_stashed_work_is_not_called_committed(user, session, by_agent):
+    session.turn(FEATURE, "refunds.py", reply="Refunds can now be partial.")
+    stash = "git stash -qu && echo x > other.py && git add other.py && git commit -qm Other"
+    if by_agent:
+        session.prompt("stash it")
+        session.bash("git stash -qu")
+        session.stop("Stashed.")
+    else:
+        user.settle()
+        user.sh(stash)
+    assert "[committed]" not in user.resume().notice
+    assert [task["observed"] for task in user.json("tasks")] == [None]
+    assert "nothing uncommitted" not in user.run("brief").stdout
 
 
 def test_a_check_is_known_to_be_outdated_by_the_users_own_edit(user, session):

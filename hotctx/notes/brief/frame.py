@@ -55,4 +55,5 @@ def _observed(brief: Brief, seen: Observation, room: int) -> list[str]:
             room -= brief["files"][path]
     more = len(seen["changed_upstream"]) - len(named)
     changed = f"{', '.join(named)}{f' and {more} more' if more else ''}" if named else f"{more} of its files"
-    return [f"{', '.join(state)}.", *([f"{default} has since changed {changed}."] if named or more else [])]
+    upstream = [f"{default} has since changed {changed}."] if named or more else []
+    return upstream if seen.get("lacks_commit") else [f"{', '.join(state)}.", *upstream]

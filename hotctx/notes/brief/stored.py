@@ -35,8 +35,10 @@ def observe(project: Project, snapshot: Snapshot, brief: Brief) -> Observation |
         checkouts = [each for each in checkouts if each.key == origin["worktree"]]
     if not (home := next((each for each in checkouts if Branch(each).has(origin)), None)):
         seen = git_state.observe(here, brief["files"], brief["commits"], origin["branch"]) if origin["branch"] else None
-        return seen and {**seen, "uncommitted": []}
-    seen = snapshot.get("observation")
-    if not (seen and git_state.holds(home, seen)):
+    elif not ((seen := snapshot.get("observation")) and git_state.holds(home, seen)):
         seen = git_state.observe(home, brief["files"], brief["commits"])
-    return seen and {**seen, "uncommitted": in_git.uncommitted(home, seen, origin)}
+    if not seen:
+        return None
+    left = in_git.uncommitted(home, seen, origin) if home else []
+    lacks_commit = not (left or brief["commits"] or seen["merged"] or in_git.is_committed(home or here, snapshot))
+    return {**seen, "uncommitted": left, "lacks_commit": lacks_commit}
