@@ -87,6 +87,7 @@ class _Standing(Ending, total=False):
     check: Check | None
     git: GitState | None
     is_committed: bool  # A commit followed the last edits. Stashed or reverted work leaves clean files too.
+    heard: list[str]  # Of a synced note: the fingerprints of the statements that its machine had been sent.
     handed_by: str  # Who handed the task over, if it came by a handoff.
     status_is_sure: bool  # It was stated. Otherwise it is "in-progress", and the text shows none.
     written: dict[str, int]  # How many of a list's first items a model wrote. Those come weightiest first.

@@ -13,7 +13,7 @@ from hotctx.text import prompts, wording
 from hotctx.text.patterns import Pattern
 from hotctx.text.reversal import reverses_in_task
 from hotctx.text.sentences import is_question, leading, prose, size
-from hotctx.text.statements import is_shortened, normal, repeats
+from hotctx.text.statements import fingerprint, is_shortened, normal, repeats
 from hotctx.text.terms import likeness, share, telling, words
 
 MAX_ITEMS = 30
@@ -132,9 +132,14 @@ class Ledger:
         if name == WHOLE_STATE:
             known = {item.text for item in self._items()}
         if name:
-            self._drop(known - texts)
+            self._drop(known - texts - self._unheard(work))
         self._seeds[name] = texts if name else known | texts
         self._take(work, Rank.SEEDED, known)
+
+    def _unheard(self, work: Work) -> set[str]:
+        """What was stated here and never reached the machine of a synced note, which so can't have dropped it."""
+        stated = (item.text for item in self._items() if item.rank not in (Rank.WRITTEN, Rank.SEEDED))
+        return {text for text in stated if fingerprint(text) not in work["heard"]} if "heard" in work else set()
 
     def _take(self, work: Work, rank: Rank, known: set[str]) -> None:
         self.is_reopened = False

@@ -63,6 +63,8 @@ def _add_ending(work: Work, data: Any) -> None:
             work[flag] = data[flag] is True
     if data.get("handed_by"):
         work["handed_by"] = shorten(_line(data["handed_by"]), _MAX_NAME)
+    if "heard" in data:
+        work["heard"] = [_line(each) for each in _items(data, "heard")]
     if "quote_ranks" in data and sorted(_items(data, "quote_ranks")) == list(range(len(quotes))):
         work["quote_ranks"] = _items(data, "quote_ranks")
 

@@ -15,6 +15,8 @@ from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.handover import Handover
 from hotctx.sync.membership import Team
 from hotctx.system import fsutil
+from hotctx.text.statements import fingerprint
+from hotctx.worker.record import events_of_task
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings
@@ -57,7 +59,7 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: str, 
                 verdict.server,
                 ours["origin"]["session_id"],
                 ours["origin"]["agent"],
-                json.dumps(ours["work"]),
+                json.dumps({**ours["work"], "heard": _heard(project, ours)}),
             ]
             with postgres.transaction(owner):
                 postgres.query(_SAVE, [*mine, branch, *values, before])
@@ -71,6 +73,17 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: str, 
                 is_loaded |= handover.load(branch, verdict, work, session_id=theirs.session_id, agent=theirs.host)
     done = [*[f"sent {len(sent)}"] * bool(sent), *["loaded a newer one"] * is_loaded]
     return f"Snapshots: {', '.join(done) or 'up to date'}."
+
+
+def _heard(project: Project, snapshot: Snapshot) -> list[str]:
+    """By these, the receiver tells a statement of its own that was settled here from one that never arrived."""
+    found: list[str] = []
+    for event in reversed(events_of_task(project, snapshot["task"])):
+        if event["kind"] == "note":
+            work = event["work"]
+            stated = [*work["blockers"], *filter(None, [work["next"]]), *work["recent_decisions"]]
+            found += [*map(fingerprint, stated), *work.get("heard", [])]
+    return list(dict.fromkeys(found))[: foreign.MAX_ITEMS]
 
 
 def _latest_by_branch(project: Project) -> dict[str, Snapshot]:

@@ -1,5 +1,7 @@
 """When two statements are the same."""
 
+import zlib
+
 
 def normal(text: str) -> str:
     """The same for a repeat in another case or with another full stop. Other signs count: C is not C++.
@@ -26,3 +28,8 @@ def are_variants(one: list[str], other: list[str]) -> bool:
     front = next((index for index in range(shorter) if one[index] != other[index]), shorter)
     back = next((index for index in range(shorter - front) if one[~index] != other[~index]), shorter - front)
     return front + back >= max(3, 0.6 * shorter) and shorter - front - back <= 2
+
+
+def fingerprint(text: str) -> str:
+    """Enough to tell a task's statements apart, and too little to give one away."""
+    return f"{zlib.crc32(normal(text).encode(errors='replace')):08x}"

@@ -25,6 +25,18 @@ def test_work_is_handed_over_and_back(machine):
     assert OTHER in desktop.resume().context
 
 
+def test_statements_merge_and_what_was_settled_elsewhere_stays_so(machine, offline):
+    desktop, laptop = machine("alice"), machine("alice")
+    desktop.session().turn(TASK, "a.py", reply="Blocker: No key for staging")
+    laptop.run("sync")
+    desktop.session(env=offline).turn("continue", "a.py", reply="Decision: Queue them in Pelican\nBlocker: DNS is down")
+    laptop.session().turn("continue", "a.py", reply="Decision: Give up after five attempts\nBlocker: none")
+    assert "loaded" in desktop.run("sync").stdout
+    merged = desktop.json("show")["hot_cache"]
+    assert sorted(merged["recent_decisions"]) == ["Give up after five attempts", "Queue them in Pelican"]
+    assert merged["blockers"] == ["DNS is down"]
+
+
 @pytest.mark.parametrize("difference", ["person", "user", "repository", "branch", "setting", "newer"])
 def test_nobody_else_gets_it(machine, offline, difference):
     machine("alice").session().turn(TASK, "a.py")
