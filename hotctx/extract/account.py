@@ -54,7 +54,7 @@ def last_account(turns: list[Turn]) -> Event | None:
 def telling_turns(turns: list[Turn]) -> list[int]:
     """That of the last account of the work, and the last turn that added to it, if one did."""
     told = [index for index in range(len(turns))[-4 * _LOOKING_BACK :] if _tells(turns[index])]
-    main = next((index for index in reversed(told) if not _is_slight(turns[index])), None)
+    main = next((index for index in reversed(told) if not _is_slight(turns[index]) or amends(turns, index)), None)
     return sorted({*told[-1:], *([] if main is None else [main])})
 
 
@@ -63,6 +63,14 @@ def _is_on_the_work(turn: Turn) -> bool:
     if not turn.prompt or turn.is_request or turn.acts:
         return bool(turn.prompt)
     return not (turn.is_aside or prompts.is_command(turn.prompt)) and prompts.kind_of(turn.prompt) == "request"
+
+
+def amends(turns: list[Turn], index: int) -> bool:
+    """Whether an aside's answer is on the matter of a task that is only talk, and so may overturn an earlier one."""
+    if not turns[index].is_aside or any(turn.acts for turn in turns):
+        return False
+    earlier = (f"{turn.prompt} {turn.reply or ''}" for turn in turns[:index][-_LOOKING_BACK:] if not turn.is_aside)
+    return len(telling(turns[index].reply or "") & telling(" ".join(earlier))) > 1
 
 
 def _tells(turn: Turn) -> bool:

@@ -74,6 +74,8 @@ class Replay:
         kinds = {event["kind"] for turn in own for event in turn.events}
         if any(turn.edits or turn.names_work or turn.is_pasted for turn in own):
             return True
+        if any(turn.is_own and account.amends(self.turns, index) for index, turn in enumerate(self.turns)):
+            return True
         is_taken_up = any(turn.is_request or turn.acts for turn in own) or not kinds.isdisjoint(_OF_THE_TASK)
         return self._ledger.has_news or "note" in kinds or (bool(self._other_turns) and is_taken_up)
 

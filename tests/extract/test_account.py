@@ -160,3 +160,12 @@ def test_what_remained_is_not_quoted_once_it_has_been_worked_on():
 def test_a_list_of_what_remains_is_quoted_with_its_heading(heading):
     reply = f"{ACCOUNT}\n\nDone:\n- The counter\n- The window\n\n{heading}\n\n- The headers\n- The admin page\n\nBye!"
     assert f"{heading.strip('*#: ')}: The headers; The admin page." in said(*BUILT[:2], agent(reply))[1]
+
+
+def test_an_answer_that_later_talk_has_overturned_is_not_quoted():
+    asked = (user("How should we round invoice totals?"), agent("Round each total half up, as the bank does."))
+    moved = user("We have moved to another bank, whose ledger rounds half to even.")
+    overturned = (LATER, moved, agent("From now on totals are rounded half to even instead of half up."))
+    other = (LATER, user("Draw a basket icon for the shop header"), agent("It is drawn."))
+    assert said(*asked, *overturned)[1] == overturned[-1]["text"]
+    assert work(*asked, *overturned, *other) is None  # So that note stands.
