@@ -74,6 +74,8 @@ def mark(turns: list[Turn], handed: Work | None) -> None:
                 turn.interrupts, subject = subject.is_unfinished or bool(subject.handed), _Subject(turn.prompt)
             subject.terms |= asked
             begun = True
+        if has_work and turn.names_work and not turn.opens:
+            turn.is_step = _takes_up_the_rest(turn, telling(gist(turn.prompt, 40)), subject)
         turn.is_tweak = has_work and not (turn.opens or turn.unblocks) and _is_small(turn)
         if not begun and (seeds := [event["work"] for event in turn.events if event["kind"] == "note"]):
             subject = _handed(seeds[-1])

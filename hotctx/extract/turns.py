@@ -29,6 +29,7 @@ class Turn:
     opens: bool = False  # The prompt is a request, and plainly not on the subject so far.
     interrupts: bool = False  # It opens, and that subject was handed over, or has something outstanding.
     unblocks: bool = False  # It says that a blocker is gone.
+    is_step: bool = False  # It takes up what was said to remain.
     is_tweak: bool = False  # A small change to the work in hand.
     is_aside: bool = False  # A question or a remark off the subject, while other work is open.
     is_beside: bool = False  # An aside to work that has edited files, or of which something was stated.

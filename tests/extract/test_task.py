@@ -1,6 +1,6 @@
 import pytest
 
-from tests.extract.stories import agent, by_hand, commit, edit, note, status, task, user, work
+from tests.extract.stories import LATER, agent, by_hand, commit, edit, note, status, task, user, work
 
 REQUEST = "Add rate limiting to the orders API"
 BUILT = (user(REQUEST), edit("src/limits.py"), agent("Done. The orders API is now rate limited."))
@@ -200,3 +200,12 @@ def test_what_is_not_the_users_own_is_no_name():
 def test_a_prompt_may_begin_with_an_element():
     prompt = '<date-picker locale="de"> shows the wrong month, fix it'
     assert task(user(prompt), edit("picker.js")) == prompt
+
+
+@pytest.mark.parametrize("step", ["still need that reminder email for paused subs", "now write the reminder email"])
+def test_a_task_is_not_named_after_its_last_step(step):
+    begun = (user("Let customers pause their subscription"), edit("billing.py"), commit("Pause a subscription"))
+    left = (agent("Pausing works. The account page button and the reminder email are left."), LATER)
+    button = (user("button next"), edit("Account.tsx"), agent("It is there. Only the reminder email remains."), LATER)
+    last = (user(step), edit("mail/reminder.py", "created"), agent("The reminder goes out three days before."))
+    assert "subscription" in task(*begun, *left, *button, *last)

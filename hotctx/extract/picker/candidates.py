@@ -39,6 +39,8 @@ def of(turns: list[Turn]) -> list[Candidate]:
     named: list[Candidate] = []
     spoken: list[Candidate] = []
     for index, turn in enumerate(turns):
+        if named and turn.is_step and not all(each.is_own for each in turns):
+            continue  # A task that has been handed on isn't named after one of its parts.
         if turn.names_work and not (named and _goes_back(turn.prompt)):
             named += _requests(turn, index)
         for event in turn.events:
