@@ -12,6 +12,7 @@ from hotctx.facts import dating, records, render
 from hotctx.facts.fact import DEFAULT_NAMESPACE, MAX_LIMIT, check_namespace
 from hotctx.model import Fact
 from hotctx.system import fsutil
+from hotctx.text.strings import counted
 
 _json = click.option("--json", "as_json", is_flag=True, help='A list of {"id", "text", "kind", ...}.')
 _namespace = click.option(
@@ -90,7 +91,7 @@ def export(file: str | None, for_project: bool) -> None:
         raise HotctxError(f"{file} exists and is no export: name another file, or remove it")
     with open(str(file), "w", encoding="utf-8", opener=fsutil.open_private) as output:
         output.writelines(lines)
-    click.echo(f"Exported {render.counted(len(lines), 'fact')} to {file}.")
+    click.echo(f"Exported {counted(len(lines), 'fact')} to {file}.")
 
 
 def _holds_something_else(path: Path) -> bool:

@@ -12,13 +12,12 @@ import click
 from hotctx import service
 from hotctx.agents.transcripts import READERS
 from hotctx.errors import HotctxError
-from hotctx.facts.render import counted
 from hotctx.masking import mask
 from hotctx.model import Snapshot
 from hotctx.notes import render, store
 from hotctx.project.identity import Project
 from hotctx.store import config
-from hotctx.text.strings import ago
+from hotctx.text.strings import ago, counted
 
 _LONG_FILE = 20 * 1024 * 1024
 _SHOWN_OPEN = 3

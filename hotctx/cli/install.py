@@ -20,6 +20,7 @@ from hotctx.install.registrations import Registration, current_root, installed
 from hotctx.masking import mask
 from hotctx.store import config
 from hotctx.system import layout
+from hotctx.text.strings import counted
 
 _scope = click.option(
     "--scope",
@@ -131,7 +132,6 @@ def _render_facts() -> None:
 
 def _offer_import(ask: bool) -> None:
     from hotctx.cli import import_
-    from hotctx.facts.render import counted
 
     if not (paths := import_.transcripts()):
         return

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hotctx import service
-from hotctx.facts import render
 from hotctx.facts.fact import KINDS
+from hotctx.text.strings import counted
 
 if TYPE_CHECKING:
     from hotctx.facts.remembering import Choices
@@ -79,7 +79,7 @@ def ingest(files: tuple[Path, ...], share: bool, **options: Any) -> None:
         "superseded": report.superseded,
     }
     details = "".join(f"; {count} {note}" for note, count in notes.items() if count)
-    click.echo(f"Stored {render.counted(report.stored, 'fact')}{details}.")
+    click.echo(f"Stored {counted(report.stored, 'fact')}{details}.")
     if report.of_the_team:
         click.echo(report.of_the_team)
     if report.of_unknown_projects:

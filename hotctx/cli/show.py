@@ -9,6 +9,7 @@ from hotctx.project.identity import Project
 from hotctx.service import briefs
 from hotctx.store import config
 from hotctx.store.journal import Journal
+from hotctx.text.strings import counted
 
 
 @click.command()
@@ -68,10 +69,8 @@ def _everything(project: Project, resume: service.Resume) -> str:
     given = briefing.of(project, resume)
     parts = {"snapshot": resume.context, "rules": render.rows(given.rules), "facts": render.rows(given.facts)}
     sections = [
-        f"{name.capitalize()} ({render.counted(given.tokens[name], 'token')})\n{text.rstrip() or 'None.'}"
+        f"{name.capitalize()} ({counted(given.tokens[name], 'token')})\n{text.rstrip() or 'None.'}"
         for name, text in parts.items()
     ]
-    total = (
-        f"In all {render.counted(given.tokens['total'], 'token')}, of which headings take {given.tokens['headings']}."
-    )
+    total = f"In all {counted(given.tokens['total'], 'token')}, of which headings take {given.tokens['headings']}."
     return "\n\n".join(filter(None, (*sections, total, given.remark)))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from hotctx.facts.fact import DEFAULT_NAMESPACE, Outcome, line
 from hotctx.model import Fact
+from hotctx.text.strings import counted
 
 TITLE = "## Active Context"
 VITAL = "A vital fact is one that every session is given."
@@ -81,7 +82,3 @@ def left_out(directives: int) -> str:
         f"hotctx: {counted(directives, 'directive')} did not fit into what a session gets at its start."
         " Compare `hotctx facts` with `hotctx context --explain`, and `hotctx forget` what you can spare."
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

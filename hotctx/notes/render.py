@@ -12,7 +12,7 @@ from hotctx.project import git_state
 from hotctx.project.branch import Branch
 from hotctx.project.checkout import Checkout
 from hotctx.text.statements import repeats
-from hotctx.text.strings import DAY, QUOTE_GAP, age, ago, shorten
+from hotctx.text.strings import DAY, QUOTE_GAP, age, ago, counted, shorten
 from hotctx.text.wording import tells_what_remains
 
 Change = tuple[str, str]  # Fixed words, and the names that they are about.
@@ -77,7 +77,7 @@ def lines(work: Work, branch: str | None) -> dict[str, str]:
 
 
 def joined(labelled: dict[str, str], git: GitState | None, also_open: Sequence[str] = ()) -> str:
-    remark = f" ({_counted(git['uncommitted'], 'file')} uncommitted)" if git and git["uncommitted"] else ""
+    remark = f" ({counted(git['uncommitted'], 'file')} uncommitted)" if git and git["uncommitted"] else ""
     shown = {**labelled, "Also open": _listed(also_open)}.items()
     return "\n".join(f"{label}: {text}{remark if label == 'Branch' else ''}" for label, text in shown if text)
 
@@ -108,7 +108,7 @@ def why_open(work: Work) -> str | None:
     if status(work) or work["blockers"] or work["next"]:
         return ""
     if left := sum(step["done"] is False for step in work.get("steps", [])):
-        return f"{_counted(left, 'step')} left"
+        return f"{counted(left, 'step')} left"
     return seen if (seen := observed(work)) in ("check failed", "uncommitted") else None
 
 
@@ -126,10 +126,6 @@ def check_line(check: Check | None) -> str | None:
     summary = f" ({check['summary']})" if check["summary"] else ""
     outcome = f"{check['result'] or 'ran'}{summary}"
     return f"`{check['command']}` {outcome}{_EDITED_SINCE if check['edited_since'] else ''}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _listed(items: Sequence[str]) -> str:
