@@ -10,13 +10,13 @@ from hotctx.model import Snapshot
 from hotctx.notes import choose, foreign
 from hotctx.project import git
 from hotctx.project.identity import Project
+from hotctx.store import database
 from hotctx.store.forgotten import Forgotten
 from hotctx.sync.drivers.postgres import Postgres
 from hotctx.sync.handover import Handover
 from hotctx.sync.membership import Team
 from hotctx.system import fsutil
 from hotctx.text.statements import fingerprint
-from hotctx.worker.record import events_of_task
 
 if TYPE_CHECKING:
     from hotctx.store.config import Settings
@@ -78,7 +78,9 @@ def exchange(postgres: Postgres, team: Team, project: Project, repository: str, 
 def _heard(project: Project, snapshot: Snapshot) -> list[str]:
     """By these, the receiver tells a statement of its own that was settled here from one that never arrived."""
     found: list[str] = []
-    for event in reversed(events_of_task(project, snapshot["task"])):
+    rows = database.rows("SELECT events FROM stretches WHERE project = ? AND task = ?", project.id, snapshot["task"])
+    events = (event for (stretch,) in rows for event in database.decoded(stretch))
+    for event in sorted(events, key=lambda event: -event["at"]):
         if event["kind"] == "note":
             work = event["work"]
             stated = [*work["blockers"], *filter(None, [work["next"]]), *work["recent_decisions"]]
