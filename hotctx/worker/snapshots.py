@@ -51,10 +51,10 @@ def snapshot_of(
         work = worktrees.seen_from(work, events, checkout)
     seen = _observation(checkout, work, events, origin, previous) if checkout else None
     if checkout and seen:
-        work["git"] = in_git.state(checkout, seen, origin, observed.pull_request(events))
+        work["git"] = state = in_git.state(checkout, seen, origin, observed.pull_request(events))
         since = _last_editing(events)
         seen = {**seen, "edited_at": since}
-        if not work["git"]["uncommitted"] and (
+        if not state["uncommitted"] and (
             any(event["at"] >= since for event in observed.commits(events))
             or git_state.committed_since(checkout, seen["paths"], since, git.run)
         ):
