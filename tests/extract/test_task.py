@@ -204,8 +204,10 @@ def test_a_prompt_may_begin_with_an_element():
 
 @pytest.mark.parametrize("step", ["still need that reminder email for paused subs", "now write the reminder email"])
 def test_a_task_is_not_named_after_its_last_step(step):
-    begun = (user("Let customers pause their subscription"), edit("billing.py"), commit("Pause a subscription"))
-    left = (agent("Pausing works. The account page button and the reminder email are left."), LATER)
+    wish = user("customers keep asking to pause their subscription instead of cancelling. can we add that?")
+    begun = (wish, agent("Yes. Shall I start?"), user("yep"), edit("billing.py"), agent("The client is in."), LATER)
+    begun += (user("do the webhooks"), edit("webhooks.py"))
+    left = (agent("The handler is written. The button and the email are left."), LATER)
     button = (user("button next"), edit("Account.tsx"), agent("It is there. Only the reminder email remains."), LATER)
     last = (user(step), edit("mail/reminder.py", "created"), agent("The reminder goes out three days before."))
-    assert "subscription" in task(*begun, *left, *button, *last)
+    assert task(*begun, *left, *button, *last) == task(*begun, *left, *button[:-1])
