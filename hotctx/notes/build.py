@@ -58,7 +58,6 @@ def from_work(
 
 def label(work: Work) -> tuple[str, int]:
     """A task as the line `Also open` names it, with the reason if that was observed, and its tokens there."""
-    why, status = render.why_open(work), render.status(work)
-    reason = f" ({why})" if why else f" [{status}]" if status in ("blocked", "paused") else ""
+    reason = f" ({why})" if (why := render.why_open(work)) else ""
     text = tokens.clip(work["active_task"]["description"], render.LABEL_TOKENS - tokens.count(reason) - 1) + reason
     return text, tokens.count(f" {text};\n")

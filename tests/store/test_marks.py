@@ -65,6 +65,5 @@ def test_the_first_releases_marks_hold():
         ("Use uv", '"Use pip"', False),
     ],
 )
-def test_the_sieve_sees_through_case_and_escapes(tmp_path, text, stored, passes):
-    (tmp_path / "journal").write_text(stored)
-    assert Sieve([text]).passes(tmp_path / "journal") is passes
+def test_the_sieve_sees_through_case_and_escapes(text, stored, passes):
+    assert Sieve([text]).passes(stored.encode()) is passes

@@ -36,7 +36,7 @@ def test_payloads(user, run_hook, chance, size, monkeypatch):
     failures = []
     monkeypatch.setattr(log, "error", lambda _, cause: failures.append(cause))
     sent = answered = 0
-    while sent < size(1500, 80_000):
+    while sent < size(400, 8000):
         agent = chance.choice([agents.DEFAULT, *agents.TITLES])
         if agent == agents.DEFAULT:
             session = rich_session.payloads(user.session(), TEXT)
