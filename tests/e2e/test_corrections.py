@@ -87,14 +87,16 @@ def test_a_slow_forget_outlives_its_hook(user):
     user.run("remember", RULE)
     session = user.session().turn(TASK, "limiter.py")
     (folder,) = user.state.glob("projects/*")
-    with (folder / layout.PERSIST_LOCK).open("w") as held:
+    with (folder / layout.WORKER_LOCK).open("w") as held:
         fsutil.lock(held.fileno())
         assert "in the background" in session.prompt("/forget push to main").notice
     deadline = time.monotonic() + 60
-    while texts(user) or any((user.state / layout.ERASURES).iterdir()):
+    while texts(user):
         assert time.monotonic() < deadline
         time.sleep(0.2)
-    assert RULE.encode() not in user.stored()
+    with (folder / layout.WORKER_LOCK).open("w") as held:
+        fsutil.lock(held.fileno())
+        assert RULE.encode() not in user.stored()
 
 
 def test_the_model_gets_what_remember_stored_with_the_next_prompt(user):

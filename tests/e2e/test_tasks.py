@@ -9,7 +9,6 @@ DECISION, BLOCKER, NEXT = "Keep the attempts in memory", "Staging has no signing
 LEFT = f"Half of it works.\nDecision: {DECISION}\nBlocker: {BLOCKER}\nNext: {NEXT}"
 SIDE, QUESTION = "Bump the year in LICENSE", "what does the README say about install?"
 UNCOMMITTED = f"{SIDE} (uncommitted)"
-BLOCKED = f"{FEATURE} [blocked]"
 OTHER = "Export invoices as CSV"
 
 
@@ -39,7 +38,7 @@ def test_an_interrupted_feature_stays_open_and_a_prompt_resumes_it(user):
     assert f"Also open: {FEATURE}" in start.context
     assert f"Also open: {FEATURE}" in start.notice
     assert DECISION not in start.context.partition("\n\n")[0]
-    assert (shown(user)["also_open"], names(user)) == ([BLOCKED], [SIDE, FEATURE])
+    assert (shown(user)["also_open"], names(user)) == ([FEATURE], [SIDE, FEATURE])
     assert "Also open" not in user.resume(env=shifted(15 * DAY)).context
 
     back = later.prompt("back to the retry work")
@@ -118,7 +117,7 @@ def test_tasks_keep_to_their_branch_and_scripts_to_themselves(user):
     interrupted(user)
     script = begun(user, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     script.turn(OTHER, "export.py", reply="Begun.\nNext: Quote the commas").end()
-    assert shown(user)["also_open"] == [BLOCKED]
+    assert shown(user)["also_open"] == [FEATURE]
     user.sh("git worktree add -q ../other -b other")
     there = user.repo.parent / "other"
     elsewhere = begun(user, cwd=there).turn("Speed up the search index", "index.py")
@@ -162,7 +161,7 @@ def test_the_model_is_shown_the_open_tasks_and_says_which_this_is(user):
     assert (now["active_task"]["description"], now["blockers"], now["also_open"]) == (
         "Drop Python 2",
         [],
-        [BLOCKED, UNCOMMITTED],
+        [FEATURE, UNCOMMITTED],
     )
 
     model.answer({"task": FEATURE, "status": "done", "continues": feature})

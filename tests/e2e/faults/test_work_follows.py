@@ -152,8 +152,8 @@ def test_a_submodule_gets_its_parents_rules_and_gives_it_none(user):
 
 
 def test_exclude_warns_of_a_missing_folder(user):
-    assert "privat," in user.run("config", "exclude", "privat").stderr
     assert user.run("config", "exclude", user.home).stderr == ""
+    assert "privat," in user.run("config", "exclude", "privat").stderr
 
 
 def test_exclude_compares_as_the_file_system_does(tmp_path, monkeypatch):
