@@ -29,6 +29,7 @@ def test_a_missing_library_loses_no_work(user):
 def test_a_command_is_not_passed_off_as_a_session_of_an_agent(user, monkeypatch):
     session = user.session().turn(TASK, "export.py", reply="Next: Add a download button")
     session.turn(OTHER, "socket.py").end()
+    session.transcript.touch()  # Without it, the session can't be reopened.
     user.run("resume", "csv")
     listed = user.json("log")
     assert [(each["task"] == TASK, each["agent"]) for each in listed] == [(True, ""), (False, "claude")]

@@ -76,7 +76,8 @@ def test_another_agent_finishes_it(user, cut_off, agent):
     assert seen.count("The record of this task so far") == 1
     assert "Git: 2 files uncommitted." in seen
     assert len(user.json("tasks")) == 1
-    assert user.errors() == ""
+    # The kill can come after the client has started a hook, and before it has written the payload.
+    assert [line for line in user.errors().splitlines() if "the payload is not JSON" not in line] == []
 
 
 def test_a_compaction_brings_it(user, cut_off):
