@@ -175,4 +175,4 @@ def _last(events: Sequence[Event], *kinds: str) -> Event:
 
 
 def _identity(event: Event) -> tuple[object, ...]:
-    return event["kind"], event["at"], event.get("text"), str(event.get("cursor"))
+    return event["kind"], event["at"], event.get("text"), event.get("status"), str(event.get("cursor"))

@@ -117,7 +117,8 @@ def test_install_update_and_uninstall(user):
             client.communicate(timeout=240)
         finally:
             client.kill()
-    assert "limiter.py" in json.dumps(api.requests[-1]["messages"][-1])
+    *_, result = (message for message in api.requests[-1]["messages"] if message["role"] == "user")
+    assert "limiter.py" in json.dumps(result)
     [environment] = story.data.glob("env-*/complete")
 
     with ScriptedApi() as api:
