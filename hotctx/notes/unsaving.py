@@ -27,6 +27,14 @@ def reread(journal: Journal) -> None:
         database.execute("UPDATE sessions SET cursor = 0 WHERE project = ? AND key = ?", project.id, journal.key)
 
 
+def unindex(journal: Journal) -> None:
+    """Like `reread`, and no word of it stays in the index meanwhile."""
+    with database.writing() as connection:
+        reread(journal)
+        sources.drop(connection, journal.project.id, journal.key)
+        sources.wipe(connection)
+
+
 def unsave(project: Project, sessions: Iterable[str]) -> None:
     """Delete all that was derived from these sessions, until the worker has read them again.
 

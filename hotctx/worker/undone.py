@@ -48,7 +48,7 @@ def take_out(record: Record, sent: Sequence[Sent]) -> None:
     names = set(map(repr, undone))
     # The store first: after a kill in between, the journal still tells what is to go.
     undone_facts.take_back(journal, undone)
-    unsaving.reread(journal)
+    unsaving.unindex(journal)
     journal.rewrite(lambda before: (event for event in before if repr(event) not in names))
     record.reload()
 
