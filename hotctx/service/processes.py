@@ -31,8 +31,11 @@ def pool(*, is_worthwhile: bool) -> Iterator[Start]:
 
 
 def _processes() -> Executor | None:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    if sys.platform == "linux":
+        cores, method = len(os.sched_getaffinity(0)), "fork"
+    else:
+        cores, method = os.cpu_count() or 1, "spawn"
+    context = multiprocessing.get_context(method)
     try:
         return ProcessPoolExecutor(min(cores, _MOST), context, _end_with_parent) if cores > 1 else None
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
