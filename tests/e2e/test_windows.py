@@ -71,16 +71,20 @@ def machine(tmp_path_factory):
         windows.shut_down()
 
 
+def unexpected_errors(machine):
+    """Wine has no git.exe to list commits with."""
+    return [line for line in machine.errors().splitlines() if "git failed: Cmd('git') not found" not in line]
+
+
 @pytest.fixture
 def user(machine, request):
     machine.repo = machine.new_repo(request.node.name[5:30])
     yield machine
     machine.settle()
-    errors = machine.errors()
+    errors = unexpected_errors(machine)
     for folder in (".hotctx", ".claude", ".codex", ".gemini", ".config"):
         shutil.rmtree(machine.home / folder, ignore_errors=True)
-    # Wine has no git.exe to list commits with.
-    assert [line for line in errors.splitlines() if "git failed: Cmd('git') not found" not in line] == []
+    assert errors == []
 
 
 def test_work_and_facts_reach_the_next_session_through_either_shell(user):
@@ -161,7 +165,7 @@ def test_a_session_that_lies_idle_gets_the_models_note(user):
     user.run("config", "distill_idle_seconds", "3")
     user.session(env={"WINEPATH": user.env["WINEPATH"] + r";C:\npm"}).turn(TASK, "send.py")
     deadline = time.monotonic() + 60
-    while b"Make the sender try again" not in user.stored() and not user.errors():
+    while b"Make the sender try again" not in user.stored() and not unexpected_errors(user):
         assert time.monotonic() < deadline
         time.sleep(0.5)
     user.settle()
