@@ -57,9 +57,7 @@ def handle(call: Call, agent: str, delivery: str) -> tuple[str, str]:
         facts.take_stock(journal, call)
         deferral.owe(journal, call.events[0].get("source", "compact"))
         return "", notice
-    return "\n\n".join(filter(None, (deferred, "" if context in deferred else context))), "\n".join(
-        filter(None, (told, notice))
-    )
+    return touching.joined([(deferred, told), ("" if context in deferred else context, notice)])
 
 
 def _respond(call: Call, agent: str, delivery: str, journal: Journal, settings: Settings) -> tuple[str, str]:

@@ -54,6 +54,7 @@ class Transcript:
         self.prompts: list[Sent] = []  # With their fates, if the reading began at the start. Final only at the end.
         self.source = ""  # The id of the session that this one was forked from.
         self.copied_until = 0.0  # What happened up to this time is a copy of that session's.
+        self._said: Event | None = None  # What follows tells whether this was a reply or a remark.
 
     @staticmethod
     def files(folder: str) -> list[Path]:
@@ -82,3 +83,8 @@ class Transcript:
 
     def __iter__(self) -> Iterator[Event]:
         raise NotImplementedError
+
+    def _end_speech(self, kind: Literal["reply", "remark"]) -> Iterator[Event]:
+        if self._said:
+            yield {**self._said, "kind": kind}
+        self._said = None

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO
 
 from hotctx.agents.base import mapping, mappings, pathname, report_events, string, tagged
 from hotctx.agents.claude_tools import call_key, failed_tool_events, text_of, tool_events
@@ -40,7 +40,6 @@ class ClaudeTranscript(Transcript):
     def __init__(self, file: BinaryIO, cursor: Cursor) -> None:
         super().__init__(file, cursor)
         self._stamp: Event = {}
-        self._said: Event | None = None  # What follows tells whether this was a reply or a remark.
         self._said_in = ""
         self._last_message = 0.0
         self._command: Event | None = None  # What follows tells whether this reached the model.
@@ -283,11 +282,6 @@ class ClaudeTranscript(Transcript):
             self._delivered = [*self._delivered[-_MAX_OPEN:], text]
             yield from self._end_speech("remark")
             yield {**self._stamp, "kind": "prompt", "text": text, "source": "queued"}
-
-    def _end_speech(self, kind: Literal["reply", "remark"]) -> Iterator[Event]:
-        if self._said:
-            yield {**self._said, "kind": kind}
-        self._said = None
 
     def _end_command(self) -> Iterator[Event]:
         """Commands that the client handles itself, such as /model, never get here, as they reach no hook."""

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO
 
 from hotctx.agents.base import mapping, pathname, string
 from hotctx.agents.transcripts import codex_tools, rollouts
@@ -26,7 +26,6 @@ class CodexTranscript(Transcript):
     def __init__(self, file: BinaryIO, cursor: Cursor) -> None:
         super().__init__(file, cursor)
         self._stamp: Event = {}
-        self._said: Event | None = None  # What follows tells whether this was a reply or a remark.
         self._calls: dict[str, codex_tools.Call] = {}
         self._is_subagent = False
 
@@ -146,11 +145,6 @@ class CodexTranscript(Transcript):
     def _stamped(self, events: list[Event]) -> Iterator[Event]:
         for event in events:
             yield {**self._stamp, **event, "path": posix(event["path"])} if "path" in event else self._stamp | event
-
-    def _end_speech(self, kind: Literal["reply", "remark"]) -> Iterator[Event]:
-        if self._said:
-            yield {**self._said, "kind": kind}
-        self._said = None
 
 
 class _Turns:
